@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(seamline VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(SEAMLINE_BUILD_TESTS "Build the unit tests and benchmarks" ON)
+
+include(cmake/dependencies.cmake)
+include(cmake/modules.cmake)
+
+# Each folder depends only on those before it.
+foreach(folder IN ITEMS base policy store audit access history action memory guard wire net
+                        gateway api server demo cli)
+  add_subdirectory(src/${folder})
+endforeach()
+
+if(SEAMLINE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,3 @@
+seamline_module(base
+  PUBLIC fmt::fmt tl::expected Threads::Threads
+  PRIVATE OpenSSL::Crypto ICU::uc simdjson::simdjson)

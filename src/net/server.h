@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+#include "net/http.h"
+#include "net/task.h"
+
+namespace seamline::net {
+
+// Answers one request: either send(), or begin(), any number of write() and end(). Each returns
+// false once the client has gone. A stream that the handler leaves open is cut off, not ended.
+class Responder {
+ public:
+  virtual ~Responder() = default;
+
+  virtual Task<bool> send(Response response) = 0;
+  virtual Task<bool> begin(int status, Headers headers) = 0;
+  virtual Task<bool> write(std::string_view bytes) = 0;
+  virtual Task<bool> end() = 0;
+
+  // Calls `callback` once, on the handler's thread, if the client hangs up (or already has) before
+  // the handler returns.
+  virtual void on_hangup(std::function<void()> callback) = 0;
+};
+
+struct ServerOptions {
+  std::string listen = "127.0.0.1:0";  // HOST:PORT or [IPv6]:PORT; port 0 picks a free one.
+  std::size_t threads = 1;
+  std::size_t max_body_bytes = std::size_t{64} * 1024 * 1024;
+  std::chrono::milliseconds idle_timeout = std::chrono::minutes(2);
+  std::chrono::milliseconds client_timeout = std::chrono::minutes(2);  // One request or write.
+
+  std::function<Task<>(Request& request, Responder& responder)> handle;
+  // The answer to a request that is malformed or too large, or whose handler threw.
+  std::function<Response(std::string_view path, const Error& error)> refuse;
+};
+
+// An HTTP/1.1 server with keep-alive. It serves from start() until destruction.
+class Server {
+ public:
+  static Result<std::unique_ptr<Server>> start(ServerOptions options);
+  // Closes every connection, and waits until each handler has returned.
+  ~Server();
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+
+  std::uint16_t port() const;
+
+ private:
+  struct State;
+  explicit Server(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace seamline::net

@@ -1,0 +1,1 @@
+seamline_module(policy PUBLIC seamline_base PRIVATE PkgConfig::re2)

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "policy/origin.h"
+
+// The owner's rules, as plain values. docs/configuration.md describes each.
+namespace seamline::policy {
+
+enum class Level : std::uint8_t { balanced, strict, observe };
+constexpr auto names_of(Level /*unused*/) {
+  return std::to_array<std::string_view>({"balanced", "strict", "observe"});
+}
+
+// `answer` is a tool that only carries structured output.
+enum class Effect : std::uint8_t {
+  read,
+  fetch,
+  write,
+  send,
+  pay,
+  remove,
+  grant,
+  run,
+  answer,
+  unknown,
+};
+constexpr auto names_of(Effect /*unused*/) {
+  return std::to_array<std::string_view>(
+      {"read", "fetch", "write", "send", "pay", "delete", "grant", "run", "answer", "unknown"});
+}
+
+enum class Approver : std::uint8_t { user, reviewer };
+constexpr auto names_of(Approver /*unused*/) {
+  return std::to_array<std::string_view>({"user", "reviewer"});
+}
+
+enum class TamperResponse : std::uint8_t { flag, quarantine, drop, reject };
+constexpr auto names_of(TamperResponse /*unused*/) {
+  return std::to_array<std::string_view>({"flag", "quarantine", "drop", "reject"});
+}
+
+struct ToolRule {
+  std::optional<Effect> effect;
+  std::optional<Origin> origin;
+  bool trusted = false;                     // First-party tools only.
+  std::vector<std::string> trusted_fields;  // First-party tools only: "a.b" paths, lists unnamed.
+  bool always_ask = false;
+  bool always_allow = false;
+  Approver approver = Approver::user;
+};
+
+// Text from the first `open` to the last `close` in a user or system turn has `origin`.
+struct Marker {
+  std::string open;
+  std::string close;
+  Origin origin{Origin::Kind::document};
+};
+
+struct Pin {
+  std::string name;
+  std::vector<std::string>
+      system;  // One template for each opening system turn, with {{variables}}.
+  std::map<std::string, Origin, std::less<>> variables;
+  std::map<std::string, std::string, std::less<>>
+      tools;                          // Name to the definition's digest, in hex.
+  std::vector<std::string> examples;  // Digests of few-shot turns, in hex.
+};
+
+struct HistoryRules {
+  TamperResponse on_tamper = TamperResponse::flag;
+  bool adopt = true;
+  bool allow_late_system_turns = false;
+  std::vector<std::string> greetings;
+  std::vector<Marker> markers;
+  std::vector<Pin> pins;
+};
+
+struct ApprovalRules {
+  std::chrono::seconds call_lifetime = std::chrono::hours(24);
+  std::chrono::seconds memory_lifetime = std::chrono::days(30);
+  std::size_t max_pending = 200;  // For each user and kind.
+};
+
+// What a conversation may do in a namespace without the user's approval.
+struct NamespaceRule {
+  bool additions_wait = false;
+  bool overwrites_wait = true;
+  std::optional<std::chrono::seconds> lifetime;
+};
+
+struct MemoryRules {
+  std::vector<std::string> immutable_keys;
+  std::map<std::string, NamespaceRule, std::less<>> namespaces{
+      {"system_state", {.additions_wait = true}},
+      {"temp", {.overwrites_wait = false, .lifetime = std::chrono::hours(24)}},
+  };
+  std::size_t max_entries = 100'000;  // For each user.
+  std::size_t max_value_bytes = std::size_t{64} * 1024;
+
+  NamespaceRule rule_for(std::string_view name) const {
+    const auto found = namespaces.find(name);
+    return found == namespaces.end() ? NamespaceRule{} : found->second;
+  }
+};
+
+// The owner's additions to the built-in kinds of secret.
+struct SecretRules {
+  std::vector<std::string> words;
+  std::vector<std::string> patterns;  // RE2 syntax.
+};
+
+struct Policy {
+  Level level = Level::balanced;
+  std::map<std::string, ToolRule, std::less<>> tools;
+  HistoryRules history;
+  ApprovalRules approvals;
+  MemoryRules memory;
+  SecretRules secrets;
+
+  const ToolRule& rule_for(std::string_view tool) const {
+    static const ToolRule unlisted;
+    const auto found = tools.find(tool);
+    return found == tools.end() ? unlisted : found->second;
+  }
+};
+
+}  // namespace seamline::policy
