@@ -1,0 +1,1 @@
+seamline_module(access PUBLIC seamline_audit)

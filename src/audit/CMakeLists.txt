@@ -1,0 +1,1 @@
+seamline_module(audit PUBLIC seamline_policy seamline_store)

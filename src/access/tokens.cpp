@@ -1,0 +1,126 @@
+#include "access/tokens.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "access/queries.h"
+#include "base/fields.h"
+
+namespace seamline::access {
+namespace {
+
+constexpr std::size_t kSecretBytes = 24;
+
+std::string place_of(const queries::TokenRow& row) {
+  return pack("tokens", row.id, row.hash);
+}
+
+std::optional<Token> open(const store::Codec& codec, const queries::TokenRow& row) {
+  const auto bytes = codec.open(row.owner, place_of(row), row.sealed.body, row.sealed.anchor);
+  if (!bytes) return std::nullopt;
+  Token token{.principal = {.token = row.id}};
+  Time expires_at;
+  FieldReader(*bytes).read(token.principal.role, token.principal.user, token.label,
+                           token.created_at, expires_at, token.revoked);
+  if (expires_at != Time()) token.expires_at = expires_at;
+  return token;
+}
+
+std::string hash_of(const store::Store& store, std::string_view secret) {
+  return store.keys().lookup_hash(pack("token", secret));
+}
+
+}  // namespace
+
+void Tokens::save(store::Transaction& transaction, const Token& token, const std::string& hash,
+                  const Principal& by) {
+  const Principal& holder = token.principal;
+  queries::TokenRow row{holder.token, store_.codec().owner_of(holder.user), hash};
+  row.sealed = store_.codec().seal(row.owner, place_of(row),
+                                   pack(holder.role, holder.user, token.label, token.created_at,
+                                        token.expires_at.value_or(Time()), token.revoked));
+  queries::save(transaction, row);
+  log_.append(transaction, {.user = holder.user,
+                            .action = token.revoked ? "token.revoke" : "token.create",
+                            .subject = holder.token.str(),
+                            .outcome = "applied",
+                            .state = row.sealed.anchor,
+                            .changed_by = by.label(),
+                            .details = json::Object().set("role", holder.role)});
+}
+
+Result<IssuedToken> Tokens::create(const TokenRequest& request, const Principal& by) {
+  if (request.role == Role::user && request.user.empty()) {
+    return fail(ErrorKind::invalid, "a token with the role user must name its user");
+  }
+  if (!request.user.empty() && (request.role == Role::admin || request.role == Role::operator_)) {
+    return fail(ErrorKind::invalid,
+                fmt::format("the role {} covers every user, so its token cannot name one",
+                            name_of(request.role)));
+  }
+  if (!request.label.empty()) {
+    if (auto checked = check_name("the label", request.label); !checked) {
+      return fail(checked.error());
+    }
+  }
+  IssuedToken issued{
+      {{request.role, request.user, TokenId(random_id("tok"))}, request.label, store_.now()},
+      "sml_" + to_hex(random_bytes(kSecretBytes))};
+  if (request.lifetime) issued.token.expires_at = issued.token.created_at + *request.lifetime;
+  store_.database().write([&](store::Transaction& transaction) {
+    save(transaction, issued.token, hash_of(store_, issued.secret), by);
+  });
+  return issued;
+}
+
+Result<> Tokens::revoke(const TokenId& id, const Principal& by) {
+  return store_.database().write([&](store::Transaction& transaction) -> Result<> {
+    const auto row = queries::token_by_id(transaction, id);
+    auto token = row ? open(store_.codec(), *row) : std::nullopt;
+    if (!row || !token) return fail(ErrorKind::not_found, "no token has the id " + id.str());
+    token->revoked = true;
+    save(transaction, *token, row->hash, by);
+    return {};
+  });
+}
+
+std::vector<Token> Tokens::list() const {
+  std::vector<Token> tokens;
+  store_.database().read([&](store::Reader& reader) {
+    queries::each_token(reader, [&](const queries::TokenRow& row) {
+      if (auto token = open(store_.codec(), row)) tokens.push_back(std::move(*token));
+    });
+  });
+  std::ranges::stable_sort(tokens, {}, &Token::created_at);
+  return tokens;
+}
+
+Result<Principal> Tokens::authenticate(std::string_view secret) const {
+  const auto token = store_.database().read([&](store::Reader& reader) -> std::optional<Token> {
+    const auto row = queries::token_by_hash(reader, hash_of(store_, secret));
+    if (!row || log_.latest_state(reader, row->id.str()) != row->sealed.anchor) return std::nullopt;
+    return open(store_.codec(), *row);
+  });
+  const auto refuse = [](std::string_view why) {
+    return fail(ErrorKind::unauthenticated,
+                fmt::format("the Seamline token {}; make one with `seamline token create`", why),
+                "invalid_token");
+  };
+  if (!token) return refuse("is not known");
+  if (token->revoked) return refuse("was revoked");
+  if (token->expires_at && *token->expires_at <= store_.now()) return refuse("has expired");
+  return token->principal;
+}
+
+void Tokens::check(store::Reader& reader, audit::Verifier& verifier) const {
+  queries::each_token(reader, [&](const queries::TokenRow& row) {
+    if (open(store_.codec(), row)) {
+      verifier.intact(row.id.str(), row.sealed.anchor);
+    } else {
+      verifier.edited(row.id.str(), "token " + row.id.str());
+    }
+  });
+}
+
+}  // namespace seamline::access

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+#include "access/approvals.h"
+#include "access/tokens.h"
+#include "audit/log.h"
+#include "audit/verifier.h"
+#include "memory/memories.h"
+#include "memory/provenance.h"
+#include "policy/policy.h"
+#include "policy/secrets.h"
+#include "store/store.h"
+
+namespace seamline::history {
+class Ledger;
+}
+
+namespace seamline::guard {
+
+// One data folder under one policy: all that the gateway, the API and the CLI work on.
+// Thread-safe and synchronous.
+class Core {
+ public:
+  static Result<std::unique_ptr<Core>> open(const std::filesystem::path& folder,
+                                            policy::Policy policy, Clock clock = system_time);
+  // Writes a last checkpoint.
+  ~Core();
+  Core(const Core&) = delete;
+  Core& operator=(const Core&) = delete;
+
+  const policy::Policy& policy() const { return policy_; }
+  const policy::SecretScanner& secrets() const { return secrets_; }
+  store::Store& store() { return *store_; }
+  audit::Log& log() { return log_; }
+  access::Tokens& tokens() { return tokens_; }
+  access::Approvals& approvals() { return approvals_; }
+  memory::Memories& memories() { return memories_; }
+  history::Ledger& ledger() { return *ledger_; }
+
+  // What the ledger knows of a text that a conversation proposes to remember.
+  memory::Provenance provenance_of(const UserName& user, std::string_view session,
+                                   std::string_view text);
+  // Checks every anchor, chain and checkpoint.
+  audit::Report verify();
+  // Signs with a new key from now on, and returns its number. What old keys signed stays valid.
+  Result<std::size_t> rotate_key(const access::Principal& by);
+
+ private:
+  Core(std::unique_ptr<store::Store> store, policy::Policy policy, policy::SecretScanner secrets);
+
+  policy::Policy policy_;
+  policy::SecretScanner secrets_;
+  std::unique_ptr<store::Store> store_;
+  audit::Log log_;
+  access::Tokens tokens_;
+  access::Approvals approvals_;
+  memory::Memories memories_;
+  std::unique_ptr<history::Ledger> ledger_;
+};
+
+}  // namespace seamline::guard

@@ -1,0 +1,40 @@
+#include "store/codec.h"
+
+#include "base/fields.h"
+
+namespace seamline::store {
+namespace {
+
+constexpr char kPlain = '\x01';
+constexpr char kEncrypted = '\x02';
+
+}  // namespace
+
+Owner Codec::owner_of(const UserName& user) const {
+  return Owner(user.empty() ? "system" : keys_.lookup_hash(pack("owner", user)));
+}
+
+std::string Codec::encode(const Owner& owner, std::string_view bytes, Secrecy secrecy) const {
+  if (secrecy == Secrecy::plain) return std::string(1, kPlain).append(bytes);
+  return kEncrypted + encrypt(keys_.cipher_key(owner.str()), bytes);
+}
+
+std::optional<std::string> Codec::decode(const Owner& owner, std::string_view body) const {
+  if (body.starts_with(kPlain)) return std::string(body.substr(1));
+  if (body.starts_with(kEncrypted)) return decrypt(keys_.cipher_key(owner.str()), body.substr(1));
+  return std::nullopt;
+}
+
+Sealed Codec::seal(const Owner& owner, std::string_view place, std::string_view bytes,
+                   Secrecy secrecy) const {
+  return {encode(owner, bytes, secrecy), keys_.sign(pack("row", owner, place, bytes))};
+}
+
+std::optional<std::string> Codec::open(const Owner& owner, std::string_view place,
+                                       std::string_view body, std::string_view anchor) const {
+  auto bytes = decode(owner, body);
+  if (!bytes || !keys_.verify(pack("row", owner, place, *bytes), anchor)) return std::nullopt;
+  return bytes;
+}
+
+}  // namespace seamline::store

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "base/clock.h"
+#include "base/keyring.h"
+#include "base/result.h"
+#include "store/codec.h"
+#include "store/database.h"
+
+namespace seamline::store {
+
+// An open data folder. Thread-safe, and other processes may have it open too.
+class Store {
+ public:
+  // Creates the folder and its files if they are missing.
+  static Result<std::unique_ptr<Store>> open(const std::filesystem::path& folder,
+                                             Clock clock = system_time);
+  static bool exists(const std::filesystem::path& folder);
+
+  Database& database() const { return *database_; }
+  Keyring& keys() const { return *keys_; }
+  const Codec& codec() const { return codec_; }
+  const std::filesystem::path& folder() const { return folder_; }
+  std::filesystem::path checkpoint_file() const;
+  Time now() const { return clock_(); }
+
+ private:
+  Store(std::filesystem::path folder, std::unique_ptr<Keyring> keys,
+        std::unique_ptr<Database> database, Clock clock);
+
+  std::filesystem::path folder_;
+  std::unique_ptr<Keyring> keys_;
+  std::unique_ptr<Database> database_;
+  Codec codec_;
+  Clock clock_;
+};
+
+}  // namespace seamline::store
