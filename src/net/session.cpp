@@ -1,0 +1,180 @@
+#include "net/session.h"
+
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "base/text.h"
+#include "net/parser.h"
+#include "net/reply.h"
+
+namespace seamline::net {
+namespace {
+
+constexpr std::chrono::seconds kDrainTime{5};
+// A length that is only announced gets no more memory than this.
+constexpr std::uint64_t kMaxReservedBytes = std::uint64_t{1024} * 1024;
+
+bool is_loopback(Connection::Socket& socket) {
+  namespace ip = boost::asio::ip;
+  Connection::Status failed;
+  const ip::address peer = socket.remote_endpoint(failed).address();
+  if (peer.is_v6() && peer.to_v6().is_v4_mapped()) {
+    return ip::make_address_v4(ip::v4_mapped, peer.to_v6()).is_loopback();
+  }
+  return !failed && peer.is_loopback();
+}
+
+// Two readers of a request could each believe a different Host.
+Result<> check_host(const Message& message) {
+  const auto hosts = std::ranges::count_if(message.headers, [](const Header& header) {
+    return text::equal_ignoring_case(header.first, "host");
+  });
+  if (hosts == 1 || (hosts == 0 && message.is_http_1_0)) return {};
+  return fail(ErrorKind::invalid, "A request needs exactly one Host header.", "malformed_http");
+}
+
+Result<> check_body_size(std::uint64_t bytes, std::size_t limit) {
+  if (bytes <= limit) return {};
+  return fail(ErrorKind::too_large,
+              fmt::format("The request's body is over the limit of {} bytes. Send less, or raise "
+                          "the server's limit.",
+                          limit),
+              "body_too_large");
+}
+
+bool waits_for_continue(const Message& message) {
+  const std::string* expect = find_header(message.headers, "expect");
+  return expect != nullptr && !message.is_http_1_0 &&
+         text::equal_ignoring_case(*expect, "100-continue");
+}
+
+class Session {
+ public:
+  Session(Connection& connection, const ServerOptions& options)
+      : connection_(connection),
+        options_(options),
+        from_loopback_(is_loopback(connection.socket())) {}
+
+  // Returns whether another request may follow.
+  Task<bool> exchange() {
+    if (connection_.unread().empty()) {
+      connection_.set_deadline(options_.idle_timeout);
+      const Connection::Status failed = co_await connection_.receive();
+      if (failed) co_return false;
+    }
+    Parser parser(Parser::Reads::request);
+    connection_.set_deadline(options_.client_timeout);
+    const Result<> read = co_await read_request(parser);
+    connection_.clear_deadline();
+    if (connection_.closed()) co_return false;
+
+    Message& message = parser.message();
+    const Reply::Terms terms{.keep_alive = read && parser.keep_alive(),
+                             .may_chunk = !message.is_http_1_0,
+                             .head_only = message.method == "HEAD"};
+    const auto reply = std::make_shared<Reply>(connection_, terms, options_.client_timeout);
+    Request request{std::move(message.method), std::move(message.target),
+                    std::move(message.headers), std::move(message.body), from_loopback_};
+    if (read) {
+      co_await answer(request, *reply);
+    } else {
+      co_await refuse(request.path(), read.error(), *reply);
+    }
+
+    if (reply->complete() && reply->keeps_alive()) co_return true;
+    if (reply->complete()) {
+      co_await drain();
+    } else if (!terms.may_chunk) {
+      // Without chunks, only a reset tells a cut-off from the end.
+      Connection::Status ignored;
+      connection_.socket().set_option(Connection::Socket::linger(true, 0), ignored);
+    }
+    co_return false;
+  }
+
+ private:
+  Task<Result<>> read_request(Parser& parser) {
+    Message& message = parser.message();
+    Result<> read = connection_.feed(parser);
+    while (read && !parser.has_head()) read = co_await read_more(parser);
+    if (!read) co_return read;
+
+    const std::uint64_t announced = parser.content_length().value_or(0);
+    read = check_host(message);
+    if (read) read = check_body_size(announced, options_.max_body_bytes);
+    if (!read) co_return read;
+
+    if (!parser.done() && waits_for_continue(message)) {
+      co_await connection_.send("HTTP/1.1 100 Continue\r\n\r\n");
+    }
+    message.body.reserve(std::min(announced, kMaxReservedBytes));
+    read = connection_.feed(parser);
+    while (read) {
+      read = check_body_size(message.body.size(), options_.max_body_bytes);
+      if (!read || parser.done()) break;
+      read = co_await read_more(parser);
+    }
+    co_return read;
+  }
+
+  Task<Result<>> read_more(Parser& parser) {
+    const Connection::Status failed = co_await connection_.receive();
+    if (failed) co_return fail(ErrorKind::invalid, "The request was cut off.", "malformed_http");
+    co_return connection_.feed(parser);
+  }
+
+  Task<> answer(Request& request, Reply& reply) {
+    const std::string path(request.path());  // The handler may move the request away.
+    std::optional<Error> thrown;
+    try {
+      co_await options_.handle(request, reply);
+    } catch (const std::exception& exception) {
+      thrown = Error{ErrorKind::internal, exception.what()};
+    }
+    reply.stop_watching();
+    if (!reply.started()) {
+      const Error error = thrown.value_or(Error{ErrorKind::internal, "The request got no answer."});
+      if (thrown || !reply.client_gone()) co_await refuse(path, error, reply);
+    } else if (thrown) {
+      spdlog::error("{} failed after its answer began: {}", text::printable(path), thrown->message);
+    }
+  }
+
+  Task<bool> refuse(std::string_view path, const Error& error, Reply& reply) const {
+    if (options_.refuse) return reply.send(options_.refuse(path, error));
+    return reply.send({status_of(error.kind), {{"Content-Type", "text/plain"}}, error.message});
+  }
+
+  // Closing with bytes unread resets the connection, and a client that is still sending its body
+  // would lose the answer.
+  Task<> drain() {
+    Connection::Status failed;
+    connection_.socket().shutdown(Connection::Socket::shutdown_send, failed);
+    connection_.set_deadline(kDrainTime);
+    while (!failed) {
+      connection_.discard_unread();
+      failed = co_await connection_.receive();
+    }
+  }
+
+  Connection& connection_;
+  const ServerOptions& options_;
+  bool from_loopback_;
+};
+
+}  // namespace
+
+Task<> serve_connection(std::shared_ptr<Connection> connection, const ServerOptions& options) {
+  Session session(*connection, options);
+  try {
+    for (bool open = true; open;) open = co_await session.exchange();
+  } catch (const std::exception& exception) {
+    spdlog::error("a connection failed: {}", exception.what());
+  }
+  connection->close();
+}
+
+}  // namespace seamline::net
