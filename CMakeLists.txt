@@ -10,6 +10,7 @@ option(SEAMLINE_BUILD_TESTS "Build the unit tests and benchmarks" ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
+include(cmake/speed.cmake)
 
 # Each folder depends only on those before it.
 foreach(folder IN ITEMS base policy store audit access history action memory guard wire net

@@ -10,6 +10,7 @@ function(seamline_module name)
   add_library(seamline_${name} STATIC ${sources})
   target_include_directories(seamline_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(seamline_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  target_precompile_headers(seamline_${name} REUSE_FROM common_headers)
 endfunction()
 
 # seamline_embed(<module> <file>...)
