@@ -1,0 +1,84 @@
+# Each target installs the Debian packages that it lacks. docs/development.md describes them.
+
+PREFIX ?= /usr/local
+# The CMake preset in which `make test` runs the unit tests.
+UNIT_PRESET ?= debug
+
+BUILD_PACKAGES := g++ cmake ninja-build mold pkg-config libboost1.81-dev libcli11-dev \
+  libexpected-dev libfmt-dev libicu-dev libre2-dev libsimdjson-dev libspdlog-dev libsqlite3-dev \
+  libssl-dev libtomlplusplus-dev libyaml-cpp-dev ca-certificates
+TEST_PACKAGES := libgmock-dev libgtest-dev librapidcheck-dev openssl python3-venv
+LINT_PACKAGES := clang-format-19 clang-tidy-19
+BENCH_PACKAGES := nginx python3
+
+SEAMLINE := build/release/seamline
+VENV := build/venv/bin
+CXX_FILES = $(shell find src tests bench -name '*.cpp' -o -name '*.h')
+
+.PHONY: build demo install test test-unit test-e2e test-all lint format bench clean \
+  build-tools test-tools lint-tools
+# Ninja and pytest use every core already, and apt runs once at a time.
+.NOTPARALLEL:
+
+build: build-tools
+	cmake --preset release --log-level=WARNING
+	cmake --build build/release --target seamline
+
+demo: build
+	$(SEAMLINE) demo
+
+install: build
+	install -D $(SEAMLINE) $(DESTDIR)$(PREFIX)/bin/seamline
+
+test: test-unit test-e2e
+
+test-unit: test-tools
+	cmake --preset $(UNIT_PRESET) --log-level=WARNING
+	cmake --build build/$(UNIT_PRESET) --target unit_tests
+	ctest --test-dir build/$(UNIT_PRESET) --parallel $$(nproc) --output-on-failure --no-tests=error
+
+test-e2e: build test-tools
+	SEAMLINE=$(SEAMLINE) $(VENV)/pytest --numprocesses=auto -m 'not slow'
+
+# Everything: the slow tests too, the program itself under the sanitizers, and Clang's analyzer.
+test-all: test lint
+	$(MAKE) test-unit UNIT_PRESET=sanitize
+	cmake --build build/sanitize --target seamline
+	SEAMLINE=build/sanitize/seamline $(VENV)/pytest --numprocesses=auto
+	$(VENV)/python scripts/tidy.py --analyzer
+
+lint: lint-tools
+	@clang-format-19 --dry-run --Werror $(CXX_FILES)
+	$(VENV)/ruff format --check
+	$(VENV)/ruff check
+	$(VENV)/mypy
+	cmake --preset debug --log-level=WARNING
+	$(VENV)/python scripts/tidy.py
+
+format: lint-tools
+	@clang-format-19 -i $(CXX_FILES)
+	$(VENV)/ruff check --select I --fix
+	$(VENV)/ruff format
+
+bench: build
+	@scripts/install-packages $(BENCH_PACKAGES)
+	cmake --build build/release --target bench_load bench_upstream
+	python3 bench/run.py
+
+clean:
+	rm -rf build
+
+build-tools:
+	@scripts/install-packages $(BUILD_PACKAGES)
+
+test-tools: build-tools build/venv/installed
+	@scripts/install-packages $(TEST_PACKAGES)
+
+lint-tools: test-tools
+	@scripts/install-packages $(LINT_PACKAGES)
+
+build/venv/installed: requirements-dev.txt
+	@scripts/install-packages $(TEST_PACKAGES)
+	python3 -m venv --clear build/venv
+	$(VENV)/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@

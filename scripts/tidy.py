@@ -1,0 +1,91 @@
+"""Runs clang-tidy on the C++ code, one translation unit to a folder.
+
+clang-tidy spends nearly all its time in the libraries' headers, so reading a folder's files
+together is several times quicker than reading each alone.
+"""
+
+import argparse
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = ROOT / "build/debug"
+COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Unit:
+    files: list[Path]
+    flags: tuple[str, ...]
+
+
+def flags_of(command: str) -> tuple[str, ...]:
+    """The flags that decide what the code means. Clang can't read GCC's precompiled headers."""
+    words = shlex.split(command.replace("-isystem ", "-isystem"))
+    return tuple(word for word in words if word.startswith(("-D", "-I", "-isystem", "-std=")))
+
+
+def units_under(paths: list[Path]) -> list[Unit]:
+    """Largest first, so that the cores finish together."""
+    folders: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
+    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
+        file = Path(entry["file"]).resolve()
+        if any(file.is_relative_to(path.resolve()) for path in paths):
+            folders[file.parent, flags_of(entry["command"])].append(file)
+    units = [Unit(sorted(files), flags) for (_, flags), files in folders.items()]
+    return sorted(units, key=lambda unit: -sum(file.stat().st_size for file in unit.files))
+
+
+def run_tidy(unit: Unit, options: list[str]) -> subprocess.CompletedProcess[str]:
+    # The analyzer looks into included sources only if the main file has this in its name.
+    with tempfile.NamedTemporaryFile("w", prefix="UnifiedSource", suffix=".cpp") as source:
+        source.writelines(f'#include "{file}"\n' for file in unit.files)
+        source.flush()
+        command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT}/.clang-tidy", *options]
+        command += [source.name, "--", "-ferror-limit=0", *unit.flags]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def findings(unit: Unit, options: list[str]) -> str:
+    result = run_tidy(unit, options)
+    broken = {Path(name).resolve() for name in COMPILE_ERROR.findall(result.stdout)}
+    if not broken or len(unit.files) == 1:
+        return result.stdout + result.stderr if result.returncode else ""
+
+    # Two files may each have a private name that is the same, and then can't be read together.
+    apart = [file for file in unit.files[1:] if file in broken] or unit.files[1::2]
+    rest = [file for file in unit.files if file not in apart]
+    return "".join(findings(replace(unit, files=files), options) for files in (rest, apart))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path, help="folders or files (default: all)")
+    parser.add_argument("--analyzer", action="store_true", help="run the slow path analysis only")
+    arguments = parser.parse_args()
+    units = units_under(arguments.paths or [ROOT / "src", ROOT / "tests", ROOT / "bench"])
+    if not units:
+        parser.error("the build has no source there; run `cmake --preset debug`")
+    options = ["--checks=-*,clang-analyzer-*"] if arguments.analyzer else []
+
+    failed = 0
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        for found in pool.map(lambda unit: findings(unit, options), units):
+            print(found, end="", flush=True)
+            failed += bool(found)
+    files = sum(len(unit.files) for unit in units)
+    print(f"clang-tidy read {files} files in {len(units)} groups; {failed} groups have findings")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
