@@ -1,0 +1,40 @@
+from contextlib import ExitStack, closing
+
+import pytest
+from support import Provider, Seamline
+
+
+@pytest.fixture(autouse=True)
+def _no_proxy(monkeypatch):
+    """Clients under test reach loopback directly, whatever proxy the machine names."""
+    monkeypatch.setenv("no_proxy", "*")
+
+
+@pytest.fixture
+def provider():
+    with closing(Provider()) as running:
+        yield running
+
+
+@pytest.fixture
+def tls_provider(tmp_path):
+    with closing(Provider(tls_folder=tmp_path)) as running:
+        yield running
+
+
+@pytest.fixture
+def make_seamline(provider, tmp_path_factory):
+    """Makes servers in front of `provider`. The test fails if one of them has crashed."""
+    with ExitStack() as cleanup:
+
+        def make(config="", *, upstream=provider.base_url, start=True, **options):
+            server = Seamline(tmp_path_factory.mktemp("seamline"), upstream, config, **options)
+            cleanup.callback(server.stop)
+            return server.start() if start else server
+
+        yield make
+
+
+@pytest.fixture
+def seamline(make_seamline):
+    return make_seamline()
