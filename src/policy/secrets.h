@@ -21,7 +21,8 @@ class SecretScanner {
   std::optional<std::string_view> find(std::string_view text) const;
   // The text with each secret replaced by its kind in brackets, such as "[payment card]".
   std::string mask(std::string_view text) const;
-  // The same for each key, string and number of a JSON text. The result is JSON.
+  // The same for each key, string and number of a JSON text. The result is JSON: the same bytes if
+  // there is no secret, and one masked string if the text is malformed.
   std::string mask_json(std::string_view json) const;
 
  private:
