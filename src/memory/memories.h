@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "access/approvals.h"
+#include "audit/log.h"
+#include "audit/verifier.h"
+#include "memory/change.h"
+#include "memory/entries.h"
+#include "memory/gate.h"
+#include "memory/writer.h"
+#include "policy/policy.h"
+#include "policy/secrets.h"
+#include "store/store.h"
+
+namespace seamline::memory {
+
+// Every user's memories, behind the write gate. Secrets are masked in all that it returns.
+// Thread-safe.
+class Memories {
+ public:
+  Memories(store::Store& store, audit::Log& log, access::Approvals& approvals,
+           const policy::MemoryRules& rules, policy::SecretScanner secrets);
+
+  // Judges a change, and applies it, asks the user or blocks it. After an error nothing is changed.
+  Result<Outcome> submit(const Writer& writer, const Change& change);
+  Result<Outcome> submit(store::Transaction& transaction, const Writer& writer,
+                         const Change& change);
+
+  // Approves and applies a change that waits. The caller has checked that `approver` may decide it.
+  // If the memory has moved on, settles the approval as stale and fails with the code `stale`.
+  Result<Entry> carry_out(store::Transaction& transaction, access::Approval& approval,
+                          const access::Principal& approver, std::string_view reason);
+
+  // What the principal may not read is not_found.
+  Result<Entry> find(const access::Principal& principal, const MemoryId& id) const;
+  Result<EntryWithHistory> find_with_history(const access::Principal& principal,
+                                             const MemoryId& id) const;
+  // Newest first. A guest gets only its own namespace, and only an admin may leave the user out.
+  Result<std::vector<Entry>> list(const access::Principal& principal, EntryQuery query) const;
+
+  void check(store::Reader& reader, audit::Verifier& verifier) const;
+
+ private:
+  Result<Entry> find_for(store::Reader& reader, const Writer& writer, const MemoryId& id) const;
+  Result<Candidate> prepare(store::Reader& reader, const Writer& writer,
+                            const Change& change) const;
+  Result<> check_quota(store::Reader& reader, const Candidate& candidate) const;
+  Result<Outcome> ask(store::Transaction& transaction, const Candidate& candidate,
+                      const Verdict& verdict);
+  Entry apply(store::Transaction& transaction, Candidate candidate, const ApprovalId& approval);
+  Version masked(Version version) const;
+  Entry masked(Entry entry) const;
+
+  store::Store& store_;
+  audit::Log& log_;
+  access::Approvals& approvals_;
+  policy::MemoryRules rules_;
+  policy::SecretScanner secrets_;
+  WriteGate gate_;
+  Entries entries_;
+};
+
+}  // namespace seamline::memory
