@@ -7,6 +7,16 @@
 
 namespace seamline::access {
 
+Result<> check_reason(std::string_view reason) {
+  constexpr std::size_t kMaxBytes = 4096;
+  if (reason.size() > kMaxBytes) {
+    return fail(ErrorKind::too_large,
+                fmt::format("the reason is longer than {} bytes; shorten it", kMaxBytes));
+  }
+  if (!text::is_utf8(reason)) return fail(ErrorKind::invalid, "the reason must be UTF-8 text");
+  return {};
+}
+
 bool may_see(const Principal& principal, const Approval& approval) {
   if (!principal.may_name(approval.user) || principal.role == Role::operator_) return false;
   if (principal.role == Role::reviewer) return approval.kind == ApprovalKind::call;

@@ -50,6 +50,9 @@ struct Approval : Question {
   std::string decision_reason;
 };
 
+// For the reason that a person gives for a decision or a change.
+Result<> check_reason(std::string_view reason);
+
 bool may_see(const Principal& principal, const Approval& approval);
 // not_found if the principal may not see it, forbidden if it isn't theirs to decide, and conflict
 // if it no longer waits.

@@ -70,6 +70,12 @@ class Object {
     return value.empty() ? *this : set(key, value);
   }
 
+  // Writes null if the value is empty.
+  template <typename T>
+  Object& set_or_null(std::string_view key, const T& value) {
+    return value.empty() ? set(key, kNull) : set(key, value);
+  }
+
   bool empty() const { return members_.empty(); }
   std::string str() const { return '{' + members_ + '}'; }
 

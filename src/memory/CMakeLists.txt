@@ -1,0 +1,1 @@
+seamline_module(memory PUBLIC seamline_access)

@@ -34,6 +34,8 @@ struct Change {
   std::string reason;
 };
 
+inline constexpr std::size_t kMaxValueDepth = 64;
+
 // Refuses what is malformed or too large, before anything is looked up.
 Result<> check_form(const Change& change, const policy::MemoryRules& rules);
 

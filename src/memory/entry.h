@@ -76,6 +76,7 @@ struct Entry {
   Version latest;
 
   bool is_active() const { return latest.status == Status::active; }
+  bool is_deleted() const { return latest.status == Status::deleted; }
 };
 
 struct EntryWithHistory {

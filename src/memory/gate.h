@@ -7,23 +7,12 @@
 #include <string>
 #include <string_view>
 
+#include "memory/candidate.h"
 #include "memory/change.h"
 #include "memory/writer.h"
 #include "policy/secrets.h"
 
 namespace seamline::memory {
-
-// An entry as it stands, if there is one, and as a change would leave it.
-struct Candidate {
-  Action action = Action::write;
-  std::optional<Entry> current;
-  Entry next;
-
-  bool replaces_active_entry() const { return current && current->is_active(); }
-  bool has_same_value() const {
-    return current && current->latest.value.canonical() == next.latest.value.canonical();
-  }
-};
 
 // The one gate that every write passes. Thread-safe.
 class WriteGate {
@@ -37,6 +26,8 @@ class WriteGate {
   std::optional<std::string_view> find_secret(const Entry& entry) const;
 
  private:
+  std::optional<Verdict> find_bar(const Writer& writer, const Candidate& candidate) const;
+
   std::set<std::string, std::less<>> immutable_keys_;                     // Folded.
   std::map<std::string, policy::NamespaceRule, std::less<>> namespaces_;  // By folded name.
   policy::SecretScanner secrets_;

@@ -45,12 +45,15 @@ class Memories {
 
  private:
   Result<Entry> find_for(store::Reader& reader, const Writer& writer, const MemoryId& id) const;
-  Result<Candidate> prepare(store::Reader& reader, const Writer& writer,
-                            const Change& change) const;
+  Result<Candidate> prepare_write(store::Reader& reader, const Writer& writer,
+                                  const Change& change) const;
+  Result<Candidate> prepare_by_id(store::Reader& reader, const Writer& writer,
+                                  const Change& change) const;
   Result<> check_quota(store::Reader& reader, const Candidate& candidate) const;
   Result<Outcome> ask(store::Transaction& transaction, const Candidate& candidate,
                       const Verdict& verdict);
   Entry apply(store::Transaction& transaction, Candidate candidate, const ApprovalId& approval);
+  void retire_approvals(store::Transaction& transaction, const Entry& entry);
   Version masked(Version version) const;
   Entry masked(Entry entry) const;
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "access/principal.h"
 #include "base/result.h"
@@ -24,6 +25,7 @@ struct Writer {
   bool is_person() const { return kind == Kind::user || kind == Kind::admin; }
   bool is_conversation() const { return kind == Kind::agent || kind == Kind::guest; }
   bool may_name(const UserName& user) const { return only_for.empty() || only_for == user; }
+  bool may_use(std::string_view name_space) const;
 };
 
 }  // namespace seamline::memory

@@ -1,0 +1,181 @@
+#include "memory/entries.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/fields.h"
+#include "memory/encoding.h"
+#include "memory/queries.h"
+
+namespace seamline::memory {
+namespace {
+
+std::string place_of(const queries::EntryRow& row) {
+  return pack("memories", row.id, row.namespace_hash, row.key_hash, row.value_hash, row.status,
+              row.expires_at);
+}
+
+std::string place_of(const queries::VersionRow& row) {
+  return pack("memory_versions", row.memory, row.version);
+}
+
+std::optional<Entry> unseal(const store::Codec& codec, const queries::EntryRow& row) {
+  const auto bytes = codec.open(row.owner, place_of(row), row.sealed.body, row.sealed.anchor);
+  if (!bytes) return std::nullopt;
+  Entry entry = decode_entry(*bytes);
+  entry.position = row.position;
+  if (row.expires_at != queries::kNever) entry.expires_at = row.expires_at;
+  return entry;
+}
+
+std::optional<Version> unseal(const store::Codec& codec, const queries::VersionRow& row) {
+  const auto bytes = codec.open(row.owner, place_of(row), row.sealed.body, row.sealed.anchor);
+  if (!bytes) return std::nullopt;
+  return decode_version(*bytes);
+}
+
+void check_versions(store::Reader& reader, const store::Codec& codec, const Entry& entry,
+                    audit::Verifier& verifier) {
+  const std::int64_t expected = entry.latest.number - 1;
+  std::int64_t found = 0;
+  queries::each_version(reader, entry.id, 1, expected, [&](const queries::VersionRow& row) {
+    ++found;
+    if (unseal(codec, row)) {
+      verifier.intact();
+    } else {
+      verifier.edited({}, fmt::format("memory {}, version {}", entry.id.str(), row.version));
+    }
+  });
+  if (found != expected) {
+    verifier.problem(fmt::format("memory {} has lost {} of its {} earlier versions", entry.id.str(),
+                                 expected - found, expected));
+  }
+}
+
+}  // namespace
+
+std::string Entries::namespace_hash(const UserName& user, std::string_view name_space) const {
+  return store_.keys().lookup_hash(pack("memory namespace", user, fold_name(name_space)));
+}
+
+std::string Entries::key_hash(const Entry& entry) const {
+  if (entry.key.empty()) return value_hash(entry);
+  return store_.keys().lookup_hash(
+      pack("memory key", entry.user, fold_name(entry.name_space), fold_name(entry.key)));
+}
+
+std::string Entries::value_hash(const Entry& entry) const {
+  return store_.keys().lookup_hash(pack("memory value", entry.user, fold_name(entry.name_space),
+                                        entry.latest.value.canonical()));
+}
+
+std::optional<Entry> Entries::open(store::Reader& reader,
+                                   const std::optional<queries::EntryRow>& row) const {
+  if (!row || log_.latest_state(reader, row->id.str()) != row->sealed.anchor) return std::nullopt;
+  auto entry = unseal(store_.codec(), *row);
+  if (entry && entry->is_active() && row->expires_at <= store_.now()) {
+    entry->latest.status = Status::expired;
+  }
+  return entry;
+}
+
+std::optional<Entry> Entries::find(store::Reader& reader, const MemoryId& id) const {
+  return open(reader, queries::entry_by_id(reader, id));
+}
+
+std::optional<Entry> Entries::find_match(store::Reader& reader, const Entry& wanted) const {
+  const std::string hash = key_hash(wanted);
+  auto match = open(reader, queries::newest_with_key(reader, hash));
+  if (!wanted.key.empty() || (match && match->is_active())) return match;
+  // A keyed entry's value, proposed again without its key, is no new memory.
+  auto same = open(reader, queries::active_with_value(reader, hash, store_.now()));
+  return same ? same : match;
+}
+
+std::vector<Entry> Entries::list(store::Reader& reader, const EntryQuery& query) const {
+  const Owner owner = query.user ? store_.codec().owner_of(*query.user) : Owner();
+  const std::string name_space =
+      query.name_space.empty() ? "" : namespace_hash(query.user.value(), query.name_space);
+  std::vector<Entry> entries;
+  EntryQuery page = query;
+  // Edited rows are skipped, so a page may need more than one query.
+  for (std::size_t rows = page.limit; rows == page.limit && entries.size() < query.limit;) {
+    rows = 0;
+    queries::each_entry(reader, owner, name_space, EntryQuery(page), store_.now(),
+                        [&](const queries::EntryRow& row) {
+                          ++rows;
+                          page.before = row.position;
+                          if (entries.size() == query.limit) return;
+                          if (auto entry = open(reader, row)) entries.push_back(std::move(*entry));
+                        });
+  }
+  return entries;
+}
+
+std::optional<Version> Entries::version(store::Reader& reader, const Entry& entry,
+                                        std::int64_t number) const {
+  if (number > entry.latest.number) return std::nullopt;
+  if (number == entry.latest.number) return entry.latest;
+  std::optional<Version> found;
+  queries::each_version(reader, entry.id, number, number, [&](const queries::VersionRow& row) {
+    found = unseal(store_.codec(), row);
+  });
+  return found;
+}
+
+std::vector<Version> Entries::history(store::Reader& reader, const Entry& entry) const {
+  std::vector<Version> versions;
+  queries::each_version(reader, entry.id, 1, entry.latest.number - 1,
+                        [&](const queries::VersionRow& row) {
+                          if (auto version = unseal(store_.codec(), row))
+                            versions.push_back(std::move(*version));
+                        });
+  versions.push_back(entry.latest);
+  return versions;
+}
+
+std::size_t Entries::count(store::Reader& reader, const UserName& user) const {
+  const std::int64_t count = queries::entry_count(reader, store_.codec().owner_of(user));
+  return static_cast<std::size_t>(std::max<std::int64_t>(count, 0));
+}
+
+std::string Entries::save(store::Transaction& transaction, const std::optional<Entry>& current,
+                          const Entry& next) const {
+  const store::Codec& codec = store_.codec();
+  const Owner owner = codec.owner_of(next.user);
+  if (current) {
+    queries::VersionRow past{current->id, current->latest.number, owner};
+    past.sealed = codec.seal(owner, place_of(past), encode(current->latest));
+    queries::save(transaction, past);
+  }
+  queries::EntryRow row{.id = next.id,
+                        .owner = owner,
+                        .namespace_hash = namespace_hash(next.user, next.name_space),
+                        .key_hash = key_hash(next),
+                        .value_hash = value_hash(next),
+                        .status = std::string(name_of(next.latest.status)),
+                        .expires_at = next.expires_at.value_or(queries::kNever)};
+  row.sealed = codec.seal(owner, place_of(row), encode(next));
+  queries::save(transaction, row);
+
+  const bool counted = current && !current->is_deleted();
+  if (counted == next.is_deleted()) {
+    queries::add_to_entry_count(transaction, owner, counted ? -1 : 1);
+  }
+  return row.sealed.anchor;
+}
+
+void Entries::check(store::Reader& reader, audit::Verifier& verifier) const {
+  queries::each_entry(reader, {}, {}, {.limit = INT64_MAX}, store_.now(),
+                      [&](const queries::EntryRow& row) {
+                        if (const auto entry = unseal(store_.codec(), row)) {
+                          verifier.intact(row.id.str(), row.sealed.anchor);
+                          check_versions(reader, store_.codec(), *entry, verifier);
+                        } else {
+                          verifier.edited(row.id.str(), "memory " + row.id.str());
+                        }
+                      });
+}
+
+}  // namespace seamline::memory

@@ -1,0 +1,49 @@
+#include "memory/entry.h"
+
+namespace seamline::memory {
+namespace {
+
+json::Object to_json(const Version& version) {
+  return json::Object()
+      .set("version", version.number)
+      .set("value", json::Raw{version.value.json()})
+      .set("status", version.status)
+      .set("origin", version.origin.label())
+      .set("trust", version.trust)
+      .set_or_null("trust_reason", version.trust_reason)
+      .set("changed_by", version.changed_by)
+      .set("changed_at", version.changed_at)
+      .set_or_null("reason", version.reason)
+      .set("proposed_by", version.proposed_by)
+      .set_or_null("source_session_id", version.session)
+      .set_or_null("approved_by", version.approved_by);
+}
+
+}  // namespace
+
+json::Object to_json(const Entry& entry) {
+  const Version& latest = entry.latest;
+  return json::Object()
+      .set("memory_id", entry.id)
+      .set("user", entry.user)
+      .set("namespace", entry.name_space)
+      .set_or_null("key", entry.key)
+      .set("value", json::Raw{latest.value.json()})
+      .set("status", latest.status)
+      .set("version", latest.number)
+      .set("origin", latest.origin.label())
+      .set("trust", latest.trust)
+      .set_or_null("trust_reason", latest.trust_reason)
+      .set_or_null("source_session_id", latest.session)
+      .set("created_at", entry.created_at)
+      .set("updated_at", latest.changed_at)
+      .set("expires_at", entry.expires_at);
+}
+
+json::Object to_json(const EntryWithHistory& full) {
+  json::Array history;
+  for (const Version& version : full.history) history.add(to_json(version));
+  return to_json(full.entry).set("history", history);
+}
+
+}  // namespace seamline::memory
