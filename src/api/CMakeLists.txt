@@ -1,0 +1,1 @@
+seamline_module(api PUBLIC seamline_guard seamline_net)

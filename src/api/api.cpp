@@ -1,0 +1,132 @@
+#include "api/api.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "api/route.h"
+#include "base/text.h"
+
+namespace seamline::api {
+namespace {
+
+constexpr std::string_view kRoot = "api/v1";
+constexpr int kMethodNotAllowed = 405;
+
+// In the order of ErrorKind.
+constexpr auto kErrorTypes = std::to_array<std::string_view>(
+    {"invalid", "too_large", "unauthenticated", "forbidden", "not_found", "conflict", "over_quota",
+     "upstream_failed", "upstream_timeout", "internal"});
+static_assert(kErrorTypes.size() == static_cast<std::size_t>(ErrorKind::internal) + 1);
+
+const Routes& all_routes() {
+  static const Routes all = [] {
+    Routes routes;
+    for (const auto resource : {identity_routes, memory_routes, approval_routes, audit_routes}) {
+      std::ranges::move(resource(), std::back_inserter(routes));
+    }
+    return routes;
+  }();
+  return all;
+}
+
+// If the path is the route's: its {id}, or an empty text.
+std::optional<std::string> match(const Route& route, const std::vector<std::string>& segments) {
+  const std::string path = fmt::format("{}{}", kRoot, route.path);
+  std::string id;
+  const auto fits = [&](std::string_view pattern, const std::string& segment) {
+    if (pattern == "{id}") id = segment;
+    return pattern == "{id}" || pattern == segment;
+  };
+  if (!std::ranges::equal(text::split(path, '/'), segments, fits)) return std::nullopt;
+  return id;
+}
+
+net::Response respond(int status, const json::Object& body) {
+  net::Response response = net::json_response(status, body.str());
+  response.headers.emplace_back("Cache-Control", "no-store");
+  response.headers.emplace_back("X-Content-Type-Options", "nosniff");
+  return response;
+}
+
+Result<json::Object> run(const Route& route, Call call, const net::Target& target,
+                         std::string_view body) {
+  if (std::ranges::find(route.roles, call.principal.role) == route.roles.end()) {
+    std::vector<std::string_view> roles;
+    for (const access::Role role : route.roles) roles.push_back(name_of(role));
+    return fail(ErrorKind::forbidden,
+                fmt::format("{} {} is not for the role {}; use a token of: {}", route.method,
+                            route.path, name_of(call.principal.role), fmt::join(roles, ", ")));
+  }
+  auto arguments = Arguments::read(target, route.query, body, route.body);
+  if (!arguments) return fail(arguments.error());
+  call.arguments = std::move(*arguments);
+  return route.handler(call);
+}
+
+net::Response no_route(const net::Request& request, const std::vector<std::string_view>& methods) {
+  const std::string path = text::printable(text::shorten(request.path(), 100));
+  if (methods.empty()) {
+    return error_response({ErrorKind::not_found, "the API has no route " + path, "no_such_route"});
+  }
+  const std::string allowed = fmt::to_string(fmt::join(methods, ", "));
+  net::Response response = error_response(
+      {ErrorKind::invalid, fmt::format("{} takes only {}", path, allowed), "method_not_allowed"});
+  response.status = kMethodNotAllowed;
+  response.headers.emplace_back("Allow", allowed);
+  return response;
+}
+
+Result<access::Principal> authenticate(guard::Core& core, const net::Request& request) {
+  constexpr std::string_view kScheme = "Bearer ";
+  const std::string* header = net::find_header(request.headers, "Authorization");
+  const std::string_view value = header == nullptr ? std::string_view() : *header;
+  if (!text::equal_ignoring_case(value.substr(0, kScheme.size()), kScheme)) {
+    return fail(ErrorKind::unauthenticated,
+                "send the header \"Authorization: Bearer TOKEN\"; make a token with `seamline "
+                "token create`",
+                "missing_token");
+  }
+  return core.tokens().authenticate(text::trim(value.substr(kScheme.size())));
+}
+
+}  // namespace
+
+net::Response handle(guard::Core& core, const net::Request& request) {
+  const auto principal = authenticate(core, request);
+  return principal ? handle_as(core, *principal, request) : error_response(principal.error());
+}
+
+net::Response handle_as(guard::Core& core, const access::Principal& principal,
+                        const net::Request& request) {
+  const auto target = net::parse_target(request.target);
+  if (!target) return error_response(target.error());
+  std::vector<std::string_view> other_methods;
+  for (const Route& route : all_routes()) {
+    auto id = match(route, target->segments);
+    if (!id) continue;
+    if (route.method == request.method) {
+      const auto answer = run(route, {core, principal, std::move(*id)}, *target, request.body);
+      return answer ? respond(200, *answer) : error_response(answer.error());
+    }
+    other_methods.push_back(route.method);
+  }
+  return no_route(request, other_methods);
+}
+
+net::Response error_response(const Error& error) {
+  const std::string_view type = kErrorTypes.at(static_cast<std::size_t>(error.kind));
+  net::Response response =
+      respond(net::status_of(error.kind),
+              json::Object().set("error", json::Object()
+                                              .set("type", type)
+                                              .set("code", error.code.empty() ? type : error.code)
+                                              .set("message", error.message)));
+  if (error.kind == ErrorKind::unauthenticated) {
+    response.headers.emplace_back("WWW-Authenticate", "Bearer");
+  }
+  return response;
+}
+
+}  // namespace seamline::api
