@@ -6,6 +6,7 @@
 
 #include "access/queries.h"
 #include "base/fields.h"
+#include "base/text.h"
 
 namespace seamline::access {
 namespace {
@@ -25,6 +26,11 @@ std::optional<Token> open(const store::Codec& codec, const queries::TokenRow& ro
                            token.created_at, expires_at, token.revoked);
   if (expires_at != Time()) token.expires_at = expires_at;
   return token;
+}
+
+// An older copy of a row has a good anchor too, and would undo a revocation.
+bool is_as_logged(const audit::Log& log, store::Reader& reader, const queries::TokenRow& row) {
+  return log.latest_state(reader, row.id.str()) == row.sealed.anchor;
 }
 
 std::string hash_of(const store::Store& store, std::string_view secret) {
@@ -78,7 +84,9 @@ Result<> Tokens::revoke(const TokenId& id, const Principal& by) {
   return store_.database().write([&](store::Transaction& transaction) -> Result<> {
     const auto row = queries::token_by_id(transaction, id);
     auto token = row ? open(store_.codec(), *row) : std::nullopt;
-    if (!row || !token) return fail(ErrorKind::not_found, "no token has the id " + id.str());
+    if (!row || !token) {
+      return fail(ErrorKind::not_found, "no token has the id " + text::printable(id.str()));
+    }
     token->revoked = true;
     save(transaction, *token, row->hash, by);
     return {};
@@ -89,6 +97,7 @@ std::vector<Token> Tokens::list() const {
   std::vector<Token> tokens;
   store_.database().read([&](store::Reader& reader) {
     queries::each_token(reader, [&](const queries::TokenRow& row) {
+      if (!is_as_logged(log_, reader, row)) return;
       if (auto token = open(store_.codec(), row)) tokens.push_back(std::move(*token));
     });
   });
@@ -99,7 +108,7 @@ std::vector<Token> Tokens::list() const {
 Result<Principal> Tokens::authenticate(std::string_view secret) const {
   const auto token = store_.database().read([&](store::Reader& reader) -> std::optional<Token> {
     const auto row = queries::token_by_hash(reader, hash_of(store_, secret));
-    if (!row || log_.latest_state(reader, row->id.str()) != row->sealed.anchor) return std::nullopt;
+    if (!row || !is_as_logged(log_, reader, *row)) return std::nullopt;
     return open(store_.codec(), *row);
   });
   const auto refuse = [](std::string_view why) {

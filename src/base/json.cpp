@@ -26,6 +26,13 @@ struct Refusal : std::exception {
   Error error;
 };
 
+// Fewer characters than text::trim takes for spaces.
+constexpr std::string_view kSpaces = " \t\r\n";
+
+std::string_view without_final_spaces(std::string_view token) {
+  return token.substr(0, token.find_last_not_of(kSpaces) + 1);
+}
+
 // Visits every value, since simdjson's On-Demand parser doesn't check those that it skips.
 class TreeBuilder {
  public:
@@ -42,7 +49,7 @@ class TreeBuilder {
     }
     const std::size_t index = storage_.nodes.size();
     storage_.nodes.emplace_back();
-    const std::string_view token = text::trim(value.raw_json_token());
+    const std::string_view token = without_final_spaces(value.raw_json_token());
     const std::size_t begin = offset_of(token.data());
     Value::Node node{.key = key, .raw = slice(begin, token.size())};
     const ondemand::json_type type = value.type();
@@ -113,7 +120,7 @@ class TreeBuilder {
         ++node.size;
       }
     }
-    return storage_.source.find_first_not_of(" \t\r\n", end) + 1;
+    return storage_.source.find_first_not_of(kSpaces, end) + 1;
   }
 
   void refuse_duplicate_keys(Value object) {

@@ -107,7 +107,8 @@ Digest Keyring::cipher_key(std::string_view context) const {
 }
 
 Result<std::size_t> Keyring::rotate() {
-  const FolderLock lock(file_.parent_path());
+  const FolderLock lock(fs::absolute(file_).parent_path());
+  if (const auto sound = load(file_); !sound) return fail(sound.error());
   const auto content = read_file(file_);
   if (!content) return fail(content.error());
   replace_file(file_, fmt::format("{}\n{}", text::trim(*content), new_key_line("sign")));
