@@ -1,0 +1,29 @@
+#include "base/text_file.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+
+namespace seamline::text {
+
+Result<std::string> decode_file(std::string_view bytes, std::string_view name) {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
+
+  std::string decoded;
+  std::size_t number = 0;
+  for (std::string_view line : split(bytes, '\n')) {
+    if (++number > 1) decoded += '\n';
+    const bool has_zero = line.find('\0') != std::string_view::npos;
+    if (has_zero || !is_utf8(line)) {
+      return fail(ErrorKind::invalid, fmt::format("{}:{}: {}; save the file as UTF-8", name, number,
+                                                  has_zero ? "this looks like UTF-16 or binary data"
+                                                           : "this line is in another encoding"));
+    }
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    decoded += line;
+  }
+  return decoded;
+}
+
+}  // namespace seamline::text
