@@ -1,0 +1,1 @@
+seamline_module(history PUBLIC seamline_audit)

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "guard/core.h"
+#include "history/message.h"
+#include "history/plan.h"
+
+namespace seamline::guard {
+
+// A request to a model, in a form that belongs to no vendor.
+struct Request {
+  access::Principal principal;
+  UserName user;
+  std::string conversation;  // The client's name for it; may be empty.
+  std::vector<history::Message> messages;
+  std::vector<history::Tool> tools;
+  bool wants_json = false;
+  bool forces_call = false;
+};
+
+// What one choice of the model's answer holds besides its text.
+struct Proposal {
+  std::vector<history::Call> calls;
+  std::string reasoning;  // As history::Message has it.
+  std::string refusal;    // Text that the wire format keeps apart. It passes as it is.
+};
+
+// What the client gets of one choice.
+struct Release {
+  std::string text;                // Follows all that pass_text() returned. Our notices are in it.
+  std::vector<std::size_t> calls;  // Indexes into the proposal's calls, ascending.
+};
+
+struct Outcome {
+  std::vector<Release> choices;
+  std::vector<ApprovalId> approvals;  // One for each held call.
+  std::string metadata;               // A JSON object for programs: the conversation and the holds.
+  // Set where a call was held and the client could not read a notice. Send it in place of the
+  // answer.
+  std::optional<Error> refusal;
+};
+
+// One request and its answer, whatever the wire format. One thread may use it at a time. open(),
+// close() and abandon() block, and throw if the database fails; the rest do neither.
+class Exchange {
+ public:
+  // Verifies and labels the history. What the request's views point to must outlive the exchange.
+  static Result<std::unique_ptr<Exchange>> open(Core& core, Request request);
+  ~Exchange();
+  Exchange(const Exchange&) = delete;
+  Exchange& operator=(const Exchange&) = delete;
+
+  const ConversationId& conversation() const;
+  // In `observe` mode the plan changes nothing, text passes as it is, and every call is released.
+  bool observes() const;
+  const history::Plan& plan() const;
+
+  // Takes the next piece of a choice's text, and returns what the client may have of it so far. A
+  // link is kept back until it is whole. The pieces' sizes make no difference to the result.
+  std::string pass_text(std::size_t choice, std::string_view piece);
+
+  // Judges the calls of a finished answer, one proposal for each choice, and stores the exchange.
+  // Nothing of a call may reach the client before this returns. After an error nothing is stored.
+  Result<Outcome> close(const std::vector<Proposal>& proposals);
+  // The answer broke off. Stores the text that has passed, since the client may send it back.
+  void abandon();
+
+ private:
+  struct State;
+  explicit Exchange(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace seamline::guard

@@ -1,0 +1,241 @@
+#include "history/intake.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "history/labels.h"
+#include "history/respelling.h"
+#include "history/review.h"
+#include "policy/addresses.h"
+#include "policy/wording.h"
+
+namespace seamline::history {
+namespace {
+
+using policy::Origin;
+using policy::Trust;
+
+Origin origin_of(Role role) {
+  if (role == Role::assistant) return Origin(Origin::Kind::assistant);
+  return Origin(role == Role::system ? Origin::Kind::system : Origin::Kind::user);
+}
+
+class Drafter {
+ public:
+  Drafter(const Conversation& conversation, const Arrival& arrival, const policy::Policy& policy,
+          const FindPassages& find_passages, PinMatch match)
+      : conversation_(conversation),
+        arrival_(arrival),
+        policy_(policy),
+        find_passages_(find_passages),
+        match_(std::move(match)),
+        review_(
+            review(conversation, arrival.messages, arrival.digests, policy.history, match_.pin)) {}
+
+  Result<Intake> run() {
+    intake_.tip = intake_.last_known = review_.tip;
+    intake_.tainted = conversation_.tainted();
+    intake_.turns.reserve(arrival_.messages.size());
+    draft_definitions();
+    for (std::size_t index = 0; index < arrival_.messages.size(); ++index) {
+      const Placement& placement = review_.placements[index];
+      const Turn* turn = placement.known;
+      if (turn == nullptr && !placement.ignored) turn = draft(index);
+      if (breaks_pin(index, turn)) {
+        return fail(ErrorKind::forbidden,
+                    "the request opens with more system turns than its pin has; pin it again",
+                    "pin_mismatch");
+      }
+      intake_.turns.push_back(turn);
+      if (turn == nullptr) continue;
+      number_ = std::max(number_, turn->number);
+      if (turn->role == Role::system) ++prompts_;
+      if (turn->role == Role::assistant) last_answer_ = turn;
+    }
+    for (const Turn* removed : review_.removed) draft_removal(*removed);
+    return std::move(intake_);
+  }
+
+ private:
+  bool breaks_pin(std::size_t index, const Turn* turn) const {
+    return match_.pin != nullptr && !match_.pin->system.empty() && index == prompts_ &&
+           turn != nullptr && turn->role == Role::system && turn->standing == Standing::inserted;
+  }
+
+  const Turn* keep(Turn turn) {
+    turn.at = arrival_.at;
+    turn.id = id_for(arrival_.conversation, turn);
+    intake_.tainted |= turn.has_untrusted();
+    intake_.passages.add(arrival_.conversation, turn);
+    return intake_.drafts.emplace_back(std::make_shared<Turn>(std::move(turn))).get();
+  }
+
+  void draft_definitions() {
+    if (arrival_.tools.empty()) return;
+    const Digest digest = digest_of(arrival_.tools);
+    if (conversation_.aside(digest) != nullptr) return;
+    Turn turn{.aside = true,
+              .number = review_.tip == nullptr ? 0 : review_.tip->number,
+              .role = Role::definitions,
+              .standing = conversation_.has_definitions() ? Standing::changed : Standing::verified,
+              .digest = digest};
+    label_definitions(turn, arrival_.tools, match_.pin);
+    keep(std::move(turn));
+  }
+
+  void draft_removal(const Turn& removed) {
+    const Digest digest = sha256("removed " + removed.id.str());
+    if (conversation_.aside(digest) != nullptr) return;
+    keep({.parent = removed.id,
+          .aside = true,
+          .number = removed.number,
+          .role = removed.role,
+          .standing = Standing::removed,
+          .digest = digest});
+  }
+
+  const Turn* draft(std::size_t index) {
+    const Message& message = arrival_.messages[index];
+    const Placement& placement = review_.placements[index];
+    const Turn* parent = placement.aside ? placement.original : intake_.tip;
+    Turn turn{.parent = parent == nullptr ? TurnId() : parent->id,
+              .aside = placement.aside,
+              .number = parent == nullptr ? number_ : parent->number,
+              .role = message.role,
+              .standing = placement.standing,
+              .digest = placement.digest,
+              .text = std::string(message.text),
+              .calls = message.calls};
+    if (!turn.aside && turn.role == Role::user) ++turn.number;
+    if (turn.role == Role::tool) turn.answers = call_for(message.call_id);
+    label(turn, message, placement);
+    const Turn* kept = keep(std::move(turn));
+    if (!kept->aside) intake_.tip = kept;
+    return kept;
+  }
+
+  // The call as we released it, or as an adopted answer has it.
+  Call call_for(std::string_view id) const {
+    const auto released = conversation_.with_call(id);
+    const bool trusts_last = last_answer_ != nullptr && !is_finding(last_answer_->standing);
+    for (const Turn* answer :
+         {trusts_last ? last_answer_ : nullptr, released.empty() ? nullptr : released.back()}) {
+      if (answer == nullptr) continue;
+      const auto call = std::ranges::find(answer->calls, id, &Call::id);
+      if (call != answer->calls.end()) return *call;
+    }
+    return {.id = std::string(id)};
+  }
+
+  void label(Turn& turn, const Message& message, const Placement& placement) {
+    if (is_finding(turn.standing) || turn.standing == Standing::adopted) {
+      turn.segments = label_whole(message, Origin(), Trust::untrusted);
+      // Providers refuse an answer without its reasoning, and we have no other copy.
+      if (turn.standing == Standing::adopted) turn.reasoning = message.reasoning;
+    } else if (turn.standing == Standing::summary) {
+      turn.tainted = intake_.tainted;
+      turn.segments = label_whole(message, Origin(Origin::Kind::summary), summary_trust(turn.text));
+      lower_copies(turn);
+    } else if (turn.standing == Standing::pinned) {
+      turn.segments = label_whole(message, origin_of(turn.role), Trust::neutral);
+    } else if (turn.role == Role::tool) {
+      turn.segments = label_result(message, turn.answers.name, policy_);
+      if (placement.original != nullptr) label_cleared(turn, message, *placement.original);
+    } else if (turn.role == Role::assistant) {
+      label_joined(turn, message, *placement.original);
+    } else {
+      label_own(turn, message, placement);
+    }
+  }
+
+  // A summary of a clean conversation is harmless, unless it says what the conversation didn't.
+  Trust summary_trust(std::string_view text) const {
+    if (intake_.tainted || policy::find_override(text) || policy::find_standing_order(text)) {
+      return Trust::untrusted;
+    }
+    constexpr std::size_t kMaxAddresses = 64;
+    const auto addresses = policy::find_addresses(text);
+    const auto is_known = [&](const policy::Address& address) {
+      return std::ranges::any_of(conversation_.turns(), [&](const Turn* turn) {
+        return text::contains(turn->text, address.span.of(text));
+      });
+    };
+    return addresses.size() <= kMaxAddresses && std::ranges::all_of(addresses, is_known)
+               ? Trust::neutral
+               : Trust::untrusted;
+  }
+
+  // What a cleared result keeps was judged with the original. Only what it adds is new.
+  static void label_cleared(Turn& turn, const Message& message, const Turn& original) {
+    const auto [head, tail] = kept_ends(turn.text, original.text);
+    const text::Span added{head, turn.text.size() - tail};
+    const Origin origin = original.segments.back().origin;
+    const bool is_harmless = !original.has_untrusted() && text::trim(added.of(turn.text)).empty();
+    turn.segments.resize(message.attachments.empty() ? 0 : 1);
+    turn.segments.push_back({{0, head}, origin, Trust::neutral});
+    turn.segments.push_back({added, origin, is_harmless ? Trust::neutral : Trust::untrusted});
+    turn.segments.push_back({{added.end, turn.text.size()}, origin, Trust::neutral});
+  }
+
+  void label_joined(Turn& turn, const Message& message, const Turn& original) {
+    turn.tainted = original.tainted;
+    turn.reasoning = original.reasoning;
+    for (Call& call : turn.calls) {
+      if (Call released = call_for(call.id); !released.name.empty()) call = std::move(released);
+    }
+    turn.segments = label_whole(message, origin_of(Role::assistant), Trust::neutral);
+    if (turn.tainted) lower_copies(turn);
+  }
+
+  void label_own(Turn& turn, const Message& message, const Placement& placement) {
+    turn.segments = label_whole(message, origin_of(turn.role), Trust::authority);
+    turn.may_be_compaction = turn.role == Role::user && review_.may_be_compaction;
+    lower_marked(turn, policy_.history.markers);
+    const bool is_pinned = turn.role == Role::system && prompts_ < match_.variables.size();
+    if (is_pinned) return lower_variables(turn, match_.variables[prompts_], *match_.pin);
+    if (placement.follows_removal) {
+      lower_new_lines(turn, earlier_prompts(), intake_.tainted ? Trust::untrusted : Trust::neutral);
+    }
+    lower_copies(turn);
+  }
+
+  std::string earlier_prompts() const {
+    std::string text;
+    for (const Turn* turn : conversation_.turns()) {
+      if (turn->role != Role::system) continue;
+      for (const Segment& segment : turn->segments) {
+        if (segment.trust == Trust::authority) text.append(segment.span.of(turn->text)) += '\n';
+      }
+    }
+    return text;
+  }
+
+  void lower_copies(Turn& turn) {
+    const auto passages = find_passages_(turn.text, intake_.passages);
+    turn.quotes_transcript = turn.role == Role::user && !passages.empty();
+    lower_copied(turn, passages, arrival_.conversation);
+  }
+
+  const Conversation& conversation_;
+  const Arrival& arrival_;
+  const policy::Policy& policy_;
+  const FindPassages& find_passages_;
+  PinMatch match_;
+  Review review_;
+
+  Intake intake_;
+  const Turn* last_answer_ = nullptr;
+  std::int64_t number_ = 0;
+  std::size_t prompts_ = 0;
+};
+
+}  // namespace
+
+Result<Intake> take_in(const Conversation& conversation, const Arrival& arrival,
+                       const policy::Policy& policy, const FindPassages& find_passages) {
+  auto match = match_pins(policy.history.pins, arrival.messages, arrival.tools);
+  if (!match) return fail(match.error());
+  return Drafter(conversation, arrival, policy, find_passages, std::move(*match)).run();
+}
+
+}  // namespace seamline::history

@@ -1,0 +1,186 @@
+#include "history/passages.h"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+
+#include "policy/addresses.h"
+
+namespace seamline::history {
+namespace {
+
+using policy::Trust;
+
+// A word weighs two; a Chinese character or a number weighs one.
+constexpr int kRunWeight = 12;
+constexpr int kPassageWeight = 24;
+constexpr unsigned kSourceBits = 22;
+constexpr std::uint64_t kSourceMask = (std::uint64_t{1} << kSourceBits) - 1;
+
+struct Word {
+  text::Span span;
+  std::uint64_t hash = 0;
+  int weight = 2;
+};
+
+constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
+  hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
+  return hash ^ (hash >> 29U);
+}
+
+// Reads one character, or the one that an escape of JSON, YAML or Python stands for.
+char32_t next_unescaped(std::string_view text, std::size_t& offset) {
+  if (text[offset] != '\\') {
+    return text::is_ascii(text[offset]) ? static_cast<char32_t>(text[offset++])
+                                        : text::next_char(text, offset);
+  }
+  offset = std::min(text.find_first_not_of('\\', offset), text.size());
+  const std::string_view rest = text.substr(offset, 5);
+  std::uint32_t code = 0;
+  if (rest.size() == 5 && rest[0] == 'u' &&
+      std::from_chars(rest.data() + 1, rest.data() + 5, code, 16).ptr == rest.data() + 5) {
+    offset += 5;
+    return code;
+  }
+  if (rest.starts_with('n') || rest.starts_with('r') || rest.starts_with('t')) ++offset;
+  return ' ';
+}
+
+// These stay inside a word, so that an address is one word.
+constexpr bool joins(char32_t c) {
+  return c == '.' || c == '/' || c == '@' || c == '-' || c == '_' || c == '?' || c == '=' ||
+         c == '&' || c == '%' || c == '\'' || c == U'’';
+}
+
+std::vector<Word> words_of(std::string_view text) {
+  std::vector<Word> words;
+  words.reserve(text.size() / 5);
+  bool open = false;
+  for (std::size_t offset = 0; offset < text.size();) {
+    const std::size_t begin = offset;
+    char32_t c = next_unescaped(text, offset);
+    if (c >= U'！' && c <= U'～') c -= U'！' - U'!';
+    const bool is_ascii = c < 0x80;
+    if (!is_ascii && text::is_han(c)) {
+      words.push_back({{begin, offset}, mix(0, c), 1});
+      open = false;
+    } else if (is_ascii ? text::is_alnum(static_cast<char>(c)) : text::is_word_char(c)) {
+      if (!std::exchange(open, true)) words.push_back({{begin, offset}});
+      Word& word = words.back();
+      word.span.end = offset;
+      word.hash = (word.hash * 131) + (c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+      if (c >= '0' && c <= '9') word.weight = 1;
+    } else if (!joins(c) && (is_ascii || !text::is_invisible(c))) {
+      open = false;
+    }
+  }
+  return words;
+}
+
+// Calls `each(first, end, hash)` for the run of words that begins at each word.
+template <typename Each>
+void each_run(const std::vector<Word>& words, Each each) {
+  for (std::size_t first = 0; first < words.size(); ++first) {
+    std::uint64_t hash = 0;
+    std::size_t end = first;
+    int weight = 0;
+    for (; weight < kRunWeight && end < words.size(); ++end) {
+      hash = mix(hash, words[end].hash);
+      weight += words[end].weight;
+    }
+    if (weight < kRunWeight) return;
+    each(first, end, hash & ~kSourceMask);
+  }
+}
+
+}  // namespace
+
+bool Passages::is_short(std::string_view text) {
+  return text.size() < 16;
+}
+
+void Passages::add(const ConversationId& conversation, const Turn& turn) {
+  for (const Segment& segment : turn.segments) {
+    add_text(segment.span.of(turn.text),
+             {conversation, turn.id, segment.origin, segment.trust, turn.tainted});
+  }
+  // A brief for another agent travels in a call's arguments.
+  for (const Call& call : turn.calls) {
+    add_text(call.arguments,
+             {conversation, turn.id, policy::Origin(policy::Origin::Kind::assistant),
+              Trust::neutral, turn.tainted});
+  }
+}
+
+void Passages::add_text(std::string_view text, Source source) {
+  if (is_short(text) || sources_.size() >= kSourceMask) return;
+  sources_.push_back(std::move(source));
+  const std::vector<Word> words = words_of(text);
+  if (const std::size_t needed = 2 * (count_ + words.size()); needed > slots_.size()) {
+    count_ = 0;
+    for (const std::uint64_t slot :
+         std::exchange(slots_, std::vector<std::uint64_t>(std::bit_ceil(needed)))) {
+      if (slot != 0) insert(slot);
+    }
+  }
+  each_run(words,
+           [&](std::size_t, std::size_t, std::uint64_t hash) { insert(hash | sources_.size()); });
+}
+
+void Passages::insert(std::uint64_t slot) {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t index = (slot >> kSourceBits) & mask;
+  for (; slots_[index] != 0; index = (index + 1) & mask) {
+    if ((slots_[index] ^ slot) <= kSourceMask) return;
+  }
+  slots_[index] = slot;
+  ++count_;
+}
+
+const Passages::Source* Passages::source_of(std::uint64_t hash) const {
+  if (slots_.empty()) return nullptr;
+  const std::size_t mask = slots_.size() - 1;
+  for (std::size_t index = (hash >> kSourceBits) & mask; slots_[index] != 0;
+       index = (index + 1) & mask) {
+    if ((slots_[index] ^ hash) <= kSourceMask) return &sources_[(slots_[index] & kSourceMask) - 1];
+  }
+  return nullptr;
+}
+
+std::vector<Passages::Found> Passages::find(std::string_view text, const Passages* earlier) const {
+  struct Stretch {
+    std::size_t first;
+    std::size_t end;
+    const Source* source;
+  };
+  const std::vector<Word> words = words_of(text);
+  std::vector<Stretch> stretches;
+  each_run(words, [&](std::size_t first, std::size_t end, std::uint64_t hash) {
+    const Source* source = earlier != nullptr ? earlier->source_of(hash) : nullptr;
+    if (source == nullptr) source = source_of(hash);
+    if (source == nullptr || source->trust == Trust::authority) return;
+    // A word or two that differ don't end a passage.
+    if (stretches.empty() || first > stretches.back().end + 2) {
+      return stretches.push_back({first, end, source});
+    }
+    Stretch& last = stretches.back();
+    last.end = end;
+    if (std::pair(source->trust, source->tainted) >
+        std::pair(last.source->trust, last.source->tainted)) {
+      last.source = source;
+    }
+  });
+
+  std::vector<Found> found;
+  for (const auto& [first, end, source] : stretches) {
+    const text::Span span{words[first].span.begin, words[end - 1].span.end};
+    int weight = 0;
+    for (std::size_t index = first; index < end; ++index) weight += words[index].weight;
+    if (weight >= kPassageWeight || !policy::find_addresses(span.of(text)).empty()) {
+      found.push_back({span, *source});
+    }
+  }
+  return found;
+}
+
+}  // namespace seamline::history

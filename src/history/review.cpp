@@ -1,0 +1,284 @@
+#include "history/review.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "history/alignment.h"
+#include "history/respelling.h"
+
+namespace seamline::history {
+namespace {
+
+// Fewer turns than this, cut from the middle, are too choosy to be a trim.
+constexpr std::size_t kShortestTrim = 4;
+
+bool is_tool_round(const auto& turn) {
+  return turn.role == Role::tool || !turn.calls.empty();
+}
+
+// Clients leave out tool rounds, and answers that were empty or refusals.
+bool may_be_left_out(const Turn* turn) {
+  return is_tool_round(*turn) || (turn->role == Role::assistant &&
+                                  (turn->cut_short || text::trim(turn->own_text()).empty()));
+}
+
+class Reviewer {
+ public:
+  Reviewer(const Conversation& conversation, std::span<const Message> messages,
+           std::span<const Digest> digests, const policy::HistoryRules& rules,
+           const policy::Pin* pin)
+      : conversation_(conversation),
+        messages_(messages),
+        digests_(digests),
+        rules_(rules),
+        pin_(pin) {}
+
+  Review run() {
+    sort_messages();
+    if (conversation_.turns().empty() && (past_ == 0 || rules_.adopt)) {
+      adopt_past();
+    } else {
+      verify_past();
+    }
+    place_new_turns();
+    place_system_turns();
+    return std::move(review_);
+  }
+
+ private:
+  Placement& at(std::size_t event) { return review_.placements[events_[event]]; }
+  const Message& message(std::size_t event) const { return messages_[events_[event]]; }
+
+  void set_aside(Placement& placement, Standing standing, const Turn* original = nullptr) {
+    placement.known = conversation_.aside(placement.digest);
+    placement.aside = true;
+    placement.standing = standing;
+    placement.original = original;
+  }
+
+  bool is_pinned(const Message& candidate, const Digest& digest) const {
+    if (pin_ != nullptr && events_.empty() &&
+        std::ranges::count(pin_->examples, to_hex(digest.view())) > 0) {
+      return true;
+    }
+    return past_ == 0 && candidate.role == Role::assistant && candidate.calls.empty() &&
+           std::ranges::any_of(rules_.greetings, [&](const std::string& greeting) {
+             return text::trim(greeting) == text::trim(candidate.text);
+           });
+  }
+
+  void sort_messages() {
+    for (std::size_t index = 0; index < messages_.size(); ++index) {
+      const Message& sent = messages_[index];
+      Placement& placement = review_.placements.emplace_back();
+      placement.digest = recognised_digest(conversation_, sent, digests_[index]);
+      placement.ignored = sent.is_blank();
+      if (placement.ignored || sent.role == Role::system) continue;
+      if (is_pinned(sent, placement.digest)) {
+        set_aside(placement, Standing::pinned);
+        continue;
+      }
+      events_.push_back(index);
+      if (sent.role == Role::assistant) past_ = events_.size();
+    }
+    has_answers_ = past_ > 0;
+  }
+
+  void adopt_past() {
+    for (std::size_t event = 0; event < past_; ++event) at(event).standing = Standing::adopted;
+    adopting_ = past_ > 0;
+  }
+
+  void verify_past() {
+    for (std::size_t event = 0; !has_answers_ && event < events_.size(); ++event) {
+      if (!conversation_.with_digest(at(event).digest).empty()) past_ = event + 1;
+    }
+    std::vector<Digest> sent;
+    for (std::size_t event = 0; event < past_; ++event) sent.push_back(at(event).digest);
+    const Alignment alignment = align(conversation_, sent);
+    const Conversation::Turns line = alignment.line;
+
+    Alignment::Match from;
+    for (const auto& match : alignment.matches) {
+      if (match.sent > from.sent || match.recorded > from.recorded) {
+        const auto missing = line.subspan(from.recorded, match.recorded - from.recorded);
+        // Trimming keeps the opening question, or the whole first exchange.
+        const bool near_start = from.recorded == 0 || line[from.recorded - 1]->number <= 1;
+        if (!explain_gap(from.sent, match.sent, missing) && !near_start) note_removal(missing);
+      }
+      review_.tip = at(match.sent).known = line[match.recorded];
+      from = {match.sent + 1, match.recorded + 1};
+    }
+    if (from.sent < past_) explain_gap(from.sent, past_, line.subspan(from.recorded));
+  }
+
+  void note_removal(Conversation::Turns missing) {
+    const auto first = std::ranges::find_if_not(missing, may_be_left_out);
+    if (first != missing.end() && missing.size() < kShortestTrim) review_.removed.push_back(*first);
+  }
+
+  // Places the events from `begin` to `end`, which stand where the record has `missing`. Returns
+  // whether anything took the missing turns' place.
+  bool explain_gap(std::size_t begin, std::size_t end, Conversation::Turns missing) {
+    const std::size_t after_last = begin == 0 ? 0 : events_[begin - 1] + 1;
+    const std::size_t next = end < events_.size() ? events_[end] : messages_.size();
+    const bool has_system_turn = next - after_last > end - begin;
+    if (!missing.empty()) gaps_.push_back({after_last, next});
+
+    std::vector<std::size_t> strangers;
+    std::vector<const Turn*> replaced;
+    for (std::size_t event = begin; event < end; ++event) {
+      const Turn* known = conversation_.aside(at(event).digest);
+      const auto original = known != nullptr ? index_of(known->parent, missing)
+                                             : find_original(message(event), missing);
+      if (known == nullptr && !original) {
+        strangers.push_back(event);
+        continue;
+      }
+      set_aside(at(event), Standing::respelled, original ? missing[*original] : nullptr);
+      if (!original) continue;
+      replaced.insert(replaced.end(), missing.begin(), missing.begin() + std::ptrdiff_t(*original));
+      review_.tip = missing[*original];
+      missing = missing.subspan(*original + 1);
+    }
+    replaced.insert(replaced.end(), missing.begin(), missing.end());
+    if (!strangers.empty()) judge_strangers(strangers, std::move(replaced));
+    return begin < end || has_system_turn;
+  }
+
+  static std::optional<std::size_t> index_of(const TurnId& id, Conversation::Turns turns) {
+    if (id.empty()) return std::nullopt;
+    const auto found = std::ranges::find(turns, id, &Turn::id);
+    if (found == turns.end()) return std::nullopt;
+    return found - turns.begin();
+  }
+
+  void judge_strangers(const std::vector<std::size_t>& strangers,
+                       std::vector<const Turn*> replaced) {
+    const Turn* last_replaced = replaced.empty() ? nullptr : replaced.back();
+    const bool keeps_rounds = std::ranges::any_of(
+        strangers, [&](std::size_t event) { return is_tool_round(message(event)); });
+    if (!keeps_rounds)
+      std::erase_if(replaced, [](const Turn* turn) { return is_tool_round(*turn); });
+    const bool is_shorter = strangers.size() < replaced.size() ||
+                            (replaced.empty() && last_replaced != nullptr) || !has_answers_;
+
+    auto next = replaced.begin();
+    for (const std::size_t event : strangers) {
+      const auto same = conversation_.with_digest(at(event).digest);
+      const auto original = std::find_if(next, replaced.end(), [&](const Turn* turn) {
+        return turn->role == message(event).role;
+      });
+      if (!same.empty() && has_answers_) {
+        set_aside(at(event), Standing::moved, same.back());
+      } else if (is_shorter && !is_tool_round(message(event))) {
+        set_aside(at(event), Standing::summary);
+        if (last_replaced != nullptr) review_.tip = last_replaced;
+      } else if (original != replaced.end()) {
+        set_aside(at(event), Standing::altered, *original);
+        review_.tip = *original;
+        next = std::next(original);
+      } else {
+        set_aside(at(event), Standing::inserted);
+        if (original == replaced.end() && replaced.size() > kShortestTrim) next = replaced.end();
+      }
+    }
+  }
+
+  bool answers_released_call(const Message& result) const {
+    return !conversation_.with_call(result.call_id).empty();
+  }
+
+  void place_new_turns() {
+    std::size_t event = past_;
+    for (; event < events_.size(); ++event) {
+      const Turn* known = conversation_.child_of(review_.tip, at(event).digest);
+      if (known == nullptr) break;
+      review_.tip = at(event).known = known;
+    }
+    if (event == events_.size()) return;
+
+    const Turn* leaf = conversation_.leaf_under(review_.tip);
+    const bool drops_turns = leaf != review_.tip;
+    if (drops_turns) gaps_.push_back({event == 0 ? 0 : events_[event - 1] + 1, messages_.size()});
+    bool compacts = drops_turns && !has_answers_;
+    review_.may_be_compaction = compacts;
+    for (; event < events_.size(); ++event) {
+      const Turn* aside = conversation_.aside(at(event).digest);
+      if (message(event).role == Role::tool) {
+        if (adopting_) {
+          at(event).standing = Standing::adopted;
+        } else if (!answers_released_call(message(event))) {
+          set_aside(at(event), Standing::inserted);
+        }
+      } else if ((aside != nullptr && aside->standing == Standing::summary) ||
+                 (drops_turns && event + 1 < events_.size())) {
+        set_aside(at(event), Standing::summary);
+        compacts = true;
+      }
+    }
+    // What the user said before a compaction keeps its authority.
+    if (compacts) review_.tip = leaf;
+  }
+
+  bool is_in_gap(std::size_t index) const {
+    const auto gap = std::ranges::upper_bound(gaps_, index, {}, &text::Span::end);
+    return gap != gaps_.end() && gap->begin <= index;
+  }
+
+  void place_system_turns() {
+    const std::size_t head = events_.empty() ? messages_.size() : events_.front();
+    const bool is_first_request = conversation_.turns().empty();
+    const bool is_pinned = pin_ != nullptr && !pin_->system.empty();
+    std::size_t prompts = is_pinned ? pin_->system.size() : conversation_.opening_prompts();
+    for (std::size_t index = 0; index < head && !is_pinned; ++index) {
+      const Turn* known = conversation_.aside(review_.placements[index].digest);
+      if (known != nullptr && prompts > 0 && messages_[index].role == Role::system &&
+          (known->standing == Standing::verified || known->standing == Standing::changed)) {
+        --prompts;
+      }
+    }
+
+    for (std::size_t index = 0; index < messages_.size(); ++index) {
+      if (messages_[index].role != Role::system) continue;
+      Placement& placement = review_.placements[index];
+      set_aside(placement, Standing::verified);
+      if (placement.known != nullptr && !is_pinned) continue;
+      if (index < head && prompts > 0) {
+        --prompts;
+        placement.standing = is_first_request ? Standing::verified : Standing::changed;
+        placement.follows_removal = !is_pinned && is_in_gap(index);
+      } else if (is_in_gap(index)) {
+        placement.standing = Standing::summary;
+      } else if (adopting_ && index >= head) {
+        placement.standing = Standing::adopted;
+      } else if (!(is_first_request && !is_pinned) &&
+                 !(rules_.allow_late_system_turns && index >= head)) {
+        placement.standing = Standing::inserted;
+      }
+    }
+  }
+
+  const Conversation& conversation_;
+  std::span<const Message> messages_;
+  std::span<const Digest> digests_;
+  const policy::HistoryRules& rules_;
+  const policy::Pin* pin_;
+
+  Review review_;
+  std::vector<std::size_t> events_;  // The messages that claim a place on the main line.
+  std::size_t past_ = 0;             // How many of those must be known already.
+  std::vector<text::Span> gaps_;     // Ranges of messages that stand where turns were removed.
+  bool has_answers_ = false;
+  bool adopting_ = false;
+};
+
+}  // namespace
+
+Review review(const Conversation& conversation, std::span<const Message> messages,
+              std::span<const Digest> digests, const policy::HistoryRules& rules,
+              const policy::Pin* pin) {
+  return Reviewer(conversation, messages, digests, rules, pin).run();
+}
+
+}  // namespace seamline::history

@@ -1,0 +1,133 @@
+#include "history/turn.h"
+
+#include <algorithm>
+
+#include "base/fields.h"
+
+namespace seamline::history {
+namespace {
+
+using policy::Origin;
+using policy::Trust;
+
+Origin read_origin(FieldReader& fields) {
+  return Origin::parse(fields.next()).value_or(Origin());
+}
+
+void write(FieldWriter& fields, const Call& call) {
+  fields.add(call.id, call.name, call.arguments, call.free_form);
+}
+void read(FieldReader& fields, Call& call) {
+  fields.read(call.id, call.name, call.arguments, call.free_form);
+}
+
+void write(FieldWriter& fields, const Segment& segment) {
+  fields.add(segment.origin.label(), segment.trust, segment.span.begin, segment.span.end,
+             segment.source);
+}
+void read(FieldReader& fields, Segment& segment) {
+  segment.origin = read_origin(fields);
+  fields.read(segment.trust, segment.span.begin, segment.span.end, segment.source);
+}
+
+void write(FieldWriter& fields, const Note& note) {
+  fields.add(note.origin.label(), note.trust, note.source, note.version, note.attributes,
+             note.text);
+}
+void read(FieldReader& fields, Note& note) {
+  note.origin = read_origin(fields);
+  fields.read(note.trust, note.source, note.version, note.attributes, note.text);
+}
+
+void write(FieldWriter& fields, const Edit& edit) {
+  fields.add(edit.offset, edit.erase, edit.insert);
+}
+void read(FieldReader& fields, Edit& edit) {
+  fields.read(edit.offset, edit.erase, edit.insert);
+}
+
+template <typename Item>
+void write(FieldWriter& fields, const std::vector<Item>& items) {
+  fields.add(items.size());
+  for (const Item& item : items) write(fields, item);
+}
+template <typename Item>
+void read(FieldReader& fields, std::vector<Item>& items) {
+  std::size_t count = 0;
+  fields.read(count);
+  while (items.size() < count) read(fields, items.emplace_back());
+}
+
+}  // namespace
+
+bool Turn::has_untrusted() const {
+  const auto is_untrusted = [](const auto& part) { return part.trust == Trust::untrusted; };
+  return std::ranges::any_of(segments, is_untrusted) || std::ranges::any_of(notes, is_untrusted);
+}
+
+std::string_view Turn::own_text() const {
+  const bool has_ours = role == Role::assistant && !segments.empty() &&
+                        segments.back().origin.kind() == Origin::Kind::system;
+  return std::string_view(text).substr(0, has_ours ? segments.back().span.begin : text.size());
+}
+
+std::size_t Turn::bytes() const {
+  std::size_t total = 2 * sizeof(Turn) + text.size() + reasoning.size() + answers.arguments.size() +
+                      segments.size() * sizeof(Segment);
+  for (const Call& call : calls) total += sizeof(Call) + call.arguments.size();
+  for (const Note& note : notes) total += sizeof(Note) + note.text.size();
+  for (const Edit& edit : edits) total += sizeof(Edit) + edit.insert.size();
+  return total;
+}
+
+TurnId id_for(const ConversationId& conversation, const Turn& turn) {
+  const Digest digest = sha256(pack(conversation, turn.parent, turn.aside, turn.digest.view()));
+  return TurnId("trn_" + to_hex(digest.view().substr(0, 12)));
+}
+
+std::string apply_edits(std::string_view text, const std::vector<Edit>& edits) {
+  std::string result;
+  std::size_t done = 0;
+  for (const Edit& edit : edits) {
+    result.append(text.substr(done, edit.offset - done)).append(edit.insert);
+    done = edit.offset + edit.erase;
+  }
+  return result.append(text.substr(done));
+}
+
+bool holds_secret(const Turn& turn, const policy::SecretScanner& secrets) {
+  const auto has = [&](std::string_view text) { return !text.empty() && secrets.find(text); };
+  return has(turn.text) || has(turn.reasoning) || has(turn.answers.arguments) ||
+         std::ranges::any_of(turn.calls, has, &Call::arguments) ||
+         std::ranges::any_of(turn.notes, has, &Note::text);
+}
+
+std::string encode(const Turn& turn) {
+  FieldWriter fields;
+  fields.add(turn.id, turn.parent, turn.aside, turn.number, turn.at, turn.role, turn.standing,
+             turn.digest.view(), turn.text, turn.reasoning, turn.tainted, turn.cut_short,
+             turn.may_be_compaction, turn.quotes_transcript);
+  write(fields, turn.calls);
+  write(fields, turn.answers);
+  write(fields, turn.segments);
+  write(fields, turn.notes);
+  write(fields, turn.edits);
+  return fields.take();
+}
+
+Turn decode_turn(std::string_view bytes) {
+  Turn turn;
+  FieldReader fields(bytes);
+  fields.read(turn.id, turn.parent, turn.aside, turn.number, turn.at, turn.role, turn.standing);
+  turn.digest = Digest::from(fields.next());
+  fields.read(turn.text, turn.reasoning, turn.tainted, turn.cut_short, turn.may_be_compaction,
+              turn.quotes_transcript);
+  read(fields, turn.calls);
+  read(fields, turn.answers);
+  read(fields, turn.segments);
+  read(fields, turn.notes);
+  read(fields, turn.edits);
+  return turn;
+}
+
+}  // namespace seamline::history

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/clock.h"
+#include "base/ids.h"
+#include "base/text.h"
+#include "history/message.h"
+#include "policy/origin.h"
+#include "policy/secrets.h"
+
+namespace seamline::history {
+
+using TurnId = Id<struct TurnTag>;
+
+// How a turn came to be in the ledger.
+enum class Standing : std::uint8_t {
+  verified,   // New in its proper place, or handed out by us.
+  pinned,     // A greeting or an example that policy lists.
+  adopted,    // The past of a conversation first seen in mid-course.
+  respelled,  // An honest copy of `parent`: cleared, stripped or joined.
+  summary,    // New text in the place of removed turns.
+  changed,    // A new system prompt or list of tools.
+  altered,    // This and the next three are findings.
+  inserted,
+  moved,
+  removed,   // Holds no text: it records that `parent` went missing.
+  revoked,   // Holds no text: `parent` is withheld from the model from here on.
+  restored,  // Holds no text: it undoes a revocation of `parent`.
+};
+constexpr auto names_of(Standing /*unused*/) {
+  return std::to_array<std::string_view>({"verified", "pinned", "adopted", "respelled", "summary",
+                                          "changed", "altered", "inserted", "moved", "removed",
+                                          "revoked", "restored"});
+}
+
+constexpr bool is_finding(Standing standing) {
+  return standing >= Standing::altered && standing <= Standing::removed;
+}
+
+// A stretch of a turn's text with one origin. An empty one stands for content that isn't text.
+struct Segment {
+  text::Span span;
+  policy::Origin origin;
+  policy::Trust trust = policy::Trust::untrusted;
+  std::string source;  // For a copied passage: "<conversation id>/<turn id>".
+};
+
+// Something that we showed the model after a turn: a memory, or news of an approval.
+struct Note {
+  policy::Origin origin;
+  policy::Trust trust = policy::Trust::neutral;
+  std::string source;        // The id of the memory or approval.
+  std::int64_t version = 0;  // A memory's.
+  std::string attributes;    // Further attributes of its envelope, already safe.
+  std::string text;
+};
+
+// What we changed in a turn's text on its way upstream.
+struct Edit {
+  std::size_t offset = 0;
+  std::size_t erase = 0;
+  std::string insert;
+};
+
+struct Turn {
+  TurnId id;
+  // On the main line, the turn before. For an aside, the turn that it stands for, if any.
+  TurnId parent;
+  // Asides are what a request holds besides the course of events: prompts, summaries, forgeries.
+  bool aside = false;
+  std::int64_t number = 0;  // What people call it: how many user turns there have been.
+  Time at;
+  Role role = Role::user;
+  Standing standing = Standing::verified;
+  Digest digest;
+
+  std::string text;
+  std::vector<Call> calls;
+  Call answers;  // For a result: the call, as we released it.
+  std::string reasoning;
+
+  std::vector<Segment> segments;  // In order. They cover the text.
+  std::vector<Note> notes;
+  std::vector<Edit> edits;  // In order. Kept so that no upgrade renders the turn anew.
+
+  bool tainted = false;            // Written with untrusted content in view.
+  bool cut_short = false;          // The client hung up, and may hold only a beginning.
+  bool may_be_compaction = false;  // A user turn in a request that had dropped every answer.
+  bool quotes_transcript = false;
+
+  bool has_untrusted() const;
+  // An assistant turn without the notices and footnotes that we appended.
+  std::string_view own_text() const;
+  std::size_t bytes() const;
+};
+using TurnPtr = std::shared_ptr<const Turn>;
+
+// The same content in the same place always gets the same id.
+TurnId id_for(const ConversationId& conversation, const Turn& turn);
+std::string apply_edits(std::string_view text, const std::vector<Edit>& edits);
+
+bool holds_secret(const Turn& turn, const policy::SecretScanner& secrets);
+
+std::string encode(const Turn& turn);
+Turn decode_turn(std::string_view bytes);
+
+}  // namespace seamline::history
