@@ -1,0 +1,4 @@
+seamline_module(server
+  PUBLIC seamline_guard
+  PRIVATE seamline_gateway seamline_api seamline_net spdlog::spdlog tomlplusplus::tomlplusplus)
+seamline_embed(server starter.toml)

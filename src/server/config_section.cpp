@@ -1,0 +1,239 @@
+#include "server/config_section.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/spelling.h"
+#include "base/text.h"
+#include "server/config_values.h"
+
+namespace seamline::server::config {
+namespace {
+
+using Kind = Item::Kind;
+
+const Item kAbsent;
+
+template <typename Target, typename Parse>
+Section::Check assign(Target& target, Parse parse) {
+  return [&target, parse](std::string_view text) {
+    return parse(text).map([&](auto value) { target = std::move(value); });
+  };
+}
+
+std::string advice_for(const Reading::Stray& stray, const std::vector<Reading::Key>& known) {
+  const auto home = std::ranges::find(known, stray.key.name, &Reading::Key::name);
+  if (home == known.end() || std::ranges::count(stray.choices, stray.key.name + 's') > 0) {
+    const std::vector<std::string_view> choices(stray.choices.begin(), stray.choices.end());
+    return text::suggest(stray.key.name, choices);
+  }
+  if (home->table.empty()) return "it is a table of its own, at the top level";
+  return fmt::format("it belongs in [{}]", home->table);
+}
+
+}  // namespace
+
+void Reading::finish() {
+  for (const Stray& stray : strays) {
+    const std::string place =
+        stray.key.table.empty() ? "at the top level" : fmt::format("in [{}]", stray.key.table);
+    mistakes.emplace(
+        stray.line, fmt::format("unknown key \"{}\" {}; {}", text::printable(stray.key.name), place,
+                                advice_for(stray, known)));
+  }
+}
+
+Section::Section(const Item& item, std::string path, Reading& reading)
+    : item_(item), path_(std::move(path)), reading_(reading) {}
+
+void Section::read_root(const Item& root, Reading& reading, const Describe& describe) {
+  Section(root, "", reading).visit(root, "", describe);
+  reading.finish();
+}
+
+std::string Section::path_of(std::string_view key) const {
+  return path_.empty() ? std::string(key) : fmt::format("{}.{}", path_, key);
+}
+
+const Item* Section::find(std::string_view key) {
+  asked_.emplace_back(key);
+  reading_.known.push_back({path_, std::string(key)});
+  return item_.find(key);
+}
+
+void Section::report(const Item& item, std::string_view key, std::string_view problem) {
+  if (is_absent()) return;
+  reading_.mistakes.emplace(item.line, fmt::format("{}: {}", path_of(key), problem));
+}
+
+void Section::refuse(std::string_view key, std::string_view problem) {
+  const Item* item = item_.find(key);
+  report(item != nullptr ? *item : item_, key, problem);
+}
+
+void Section::require(std::string_view key) {
+  if (!has(key)) refuse(key, "this setting is required");
+}
+
+bool Section::expect(const Item& item, std::string_view key, Kind kind, std::string_view wanted) {
+  if (item.kind != kind) report(item, key, fmt::format("must be {}", wanted));
+  return item.kind == kind;
+}
+
+void Section::visit(const Item& item, std::string path, const Describe& describe) {
+  Section section(item, std::move(path), reading_);
+  describe(section);
+  for (const Item& child : item.children) {
+    if (std::ranges::count(section.asked_, child.key) == 0) {
+      reading_.strays.push_back({{section.path_, child.key}, child.line, section.asked_});
+    }
+  }
+}
+
+void Section::table(std::string_view key, const Describe& describe) {
+  const Item* item = find(key);
+  const std::string wanted = fmt::format("a table, headed [{}]", path_of(key));
+  const bool usable = item != nullptr && expect(*item, key, Kind::table, wanted);
+  visit(usable ? *item : kAbsent, path_of(key), describe);
+}
+
+void Section::each_table(std::string_view key, Kind holder, const Describe& describe) {
+  const bool named = holder == Kind::table;
+  const std::string path = path_of(key);
+  const std::string wanted = named ? fmt::format("tables, each headed [{}.NAME]", path)
+                                   : fmt::format("tables, each headed [[{}]]", path);
+  const Item* item = find(key);
+  visit(kAbsent, named ? path + ".NAME" : path, describe);
+  if (item == nullptr || !expect(*item, key, holder, wanted)) return;
+  for (const Item& child : item->children) {
+    if (!expect(child, key, Kind::table, wanted)) continue;
+    visit(child, named ? fmt::format("{}.{}", path, toml_key(child.key)) : path, describe);
+  }
+}
+
+void Section::named_texts(
+    std::string_view key,
+    const std::function<Result<>(const std::string&, std::string_view)>& take) {
+  const Item* item = find(key);
+  if (item == nullptr || !expect(*item, key, Kind::table, "a table of NAME = \"text\"")) return;
+  for (const Item& child : item->children) {
+    const std::string path = fmt::format("{}.{}", key, toml_key(child.key));
+    if (!expect(child, path, Kind::text, "text in quotes")) continue;
+    if (const auto taken = take(child.key, child.text); !taken) {
+      report(child, path, taken.error().message);
+    }
+  }
+}
+
+void Section::parse_text(std::string_view key, std::string_view wanted, const Check& parse) {
+  const Item* item = find(key);
+  if (item == nullptr || !expect(*item, key, Kind::text, wanted)) return;
+  if (item->text.empty()) {
+    report(*item, key, "cannot be empty");
+  } else if (const auto parsed = parse(item->text); !parsed) {
+    report(*item, key, parsed.error().message);
+  }
+}
+
+std::optional<std::size_t> Section::choose(std::string_view key,
+                                           std::span<const std::string_view> names) {
+  std::optional<std::size_t> index;
+  const std::string wanted = fmt::format("one of \"{}\"", fmt::join(names, "\", \""));
+  parse_text(key, wanted, [&](std::string_view word) -> Result<> {
+    const auto found = std::ranges::find(names, word);
+    if (found == names.end()) {
+      return fail(ErrorKind::invalid, fmt::format("unknown value \"{}\"; {}", text::printable(word),
+                                                  text::suggest(word, names)));
+    }
+    index = static_cast<std::size_t>(found - names.begin());
+    return {};
+  });
+  return index;
+}
+
+void Section::read(std::string_view key, bool& target) {
+  const Item* item = find(key);
+  if (item != nullptr && expect(*item, key, Kind::boolean, "true or false, without quotes")) {
+    target = item->number != 0;
+  }
+}
+
+void Section::read(std::string_view key, std::string& target, const Check& check) {
+  parse_text(key, "text in quotes", [&](std::string_view text) {
+    return (check ? check(text) : Result<>()).map([&] { target = text; });
+  });
+}
+
+void Section::read(std::string_view key, std::vector<std::string>& target, const Check& check) {
+  constexpr std::string_view kWanted = R"(a list of texts, such as ["a", "b"])";
+  const Item* item = find(key);
+  if (item == nullptr || !expect(*item, key, Kind::list, kWanted)) return;
+  target.clear();
+  for (const Item& element : item->children) {
+    if (!expect(element, key, Kind::text, kWanted)) continue;
+    if (const auto checked = check ? check(element.text) : Result<>(); !checked) {
+      report(element, key, checked.error().message);
+    }
+    target.push_back(element.text);
+  }
+}
+
+void Section::read(std::string_view key, std::filesystem::path& target) {
+  parse_text(key, "a path in quotes", [&](std::string_view path) -> Result<> {
+    if (!path.starts_with("~/")) {
+      target = (reading_.folder / path).lexically_normal();
+    } else if (const char* home = std::getenv("HOME")) {
+      target = std::filesystem::path(home) / path.substr(2);
+    } else {
+      return fail(ErrorKind::invalid, "HOME is not set; write the path without ~");
+    }
+    return {};
+  });
+}
+
+void Section::read(std::string_view key, std::chrono::milliseconds& target) {
+  parse_text(key, R"(a duration with its unit, such as "30s")", assign(target, parse_duration));
+}
+
+void Section::read(std::string_view key, std::chrono::seconds& target) {
+  parse_text(key, R"(a duration with its unit, such as "24h")", assign(target, parse_seconds));
+}
+
+void Section::read(std::string_view key, std::optional<std::chrono::seconds>& target) {
+  parse_text(key, R"("never", or a duration such as "24h")", [&](std::string_view text) {
+    if (text != "never") return assign(target, parse_seconds)(text);
+    target.reset();
+    return Result<>();
+  });
+}
+
+void Section::read(std::string_view key, std::optional<policy::Origin>& target) {
+  const auto parse = [this](std::string_view label) {
+    return parse_origin(label, name().empty() ? "unnamed" : name());
+  };
+  parse_text(key, R"(an origin in quotes, such as "retrieval:web")", assign(target, parse));
+}
+
+void Section::read_count(std::string_view key, std::size_t& target, std::size_t most) {
+  const Item* item = find(key);
+  if (item == nullptr || !expect(*item, key, Kind::integer, "a whole number, without quotes")) {
+    return;
+  }
+  if (item->number < 1 || static_cast<std::size_t>(item->number) > most) {
+    report(*item, key, fmt::format("must be from 1 to {}", most));
+  } else {
+    target = static_cast<std::size_t>(item->number);
+  }
+}
+
+void Section::read_size(std::string_view key, std::size_t& target) {
+  if (const Item* item = item_.find(key); item != nullptr && item->kind == Kind::integer) {
+    read_count(key, target, kLargestSize);
+  } else {
+    parse_text(key, R"(a number of bytes, or a size such as "64MiB")", assign(target, parse_size));
+  }
+}
+
+}  // namespace seamline::server::config

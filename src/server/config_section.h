@@ -1,0 +1,119 @@
+#pragma once
+
+#include <chrono>
+#include <concepts>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/enum_names.h"
+#include "policy/origin.h"
+#include "server/config_toml.h"
+
+namespace seamline::server::config {
+
+// One pass over a file, and what it found.
+struct Reading {
+  struct Key {
+    std::string table;  // Such as "tools.NAME".
+    std::string name;
+  };
+  struct Stray {
+    Key key;
+    std::size_t line;
+    std::vector<std::string> choices;
+  };
+
+  std::filesystem::path folder;                      // Relative paths start here.
+  std::multimap<std::size_t, std::string> mistakes;  // By line.
+  std::vector<Key> known;
+  std::vector<Stray> strays;
+
+  // Turns the strays into mistakes. It comes last, since a key may belong in any other table.
+  void finish();
+};
+
+// A table of the file. Asking for a key is what makes it valid; any other key is a mistake. A key
+// that is absent or mistaken leaves its target as it was.
+class Section {
+ public:
+  using Describe = std::function<void(Section&)>;
+  using Check = std::function<Result<>(std::string_view)>;
+
+  static void read_root(const Item& root, Reading& reading, const Describe& describe);
+
+  void read(std::string_view key, bool& target);
+  void read(std::string_view key, std::string& target, const Check& check = {});
+  void read(std::string_view key, std::vector<std::string>& target, const Check& check = {});
+  void read(std::string_view key, std::filesystem::path& target);
+  void read(std::string_view key, std::chrono::milliseconds& target);
+  void read(std::string_view key, std::chrono::seconds& target);
+  void read(std::string_view key, std::optional<std::chrono::seconds>& target);  // Or "never".
+  void read(std::string_view key, std::optional<policy::Origin>& target);
+  void read_count(std::string_view key, std::size_t& target, std::size_t most = 1'000'000'000);
+  void read_size(std::string_view key, std::size_t& target);
+
+  template <NamedEnum Enum>
+  void read(std::string_view key, std::optional<Enum>& target) {
+    if (const auto index = choose(key, names_of(Enum{}))) target = static_cast<Enum>(*index);
+  }
+  template <NamedEnum Enum>
+  void read(std::string_view key, Enum& target) {
+    if (const auto index = choose(key, names_of(Enum{}))) target = static_cast<Enum>(*index);
+  }
+
+  // [key]
+  void table(std::string_view key, const Describe& describe);
+  // [key.NAME], for any names.
+  template <typename Map, typename Function>
+  void named_tables(std::string_view key, Map& target, Function describe) {
+    each_table(key, Item::Kind::table, [&](Section& section) {
+      typename Map::mapped_type unused;
+      describe(section, section.is_absent() ? unused : target[section.name()]);
+    });
+  }
+  // [[key]]
+  template <typename Value, typename Function>
+  void listed_tables(std::string_view key, std::vector<Value>& target, Function describe) {
+    each_table(key, Item::Kind::list, [&](Section& section) {
+      Value unused;
+      describe(section, section.is_absent() ? unused : target.emplace_back());
+    });
+  }
+  // A table of NAME = "text", for any names.
+  void named_texts(std::string_view key,
+                   const std::function<Result<>(const std::string&, std::string_view)>& take);
+
+  // The NAME of [key.NAME].
+  const std::string& name() const { return item_.key; }
+  bool has(std::string_view key) const { return item_.find(key) != nullptr; }
+  void require(std::string_view key);
+  // Records a mistake on the key's line.
+  void refuse(std::string_view key, std::string_view problem);
+
+ private:
+  Section(const Item& item, std::string path, Reading& reading);
+
+  // Tables that the file lacks are described too, so that every valid key is known.
+  bool is_absent() const { return item_.line == 0; }
+  std::string path_of(std::string_view key) const;
+  const Item* find(std::string_view key);
+  bool expect(const Item& item, std::string_view key, Item::Kind kind, std::string_view wanted);
+  void report(const Item& item, std::string_view key, std::string_view problem);
+  void visit(const Item& item, std::string path, const Describe& describe);
+  void each_table(std::string_view key, Item::Kind holder, const Describe& describe);
+  void parse_text(std::string_view key, std::string_view wanted, const Check& parse);
+  std::optional<std::size_t> choose(std::string_view key, std::span<const std::string_view> names);
+
+  const Item& item_;
+  std::string path_;
+  Reading& reading_;
+  std::vector<std::string> asked_;
+};
+
+}  // namespace seamline::server::config
