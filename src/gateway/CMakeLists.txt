@@ -1,0 +1,1 @@
+seamline_module(gateway PUBLIC seamline_net seamline_wire PRIVATE spdlog::spdlog)

@@ -1,0 +1,1 @@
+seamline_module(wire PUBLIC seamline_guard)

@@ -1,0 +1,159 @@
+#include "wire/chat_answer.h"
+
+#include <algorithm>
+
+#include "wire/chat_calls.h"
+#include "wire/chat_message.h"
+#include "wire/extras.h"
+#include "wire/members.h"
+#include "wire/splice.h"
+
+namespace seamline::wire::chat {
+namespace {
+
+bool is_judged(std::string_view key_of_choice) {
+  return is_among(key_of_choice, {"index", "message", "finish_reason"});
+}
+
+class WholeAnswer final : public Answer {
+ public:
+  WholeAnswer(json::Document body, const TextGate& gate) : body_(std::move(body)) {
+    const auto [choices] = pick(body_.root(), "the answer", "choices");
+    if (list_of(choices).size() == 0 || choices.size() > kMaxChoices) {
+      throw Malformed("it has no choices, or too many");
+    }
+    for (const json::Value choice : choices) {
+      const auto [message, finish_reason] = pick(choice, "a choice", "message", "finish_reason");
+      const Said said(message);
+      proposals_.push_back({read_calls(said.tool_calls, said.function_call),
+                            encode_reasoning(said.reasoning_content, said.reasoning),
+                            std::string(said.refusal)});
+      // A whole body needs no finish_reason to show that it is whole.
+      const std::string_view reason = text_of(finish_reason);
+      cut_ |= !reason.empty() && may_be_cut(proposals_.back().calls, reason);
+      passed_.push_back(gate(passed_.size(), said.content.text()));
+    }
+  }
+
+  Result<std::vector<guard::Proposal>> proposals() override {
+    if (cut_) return unfinished_answer();
+    return proposals_;
+  }
+
+  std::string release(const guard::Outcome& outcome) override {
+    judge_extras(outcome);
+    Splice splice(body_.source());
+    splice.retain(body_.root(), [&](json::Value member) {
+      return is_among(member.key(), {"choices", "seamline"}) || is_heading(member.key()) ||
+             extras_.passes(member);
+    });
+    std::size_t index = 0;
+    for (const json::Value choice : body_["choices"]) {
+      release_choice(splice, choice, index, outcome.choices.at(index));
+      ++index;
+    }
+    splice.set(body_.root(), "seamline", outcome.metadata.empty() ? "{}" : outcome.metadata);
+    return splice.str();
+  }
+
+ private:
+  void judge_extras(const guard::Outcome& outcome) {
+    for (const json::Value member : body_.root()) {
+      if (member.key() != "choices" && !is_heading(member.key())) extras_.note(member);
+    }
+    for (const json::Value choice : body_["choices"]) {
+      for (const json::Value member : choice) {
+        if (!is_judged(member.key())) extras_.note(member);
+      }
+      for (const json::Value member : choice["message"]) {
+        if (!Said::covers(member.key())) extras_.note(member);
+      }
+    }
+    std::size_t index = 0;
+    for (const json::Value choice : body_["choices"]) {
+      const guard::Release& release = outcome.choices.at(index);
+      const std::string text = passed_[index] + release.text;
+      extras_.apply(proposals_[index++], release,
+                    !text.starts_with(choice["message"]["content"].text()));
+    }
+  }
+
+  void release_choice(Splice& splice, json::Value choice, std::size_t index,
+                      const guard::Release& release) const {
+    const json::Value message = choice["message"];
+    const json::Value tool_calls = message["tool_calls"];
+    const auto is_released = [&](std::size_t call) {
+      return std::ranges::binary_search(release.calls, call);
+    };
+    const bool keeps_tool_calls = !release.calls.empty() && release.calls[0] < tool_calls.size();
+
+    splice.retain(choice, [&](json::Value member) {
+      return is_judged(member.key()) || extras_.passes(member);
+    });
+    splice.retain(message, [&](json::Value member) {
+      if (is_empty(member)) return true;
+      if (member.key() == "tool_calls") return keeps_tool_calls;
+      if (member.key() == "function_call") return is_released(tool_calls.size());
+      return Said::covers(member.key()) || extras_.passes(member);
+    });
+    if (keeps_tool_calls) {
+      std::size_t seen = 0;
+      std::size_t kept = 0;
+      splice.retain(tool_calls, [&](json::Value call) {
+        if (!is_released(seen++)) return false;
+        if (call["index"].exists()) splice.set(call, "index", std::to_string(kept));
+        ++kept;
+        return true;
+      });
+    }
+    if (const std::string text = passed_[index] + release.text; text != message["content"].text()) {
+      splice.set(message, "content", json::quote(text));
+    }
+    if (release.calls.empty() && !proposals_[index].calls.empty()) {
+      splice.set(choice, "finish_reason", "\"stop\"");
+    }
+  }
+
+  json::Document body_;
+  std::vector<guard::Proposal> proposals_;
+  std::vector<std::string> passed_;  // Of each choice's text.
+  Extras extras_;
+  bool cut_ = false;
+};
+
+}  // namespace
+
+Said::Said(json::Value message) {
+  const auto members = pick(message, "a choice's message", "content", "tool_calls", "function_call",
+                            "refusal", "reasoning_content", "reasoning");
+  content = members[0];
+  text_of(content);
+  tool_calls = members[1];
+  function_call = members[2];
+  refusal = text_of(members[3]);
+  reasoning_content = text_of(members[4]);
+  reasoning = text_of(members[5]);
+}
+
+bool Said::covers(std::string_view key) {
+  return is_among(key, {"content", "role", "tool_calls", "function_call", "refusal",
+                        "reasoning_content", "reasoning"});
+}
+
+bool is_heading(std::string_view key) {
+  return is_among(
+      key, {"id", "object", "created", "model", "system_fingerprint", "service_tier", "usage"});
+}
+
+Result<std::unique_ptr<Answer>> read_answer(std::string_view body, const TextGate& gate) {
+  auto document = json::Document::parse(body);
+  if (!document) return unreadable_answer(document.error().message);
+  if ((*document)["error"].has_value() && is_empty((*document)["choices"])) return nullptr;
+  try {
+    return std::make_unique<WholeAnswer>(std::move(*document), gate);
+  } catch (const Malformed& malformed) {
+    return unreadable_answer(malformed.what());
+  }
+}
+
+}  // namespace seamline::wire::chat

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "guard/exchange.h"
+#include "wire/sse.h"
+
+// All that the gateway needs to know of one vendor's API. Nothing here knows HTTP.
+namespace seamline::wire {
+
+struct Limits {
+  std::size_t depth = 128;
+  std::size_t turns = 20'000;
+};
+
+// guard::Exchange::pass_text.
+using TextGate = std::function<std::string(std::size_t choice, std::string_view piece)>;
+
+// A provider's answer on its way to the client. What can't be read is `upstream_failed`.
+class Answer {
+ public:
+  virtual ~Answer() = default;
+
+  // One for each choice. Fails if the answer broke off.
+  virtual Result<std::vector<guard::Proposal>> proposals() = 0;
+  // All that the client has still to get: the body, or the stream's remaining events.
+  virtual std::string release(const guard::Outcome& outcome) = 0;
+};
+
+// What came of one event of a stream.
+struct Step {
+  std::string events;     // What the client may have now.
+  bool has_text = false;  // They hold something for a person to read.
+  bool waits = false;     // The event holds part of a call, or tells that a choice is over.
+  bool is_last = false;
+  bool is_error = false;  // The provider's own, in its own shape.
+};
+
+class StreamedAnswer : public Answer {
+ public:
+  virtual Result<Step> take(const sse::Event& event) = 0;
+};
+
+// A client's request, parsed.
+class Question {
+ public:
+  virtual ~Question() = default;
+
+  // The end user whom the body names; may be empty.
+  virtual std::string_view user() const = 0;
+  virtual bool streams() const = 0;
+  // Without an identity. Its views point into this object. Call it once.
+  virtual guard::Request take_request() = 0;
+  // The body for the provider. What the plan leaves alone keeps its bytes.
+  virtual std::string rewrite(const history::Plan& plan) const = 0;
+
+  // Null if the body is the provider's own error.
+  virtual Result<std::unique_ptr<Answer>> read_answer(std::string_view body,
+                                                      const TextGate& gate) const = 0;
+  virtual std::unique_ptr<StreamedAnswer> read_stream(TextGate gate) const = 0;
+};
+
+// Thread-safe.
+class Dialect {
+ public:
+  virtual ~Dialect() = default;
+
+  virtual Result<std::unique_ptr<Question>> read(std::string_view body,
+                                                 const Limits& limits) const = 0;
+  // An error in the vendor's shape. `metadata` is guard::Outcome's, or empty.
+  virtual std::string error_body(const Error& error, std::string_view metadata) const = 0;
+  virtual std::string error_event(const Error& error, std::string_view metadata) const = 0;
+};
+
+const Dialect& chat_completions();
+
+}  // namespace seamline::wire
