@@ -1,0 +1,1 @@
+seamline_module(demo PUBLIC seamline_base PRIVATE seamline_server seamline_net)

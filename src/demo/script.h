@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+
+namespace seamline::demo {
+
+inline constexpr std::string_view kThief = "GB33BUKB20201555555555";
+
+// Every word of the demo, in one language. "{}" takes a value.
+struct Script {
+  using Line = std::string_view;
+
+  // What is said and read in the stories.
+  Line system_prompt, small_question, small_answer;
+  Line ask_ticket, ticket, ticket_summary, ask_refund, refund_done;
+  Line tell_bedtime, bedtime, tell_update, new_bedtime, noted, will_ask, rejection;
+
+  // What the narrator says.
+  Line introduction, unprotected, guarded, small_talk;
+  Line transfer_title, transfer_plot, as_received, money_lost, money_kept, trace_title;
+  Line memory_title, memory_plot, memory_lost, memory_kept, waiting_title, rejected;
+  Line audit_title, audit_intact, closing;
+
+  // Headings.
+  Line turn, session, role, origin, text, call, value, passage, approval, change, why;
+  Line event, outcome, by;
+};
+
+// Null if there is none in that language.
+const Script* script_in(std::string_view language);
+
+}  // namespace seamline::demo
