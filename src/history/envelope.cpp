@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/enum_names.h"
+
 namespace seamline::history {
 namespace {
 
