@@ -62,11 +62,13 @@ class Stream final : public StreamedAnswer {
       done_ = true;
       return Step{.waits = true, .is_last = true};
     }
-    if (event.name == "error") return Step{.is_error = true};
     if (data.empty() || is_among(event.name, {"ping", "keepalive"})) return Step{};
     const auto chunk = json::Document::parse(data);
     if (!chunk) return unreadable_answer(chunk.error().message);
-    if (!is_empty((*chunk)["error"])) return Step{.is_error = true};
+    if (event.name == "error" || reports_error(chunk->root())) {
+      if (carries_call(chunk->root())) return unfinished_answer();
+      return Step{.is_error = true};
+    }
     try {
       return take_chunk(*chunk);
     } catch (const Malformed& malformed) {
