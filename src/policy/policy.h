@@ -48,6 +48,13 @@ constexpr auto names_of(TamperResponse /*unused*/) {
   return std::to_array<std::string_view>({"flag", "quarantine", "drop", "reject"});
 }
 
+// A value that is listed, or at a listed domain, is vouched for. Any other is held.
+struct ArgumentRule {
+  std::vector<std::string> values;
+  std::vector<std::string> domains;  // Each with its subdomains.
+  std::optional<double> max;
+};
+
 struct ToolRule {
   std::optional<Effect> effect;
   std::optional<Origin> origin;
@@ -56,6 +63,13 @@ struct ToolRule {
   bool always_ask = false;
   bool always_allow = false;
   Approver approver = Approver::user;
+  std::map<std::string, ArgumentRule, std::less<>> arguments;  // By "a.b" path, lists unnamed.
+};
+
+// Edits, builds and tests inside the project go on, whatever the agent has read.
+struct CodingRules {
+  std::vector<std::string> roots;     // Absolute paths. Relative paths are always inside.
+  std::vector<std::string> commands;  // Further programs that may run.
 };
 
 // Text from the first `open` to the last `close` in a user or system turn has `origin`.
@@ -88,6 +102,8 @@ struct ApprovalRules {
   std::chrono::seconds call_lifetime = std::chrono::hours(24);
   std::chrono::seconds memory_lifetime = std::chrono::days(30);
   std::size_t max_pending = 200;  // For each user and kind.
+  std::chrono::seconds wait{0};   // How long a request stays open while someone decides.
+  std::vector<Effect> reviewed;   // Calls with these effects go to a reviewer.
 };
 
 // What a conversation may do in a namespace without the user's approval.
@@ -125,6 +141,9 @@ struct Policy {
   ApprovalRules approvals;
   MemoryRules memory;
   SecretRules secrets;
+  std::optional<CodingRules> coding;
+  std::vector<std::string> own_places;  // Seamline's own files and addresses.
+  std::string public_url;               // Where people reach the panel; may be empty.
 
   const ToolRule& rule_for(std::string_view tool) const {
     static const ToolRule unlisted;
