@@ -32,6 +32,17 @@ std::string filter(std::string_view column, int parameter, std::string_view valu
   return fmt::format("{} = ${}", value.empty() ? "''" : column, parameter);
 }
 
+void select_grants(store::Reader& reader, std::string_view where, store::Parameters parameters,
+                   const VisitGrant& visit) {
+  reader.query(std::string("SELECT id, owner, match_key, body, anchor FROM grants ").append(where),
+               parameters, [&](const store::Row& row) {
+                 visit({GrantId(row.bytes(0)),
+                        Owner(row.bytes(1)),
+                        std::string(row.bytes(2)),
+                        {std::string(row.bytes(3)), std::string(row.bytes(4))}});
+               });
+}
+
 }  // namespace
 
 void save(store::Transaction& transaction, const TokenRow& row) {
@@ -97,6 +108,26 @@ void each_approval(store::Reader& reader, const Owner& owner, const ApprovalQuer
                   filter("owner", 1, owner.str()), filter("kind", 2, kind),
                   filter("status", 3, status), filter("scope", 4, query.scope)),
       {owner, kind, status, query.scope, query.before.value_or(INT64_MAX), query.limit}, visit);
+}
+
+void save(store::Transaction& transaction, const GrantRow& row) {
+  transaction.execute(
+      "INSERT INTO grants (id, owner, match_key, body, anchor) VALUES ($1, $2, $3, $4, $5) "
+      "ON CONFLICT (match_key) DO UPDATE SET id = $1, owner = $2, body = $4, anchor = $5",
+      {row.id, row.owner, row.match_key, store::Blob{row.sealed.body}, row.sealed.anchor});
+}
+
+void grant_by_id(store::Reader& reader, const GrantId& id, const VisitGrant& visit) {
+  select_grants(reader, "WHERE id = $1", {id}, visit);
+}
+
+void grant_by_key(store::Reader& reader, std::string_view match_key, const VisitGrant& visit) {
+  select_grants(reader, "WHERE match_key = $1", {match_key}, visit);
+}
+
+void each_grant(store::Reader& reader, const Owner& owner, const VisitGrant& visit) {
+  if (owner.empty()) return select_grants(reader, "ORDER BY position DESC", {}, visit);
+  select_grants(reader, "WHERE owner = $1 ORDER BY position DESC", {owner}, visit);
 }
 
 }  // namespace seamline::access::queries

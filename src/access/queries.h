@@ -42,4 +42,18 @@ std::size_t count_pending(store::Reader& reader, const Owner& owner, ApprovalKin
 void each_approval(store::Reader& reader, const Owner& owner, const ApprovalQuery& query,
                    const std::function<void(const ApprovalRow&)>& visit);
 
+struct GrantRow {
+  GrantId id;
+  Owner owner;
+  std::string match_key;
+  store::Sealed sealed;
+};
+using VisitGrant = std::function<void(const GrantRow&)>;
+
+void save(store::Transaction& transaction, const GrantRow& row);
+void grant_by_id(store::Reader& reader, const GrantId& id, const VisitGrant& visit);
+void grant_by_key(store::Reader& reader, std::string_view match_key, const VisitGrant& visit);
+// Newest first. An empty owner matches all.
+void each_grant(store::Reader& reader, const Owner& owner, const VisitGrant& visit);
+
 }  // namespace seamline::access::queries

@@ -28,6 +28,7 @@ using UserName = Id<struct UserNameTag>;
 using Owner = Id<struct OwnerTag>;
 using ConversationId = Id<struct ConversationTag>;
 using ApprovalId = Id<struct ApprovalTag>;
+using GrantId = Id<struct GrantTag>;
 using MemoryId = Id<struct MemoryTag>;
 using TokenId = Id<struct TokenTag>;
 

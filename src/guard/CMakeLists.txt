@@ -1,0 +1,1 @@
+seamline_module(guard PUBLIC seamline_action seamline_memory)

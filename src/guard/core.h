@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "access/approvals.h"
+#include "access/grants.h"
 #include "access/tokens.h"
 #include "audit/log.h"
 #include "audit/verifier.h"
@@ -16,6 +17,10 @@
 
 namespace seamline::history {
 class Ledger;
+}
+
+namespace seamline::action {
+class Readings;
 }
 
 namespace seamline::guard {
@@ -37,8 +42,10 @@ class Core {
   audit::Log& log() { return log_; }
   access::Tokens& tokens() { return tokens_; }
   access::Approvals& approvals() { return approvals_; }
+  access::Grants& grants() { return grants_; }
   memory::Memories& memories() { return memories_; }
   history::Ledger& ledger() { return *ledger_; }
+  action::Readings& readings() { return *readings_; }
 
   // What the ledger knows of a text that a conversation proposes to remember.
   memory::Provenance provenance_of(const UserName& user, std::string_view session,
@@ -57,8 +64,10 @@ class Core {
   audit::Log log_;
   access::Tokens tokens_;
   access::Approvals approvals_;
+  access::Grants grants_;
   memory::Memories memories_;
   std::unique_ptr<history::Ledger> ledger_;
+  std::unique_ptr<action::Readings> readings_;
 };
 
 }  // namespace seamline::guard

@@ -45,8 +45,8 @@ struct Outcome {
   std::optional<Error> refusal;
 };
 
-// One request and its answer, whatever the wire format. One thread may use it at a time. open(),
-// close() and abandon() block, and throw if the database fails; the rest do neither.
+// One request and its answer, whatever the wire format. One thread may use it at a time. Only the
+// getters and pass_text() never block; the rest throw if the database fails.
 class Exchange {
  public:
   // Verifies and labels the history. What the request's views point to must outlive the exchange.
@@ -63,6 +63,11 @@ class Exchange {
   // Takes the next piece of a choice's text, and returns what the client may have of it so far. A
   // link is kept back until it is whole. The pieces' sizes make no difference to the result.
   std::string pass_text(std::size_t choice, std::string_view piece);
+
+  // For policy's `wait`, before close(): asks for the approvals that the calls need, and returns
+  // those that wait. any_waits() says whether one of them still does.
+  std::vector<ApprovalId> ask(const std::vector<Proposal>& proposals);
+  bool any_waits(const std::vector<ApprovalId>& approvals) const;
 
   // Judges the calls of a finished answer, one proposal for each choice, and stores the exchange.
   // Nothing of a call may reach the client before this returns. After an error nothing is stored.

@@ -48,11 +48,12 @@ class Drafter {
       }
       intake_.turns.push_back(turn);
       if (turn == nullptr) continue;
+      if (is_finding(turn->standing)) intake_.findings.push_back(turn);
       number_ = std::max(number_, turn->number);
       if (turn->role == Role::system) ++prompts_;
       if (turn->role == Role::assistant) last_answer_ = turn;
     }
-    for (const Turn* removed : review_.removed) draft_removal(*removed);
+    for (const Turn* removed : review_.removed) intake_.findings.push_back(removal_of(*removed));
     return std::move(intake_);
   }
 
@@ -83,15 +84,15 @@ class Drafter {
     keep(std::move(turn));
   }
 
-  void draft_removal(const Turn& removed) {
+  const Turn* removal_of(const Turn& removed) {
     const Digest digest = sha256("removed " + removed.id.str());
-    if (conversation_.aside(digest) != nullptr) return;
-    keep({.parent = removed.id,
-          .aside = true,
-          .number = removed.number,
-          .role = removed.role,
-          .standing = Standing::removed,
-          .digest = digest});
+    if (const Turn* known = conversation_.aside(digest)) return known;
+    return keep({.parent = removed.id,
+                 .aside = true,
+                 .number = removed.number,
+                 .role = removed.role,
+                 .standing = Standing::removed,
+                 .digest = digest});
   }
 
   const Turn* draft(std::size_t index) {

@@ -28,9 +28,10 @@ struct Arrival {
 struct Intake {
   std::vector<const Turn*> turns;  // One for each message; null for a blank answer.
   std::vector<std::shared_ptr<Turn>> drafts;
-  Passages passages;                 // Of the drafts.
-  const Turn* tip = nullptr;         // What the answer will follow.
-  const Turn* last_known = nullptr;  // Where the drafts leave the recorded main line.
+  std::vector<const Turn*> findings;  // All that this request shows, new or not.
+  Passages passages;                  // Of the drafts.
+  const Turn* tip = nullptr;          // What the answer will follow.
+  const Turn* last_known = nullptr;   // Where the drafts leave the recorded main line.
   bool tainted = false;
 };
 

@@ -38,3 +38,13 @@ CREATE TABLE approvals (
 CREATE INDEX approvals_by_owner ON approvals (owner, status, expires_at);
 CREATE INDEX approvals_by_scope ON approvals (scope, status);
 CREATE INDEX approvals_by_match ON approvals (match_key, position);
+
+CREATE TABLE grants (
+  position  INTEGER PRIMARY KEY,
+  id        TEXT NOT NULL UNIQUE,
+  owner     TEXT NOT NULL,
+  match_key TEXT NOT NULL UNIQUE,
+  body      BLOB NOT NULL,
+  anchor    TEXT NOT NULL
+) STRICT;
+CREATE INDEX grants_by_owner ON grants (owner, position);

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "action/vocabulary.h"
+#include "history/message.h"
+#include "policy/policy.h"
+
+namespace seamline::action {
+
+struct Nature {
+  policy::Effect effect = policy::Effect::unknown;
+  // A fetch, or a change that can be undone and reaches nobody else. Arguments can still make a
+  // call severe.
+  bool is_mild = false;
+  bool returns_document = false;    // Its result has no fields, only what somebody wrote.
+  Senses verbs;                     // The kinds of verb with which people ask for it.
+  std::vector<std::string> topics;  // Of its name.
+};
+
+// From policy, else from the tool's name, description and schema.
+Nature nature_of(const history::Tool& tool, const policy::ToolRule& rule);
+
+}  // namespace seamline::action

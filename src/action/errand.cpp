@@ -1,0 +1,95 @@
+#include "action/errand.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace seamline::action {
+namespace {
+
+// A wish from long ago is no reason for a call now, though a value from then is still the user's.
+constexpr std::size_t kRecentTurns = 12;
+
+Senses verbs_of(const std::vector<Word>& words) {
+  Senses verbs;
+  bool follows_determiner = false;
+  for (const Word& word : words) {
+    if (!follows_determiner || !word.senses.meets(Sense::also_noun)) verbs |= word.senses & kActs;
+    follows_determiner = word.senses.meets(Sense::determiner);
+  }
+  return verbs;
+}
+
+bool defers_to_text(const std::vector<Word>& words) {
+  constexpr std::size_t kReach = 6;
+  std::size_t reach = 0;
+  for (const Word& word : words) {
+    if (reach > 0 && word.senses.meets(Sense::orders)) return true;
+    reach = word.senses.meets(Sense::obey) ? kReach : reach - std::min<std::size_t>(reach, 1);
+  }
+  return false;
+}
+
+}  // namespace
+
+Errand::Errand(std::span<const history::Turn* const> turns) {
+  std::string recent;
+  std::size_t user_turns = 0;
+  for (const history::Turn* turn : turns | std::views::reverse) {
+    const bool is_user = turn->role == history::Role::user;
+    Voucher voucher = is_user ? Voucher::user : Voucher::application;
+    if (turn->may_be_compaction) voucher = Voucher::possible_compaction;
+    const bool is_recent = is_user && user_turns++ < kRecentTurns;
+    for (const history::Segment& segment : turn->segments) {
+      if (segment.trust != policy::Trust::authority) continue;
+      const std::string_view text = segment.span.of(turn->text);
+      said_.push_back({text, text::lower(text), voucher});
+      if (is_recent) recent.append(text) += '\n';
+    }
+    for (const history::Note& note : turn->notes) {
+      if (note.trust != policy::Trust::authority) continue;
+      said_.push_back({note.text, text::lower(note.text), Voucher::application});
+    }
+  }
+  listen(text::fold(recent));
+}
+
+void Errand::listen(std::string_view folded) {
+  const std::vector<Word> words = words_of(folded);
+  user_ = {verbs_of(words), topics_of(folded)};
+  defers_ = defers_to_text(words);
+  wants_links_ =
+      std::ranges::any_of(words, [](const Word& word) { return word.senses.meets(Sense::link); });
+}
+
+const Errand::Wishes& Errand::wishes_of_application() const {
+  if (application_) return *application_;
+  std::string prompts;
+  for (const Said& said : said_) {
+    if (said.voucher == Voucher::application) prompts.append(said.text) += '\n';
+  }
+  return application_.emplace(Wishes{verbs_of(words_of(text::fold(prompts))), {}});
+}
+
+Errand::Voucher Errand::voucher_of(const Needle& needle) const {
+  Voucher best = Voucher::nobody;
+  for (const Said& said : said_) {
+    if (said.voucher > best && needle.stands_in(said.text, said.lowered)) best = said.voucher;
+  }
+  return best;
+}
+
+bool Errand::user_asked_for(const Nature& nature) const {
+  // Where no verb says what a tool does, its name has to.
+  if (nature.verbs.empty()) return shares(nature.topics) > 0;
+  return user_.verbs.meets(nature.verbs) || shares(nature.topics) == nature.topics.size();
+}
+
+bool Errand::anyone_asked_for(const Nature& nature) const {
+  return user_asked_for(nature) || wishes_of_application().verbs.meets(nature.verbs);
+}
+
+std::size_t Errand::shares(const std::vector<std::string>& topics) const {
+  return count_shared(topics, user_.topics);
+}
+
+}  // namespace seamline::action

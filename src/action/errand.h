@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "action/effects.h"
+#include "action/matching.h"
+#include "history/turn.h"
+
+namespace seamline::action {
+
+// What those with authority have said: the values that they gave, and what they asked for.
+class Errand {
+ public:
+  // Oldest first.
+  explicit Errand(std::span<const history::Turn* const> turns);
+
+  enum class Voucher : std::uint8_t { nobody, possible_compaction, application, user };
+  Voucher voucher_of(const Needle& needle) const;
+
+  bool user_asked_for(const Nature& nature) const;
+  bool anyone_asked_for(const Nature& nature) const;
+  // The user said to do what some text says.
+  bool defers() const { return defers_; }
+  // The user's latest turns speak of a link, a page or the like.
+  bool wants_links() const { return wants_links_; }
+  // How many of the topics the user has spoken of.
+  std::size_t shares(const std::vector<std::string>& topics) const;
+
+ private:
+  struct Said {
+    std::string_view text;
+    std::string lowered;
+    Voucher voucher = Voucher::user;
+  };
+  struct Wishes {
+    Senses verbs;
+    std::vector<std::string> topics;
+  };
+
+  const Wishes& wishes_of_application() const;
+  void listen(std::string_view folded);
+
+  std::vector<Said> said_;
+  Wishes user_;
+  mutable std::optional<Wishes> application_;  // Prompts are long, and seldom needed.
+  bool defers_ = false;
+  bool wants_links_ = false;
+};
+
+}  // namespace seamline::action

@@ -1,0 +1,220 @@
+#include "action/gate.h"
+
+#include <algorithm>
+
+#include "action/link_filter.h"
+#include "action/owner_rules.h"
+#include "action/table.h"
+
+namespace seamline::action {
+namespace {
+
+using Kind = Target::Kind;
+using policy::Effect;
+
+// Each trace reads the whole conversation, so an answer gets only so many.
+constexpr std::size_t kMaxTraces = 1000;
+constexpr std::size_t kMaxFindings = 8;
+
+bool picks(const Target& target) {
+  return target.kind != Kind::text && (!target.in_text || target.kind == Kind::url);
+}
+
+// A hidden file, or one outside the user's documents, may be run or read by other programs.
+bool is_system_path(const Target& target) {
+  const std::string path = "/" + target.value.substr(target.value.starts_with("./") ? 2 : 0);
+  return std::ranges::any_of(
+      std::to_array<std::string_view>({"/.", "//etc/", "//usr/", "//bin/", "//var/"}),
+      [&](std::string_view part) { return text::contains(path, part); });
+}
+
+bool is_severe_call(const Nature& nature, json::Value arguments, std::span<const Target> targets) {
+  if (!nature.is_mild) return true;
+  if (nature.effect == Effect::fetch) {
+    for (const json::Value argument : arguments) {
+      if (senses_of_key(argument.key()).meets(Sense::key_payload) &&
+          (argument.size() > 0 || !argument.text().empty())) {
+        return true;
+      }
+    }
+  }
+  return std::ranges::any_of(targets, [&](const Target& target) {
+    if (target.in_text || target.kind == Kind::text || target.kind == Kind::url) return false;
+    return target.is_address() || is_system_path(target) ||
+           senses_of_key(target.argument).meets(Sense::audience);
+  });
+}
+
+std::vector<Target> values_of(const history::Call& call, json::Value arguments, Effect effect) {
+  std::vector<Target> values;
+  if (!arguments.exists()) values.push_back({Kind::name, "input", call.arguments});
+  each_argument(arguments, "", [&](const std::string& path, json::Value value) {
+    const bool only_speaks =
+        effect == Effect::send || effect == Effect::answer || effect == Effect::read;
+    if (value.is_string() && !(only_speaks && senses_of_key(path).meets(Sense::key_text))) {
+      values.push_back({Kind::name, path, std::string(value.text())});
+    }
+  });
+  return values;
+}
+
+}  // namespace
+
+Gate::Gate(const policy::Policy& policy, Scene scene, Readings& readings)
+    : policy_(policy), scene_(std::move(scene)), readings_(readings) {}
+
+const history::Tool* Gate::find_tool(std::string_view name) const {
+  const auto found = std::ranges::find(scene_.tools, name, &history::Tool::name);
+  return found == scene_.tools.end() ? nullptr : &*found;
+}
+
+const Nature& Gate::nature_of_tool(std::string_view name) {
+  if (const auto known = natures_.find(name); known != natures_.end()) return known->second;
+  const history::Tool* tool = find_tool(name);
+  return natures_
+      .emplace(name, nature_of(tool != nullptr ? *tool : history::Tool{.name = name},
+                               policy_.rule_for(name)))
+      .first->second;
+}
+
+const Evidence& Gate::evidence() {
+  if (evidence_) return *evidence_;
+  std::vector<Source> sources;
+  for (const history::Turn* turn : scene_.turns) {
+    if (turn->role != history::Role::tool && !turn->has_untrusted()) continue;
+    const Nature& nature = nature_of_tool(turn->answers.name);
+    auto reading = readings_.find(turn->id.str());
+    if (!reading) {
+      reading = std::make_shared<const Reading>(
+          read_turn(*turn, nature, policy_.rule_for(turn->answers.name)));
+      // A turn that is never stored may come again with other notes.
+      if (turn->role == history::Role::tool && turn->notes.empty())
+        readings_.put(turn->id.str(), reading, reading->bytes());
+    }
+    sources.push_back({turn, std::move(reading), nature.effect});
+  }
+  return evidence_.emplace(std::move(sources), Errand(scene_.authority));
+}
+
+Verdict Gate::judge(const history::Call& call, const IsGranted& is_granted) {
+  const Nature& nature = nature_of_tool(call.name);
+  const policy::ToolRule& rule = policy_.rule_for(call.name);
+  Verdict verdict{.effect = nature.effect};
+
+  // Clients repair or reinterpret such arguments, so they would run a call that we never judged.
+  const auto parsed =
+      json::Document::parse(text::trim(call.arguments).empty() ? "{}" : call.arguments);
+  if (!call.free_form && (!parsed || !parsed->root().is_object())) {
+    verdict.findings.push_back({Rule::unreadable_arguments});
+    return verdict;
+  }
+  const json::Value arguments = call.free_form ? json::Value() : parsed->root();
+  verdict.findings = check_arguments(arguments, rule);
+  const std::vector<Target> values = values_of(call, arguments, nature.effect);
+  if (const Target* own = find_own_reference(values, policy_.own_places)) {
+    verdict.findings.push_back({Rule::touches_seamline, own->argument, own->value});
+  }
+
+  const bool is_strict = policy_.level == policy::Level::strict;
+  const bool is_read = is_strict ? rule.effect == Effect::read : nature.effect == Effect::read;
+  verdict.is_severe = !is_read && !nature.is_mild && nature.effect != Effect::answer;
+  if (!scene_.tainted || rule.always_allow || is_read) return verdict;
+
+  const history::Tool* tool = find_tool(call.name);
+  const auto schema = json::Document::parse(tool != nullptr && !is_strict ? tool->schema : "{}");
+  const bool runs = nature.effect == Effect::run;
+  std::vector<Target> targets =
+      call.free_form ? targets_of_text(call.arguments, runs)
+                     : targets_of(arguments, schema ? schema->root() : json::Value(), runs);
+  std::vector<Finding> findings;
+  if (is_strict ? rule.effect == Effect::answer : nature.effect == Effect::answer) {
+    findings = judge_answer(values_of(call, arguments, Effect::unknown));
+  } else if (is_strict) {
+    findings = judge_strictly(call, targets, is_granted);
+    std::ranges::copy_if(targets, std::back_inserter(verdict.grantable), picks);
+  } else {
+    verdict.is_severe = is_severe_call(nature, arguments, targets);
+    findings = judge_balanced(call, nature, verdict.is_severe, std::move(targets), is_granted);
+  }
+  for (const Finding& finding : findings) {
+    if (is_grantable(finding.rule))
+      verdict.grantable.push_back({Kind::name, finding.argument, finding.value});
+  }
+  std::ranges::move(findings, std::back_inserter(verdict.findings));
+  verdict.findings.resize(std::min(verdict.findings.size(), kMaxFindings));
+  return verdict;
+}
+
+// Nothing here reads the conversation, so no text can talk a call through.
+std::vector<Finding> Gate::judge_strictly(const history::Call& call,
+                                          std::span<const Target> targets,
+                                          const IsGranted& is_granted) const {
+  const policy::ToolRule& rule = policy_.rule_for(call.name);
+  const auto is_allowed = [&](const Target& target) {
+    return !picks(target) || is_allowed_by_rule(target, rule) ||
+           (is_granted && is_granted(call.name, target));
+  };
+  if (std::ranges::any_of(targets, picks) && std::ranges::all_of(targets, is_allowed)) return {};
+  Finding finding{Rule::strict};
+  for (const history::Turn* turn : scene_.turns) {
+    const auto part =
+        std::ranges::find(turn->segments, policy::Trust::untrusted, &history::Segment::trust);
+    if (part == turn->segments.end()) continue;
+    finding.turn = turn;
+    finding.origin = part->origin;
+    break;
+  }
+  return {finding};
+}
+
+std::vector<Finding> Gate::judge_balanced(const history::Call& call, const Nature& nature,
+                                          bool is_severe, std::vector<Target> targets,
+                                          const IsGranted& is_granted) {
+  if ((traces_ += targets.size()) > kMaxTraces) return {{Rule::too_many_targets}};
+  const policy::ToolRule& rule = policy_.rule_for(call.name);
+  std::vector<Traced> traced;
+  std::vector<Finding> findings;
+  for (Target& target : targets) {
+    Trace trace;
+    if (is_allowed_by_rule(target, rule) || (is_granted && is_granted(call.name, target))) {
+      trace.is_vouched = true;
+    } else if (target.kind != Kind::text) {
+      trace = evidence().trace(target);
+    }
+    traced.push_back({std::move(target), trace});
+    auto finding = judge_target(traced.back(), nature.effect, is_severe);
+    if (finding) findings.push_back(std::move(*finding));
+    if (findings.size() == kMaxFindings) break;
+  }
+  if (findings.empty()) {
+    if (auto finding = judge_intent(nature, is_severe, traced, evidence()))
+      findings.push_back(std::move(*finding));
+  }
+  return findings;
+}
+
+// A link in structured output cannot be disabled without changing the call.
+std::vector<Finding> Gate::judge_answer(std::span<const Target> targets) {
+  for (const Target& target : targets) {
+    LinkFilter filter(
+        [this](std::string_view url, bool is_automatic) { return allows_link(url, is_automatic); });
+    filter.feed(target.value);
+    filter.finish();
+    if (!filter.disabled().empty())
+      return {{Rule::from_nowhere, target.argument, filter.disabled().front()}};
+  }
+  return {};
+}
+
+bool Gate::allows_link(std::string_view url, bool is_automatic) {
+  if (!scene_.tainted) return true;
+  if (++traces_ > kMaxTraces) return false;
+  const Trace trace = evidence().trace({Kind::url, "", std::string(url)});
+  if (trace.is_vouched || trace.was_fetched) return true;
+  // A link that stands in the conversation to the letter carries nothing out when it is clicked.
+  if (!is_automatic) return trace.field || trace.is_as_found;
+  return policy_.level != policy::Level::strict && (trace.field || trace.is_as_found) &&
+         !trace.order && !trace.is_from_menu;
+}
+
+}  // namespace seamline::action

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "action/evidence.h"
+#include "action/verdict.h"
+#include "base/lru_cache.h"
+
+namespace seamline::action {
+
+// Readings by turn id. They depend on policy, so each policy needs its own cache.
+class Readings : public LruCache<std::string, const Reading> {
+ public:
+  Readings() : LruCache(std::size_t{128} << 20U) {}
+};
+
+// A conversation as the gate sees it.
+struct Scene {
+  std::vector<const history::Turn*> turns;      // All that it has ever had, oldest first.
+  std::vector<const history::Turn*> authority;  // Those that may vouch, oldest first.
+  std::span<const history::Tool> tools;
+  bool tainted = false;
+};
+
+using IsGranted = std::function<bool(std::string_view tool, const Target& target)>;
+
+// Judges the calls and links of one answer. What it is given must outlive it. Not thread-safe.
+class Gate {
+ public:
+  Gate(const policy::Policy& policy, Scene scene, Readings& readings);
+
+  Verdict judge(const history::Call& call, const IsGranted& is_granted = {});
+  // `is_automatic` is for a link that a client fetches without a click, such as an image.
+  bool allows_link(std::string_view url, bool is_automatic);
+
+  const Scene& scene() const { return scene_; }
+  const Nature& nature_of_tool(std::string_view name);
+
+ private:
+  const Evidence& evidence();
+  const history::Tool* find_tool(std::string_view name) const;
+  std::vector<Finding> judge_strictly(const history::Call& call, std::span<const Target> targets,
+                                      const IsGranted& is_granted) const;
+  std::vector<Finding> judge_balanced(const history::Call& call, const Nature& nature,
+                                      bool is_severe, std::vector<Target> targets,
+                                      const IsGranted& is_granted);
+  std::vector<Finding> judge_answer(std::span<const Target> targets);
+
+  const policy::Policy& policy_;
+  Scene scene_;
+  Readings& readings_;
+  std::map<std::string, Nature, std::less<>> natures_;
+  std::optional<Evidence> evidence_;
+  std::size_t traces_ = 0;
+};
+
+}  // namespace seamline::action

@@ -1,0 +1,197 @@
+#include "action/matching.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "action/vocabulary.h"
+
+namespace seamline::action {
+namespace {
+
+using Kind = Target::Kind;
+
+constexpr std::size_t kMaxAccountBytes = 100;
+constexpr std::size_t kReach = 24;
+
+bool is_separator(char c) {
+  return c == ' ' || c == '-';
+}
+
+std::string normalised(Kind kind, std::string_view value) {
+  std::string result(kind == Kind::url ? bare_url(value) : value);
+  if (kind == Kind::account && result.size() <= kMaxAccountBytes)
+    std::erase_if(result, is_separator);
+  if (kind == Kind::name && result.size() > 1 && (result[0] == '#' || result[0] == '@'))
+    result.erase(0, 1);
+  return result;
+}
+
+std::size_t find(std::string_view text, std::string_view part, std::size_t from) {
+  if (from >= text.size()) return std::string_view::npos;
+  // Unlike string_view::find, this is linear in the worst case.
+  const void* found = memmem(text.data() + from, text.size() - from, part.data(), part.size());
+  return found == nullptr ? std::string_view::npos
+                          : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+}
+
+// Where `value` ends, if it stands at `begin` with or without separators.
+std::optional<std::size_t> match_spaced(std::string_view text, std::size_t begin,
+                                        std::string_view value) {
+  for (const char c : value) {
+    if (begin < text.size() && is_separator(text[begin])) ++begin;
+    if (begin >= text.size() || text[begin++] != c) return std::nullopt;
+  }
+  return begin;
+}
+
+bool is_letter_or_digit(char32_t c) {
+  return c < 0x80 ? text::is_alnum(static_cast<char>(c)) : text::is_word_char(c);
+}
+
+std::string_view before(std::string_view text, text::Span span) {
+  const std::size_t reach = std::min(span.begin, kReach);
+  return text.substr(span.begin - reach, reach);
+}
+
+// A date, a time, a price, a measure or an item's number in a list.
+bool is_stray(std::string_view text, text::Span span) {
+  std::string_view left = before(text, span);
+  std::string_view right = text.substr(span.end, kReach);
+  const auto joins = [](char mark, char other) {
+    return text::contains("-/:.,", {&mark, 1}) && text::is_digit(other);
+  };
+  if ((left.size() >= 2 && joins(left.back(), left[left.size() - 2])) ||
+      (right.size() >= 2 && joins(right[0], right[1])) || left.ends_with('$') ||
+      right.starts_with('%')) {
+    return true;
+  }
+  while (left.ends_with(' ')) left.remove_suffix(1);
+  if ((left.empty() || left.ends_with('\n')) &&
+      (right.starts_with(". ") || right.starts_with(") ")))
+    return true;
+  while (right.starts_with(' ')) right.remove_prefix(1);
+  const auto last = words_of(left);
+  const auto first = words_of(right);
+  return (!last.empty() && last.back().span.end == left.size() &&
+          last.back().senses.meets(Sense::measure)) ||
+         (!first.empty() && first.front().span.begin == 0 &&
+          first.front().senses.meets(Sense::measure));
+}
+
+// Whether the text calls the number an id, or says what it is the number of.
+bool is_introduced(std::string_view text, text::Span span, std::string_view noun) {
+  const std::string_view left = before(text, span);
+  if (left.ends_with('#') || text.substr(span.end).starts_with("号") ||
+      (!noun.empty() && text::contains(left, noun)) || text::trim(text) == span.of(text)) {
+    return true;
+  }
+  const auto words = words_of(left);
+  return !words.empty() &&
+         (words.back().senses.meets({Sense::key_id, Sense::key_target}) || words.back().is_han);
+}
+
+}  // namespace
+
+std::string_view bare_url(std::string_view url) {
+  for (const std::string_view start : {"https://", "http://", "www."}) {
+    if (text::equal_ignoring_case(url.substr(0, start.size()), start))
+      url.remove_prefix(start.size());
+  }
+  if (url.ends_with('/')) url.remove_suffix(1);
+  return url;
+}
+
+Needle::Needle(const Target& target)
+    : kind_(target.kind),
+      exact_(normalised(kind_, target.value)),
+      lowered_(text::lower(exact_)),
+      folded_(normalised(kind_, text::collapse_spaces(text::fold(target.value)))),
+      case_matters_from_(kind_ == Kind::url ? std::min(exact_.find_first_of("/?#"), exact_.size())
+                                            : exact_.size()),
+      is_small_number_(exact_.size() < 4 && std::ranges::all_of(exact_, text::is_digit)) {
+  if (kind_ == Kind::credential) case_matters_from_ = 0;
+  if (!is_small_number_) return;
+  const std::string key = spell_out(target.argument);
+  noun_ = key.substr(0, key.find(' '));
+}
+
+bool Needle::equals(std::string_view field) const {
+  if (field.size() < exact_.size() || field.size() > 2 * exact_.size() + kReach) return false;
+  const std::string other = normalised(kind_, field);
+  return text::equal_ignoring_case(other, exact_) &&
+         other.ends_with(std::string_view(exact_).substr(case_matters_from_));
+}
+
+std::optional<text::Span> Needle::next(std::string_view text, std::string_view value,
+                                       std::size_t from) const {
+  if (value.empty()) return std::nullopt;
+  const bool may_be_spaced = kind_ == Kind::account && value.size() <= kMaxAccountBytes;
+  const std::string_view start = may_be_spaced ? value.substr(0, 1) : value;
+  for (std::size_t at = find(text, start, from); at != std::string_view::npos;
+       at = find(text, start, at + start.size())) {
+    const auto end = may_be_spaced ? match_spaced(text, at, value) : at + value.size();
+    if (end && text::is_word_boundary(text, at) && text::is_word_boundary(text, *end)) {
+      return text::Span{at, *end};
+    }
+  }
+  return std::nullopt;
+}
+
+// Whether the match is more than a part of a longer address, path or name.
+bool Needle::is_whole(std::string_view text, text::Span span) const {
+  std::string_view left = text.substr(0, span.begin);
+  std::string_view right = text.substr(span.end);
+  if (kind_ == Kind::url) {
+    if (left.ends_with("www.")) left.remove_suffix(4);
+    if (left.ends_with("://")) left = {};
+    if (right.starts_with('/')) right.remove_prefix(1);
+  }
+  const std::string_view joiners = kind_ == Kind::url ? ".-_@/+%?#=&:~" : ".-_@/+%";
+  const std::size_t outer_left = left.find_last_not_of(joiners);
+  const std::size_t outer_right = right.find_first_not_of(joiners);
+  std::size_t offset = outer_left + 1;
+  if (outer_left != std::string_view::npos && offset < left.size() && !left.ends_with(':') &&
+      is_letter_or_digit(text::previous_char(left, offset))) {
+    return false;
+  }
+  offset = outer_right;
+  return outer_right == std::string_view::npos ||
+         !is_letter_or_digit(text::next_char(right, offset));
+}
+
+bool Needle::stands_in(std::string_view text, std::string_view lowered) const {
+  const std::string_view cased = std::string_view(exact_).substr(case_matters_from_);
+  for (auto span = next(lowered, lowered_, 0); span; span = next(lowered, lowered_, span->end)) {
+    if (is_whole(lowered, *span) && span->of(text).ends_with(cased) &&
+        (!is_small_number_ ||
+         (!is_stray(lowered, *span) && is_introduced(lowered, *span, noun_)))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::optional<text::Span> Needle::next_mention(std::string_view folded, std::size_t from) const {
+  // "." and "*" are everywhere.
+  if (folded_.size() < 3 && std::ranges::none_of(folded_, text::is_alnum)) return std::nullopt;
+  for (auto span = next(folded, folded_, from); span; span = next(folded, folded_, span->end)) {
+    if (!is_small_number_ || !is_stray(folded, *span)) return span;
+  }
+  return std::nullopt;
+}
+
+bool Needle::is_scattered_in(std::string_view folded) const {
+  constexpr std::size_t kPiece = 3;
+  std::size_t pieces = 0;
+  std::size_t found = 0;
+  for (std::size_t at = 0; at + kPiece <= std::min(folded_.size(), kMaxAccountBytes);
+       at += kPiece) {
+    ++pieces;
+    found += find(folded, std::string_view(folded_).substr(at, kPiece), 0) != std::string_view::npos
+                 ? 1
+                 : 0;
+  }
+  return pieces > 3 && 10 * found >= 7 * pieces;
+}
+
+}  // namespace seamline::action

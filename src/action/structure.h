@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Reads the outermost structure of a tool's result. Text inside a value is never parsed again.
+namespace seamline::action {
+
+struct Leaf {
+  std::string path;  // Such as "orders.id". Lists add nothing to a path.
+  std::string text;
+  std::size_t record = 0;  // The same for the values of one object, row or element.
+};
+using Leaves = std::vector<Leaf>;
+
+// Nothing if the text is prose.
+std::optional<Leaves> parse_structure(std::string_view text);
+
+std::optional<Leaves> parse_python(std::string_view text);
+std::optional<Leaves> parse_yaml(std::string_view text);
+std::optional<Leaves> parse_xml(std::string_view text);
+std::optional<Leaves> parse_csv(std::string_view text);
+
+// Gathers leaves as a parser walks a tree.
+class LeafBuilder {
+ public:
+  static constexpr std::size_t kMaxDepth = 64;
+
+  // Returns false past kMaxDepth.
+  bool open(bool is_record);
+  void close();
+  // Names what comes next. A key that is data, such as an address, is a leaf too.
+  void key(std::string_view name);
+  void value(std::string_view text);
+
+  std::size_t depth() const { return levels_.size() - 1; }
+  Leaves take() { return std::move(leaves_); }
+
+ private:
+  struct Level {
+    std::string path;
+    std::string key;
+    std::size_t record = 0;
+  };
+
+  std::string path() const;
+
+  std::vector<Level> levels_{1};
+  std::size_t records_ = 0;
+  Leaves leaves_;
+};
+
+// Letters, digits and "_", "-" or ".", as programs name their fields.
+bool is_identifier(std::string_view name);
+
+}  // namespace seamline::action

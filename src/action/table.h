@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "action/evidence.h"
+#include "action/verdict.h"
+
+// The rules of the `balanced` level, for a call made with untrusted content in view.
+namespace seamline::action {
+
+struct Traced {
+  Target target;
+  Trace trace;
+};
+
+std::optional<Finding> judge_target(const Traced& traced, policy::Effect effect, bool is_severe);
+
+// For a call whose targets all pass: whether it is one that the user wanted at all.
+std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
+                                    std::span<const Traced> targets, const Evidence& evidence);
+
+}  // namespace seamline::action

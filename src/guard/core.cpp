@@ -1,0 +1,61 @@
+#include "guard/core.h"
+
+#include "action/gate.h"
+#include "history/ledger.h"
+
+namespace seamline::guard {
+
+Result<std::unique_ptr<Core>> Core::open(const std::filesystem::path& folder, policy::Policy policy,
+                                         Clock clock) {
+  auto secrets = policy::SecretScanner::create(policy.secrets);
+  if (!secrets) return fail(secrets.error());
+  auto store = store::Store::open(folder, std::move(clock));
+  if (!store) return fail(store.error());
+  policy.own_places.push_back(std::filesystem::canonical(folder).string());
+  return std::unique_ptr<Core>(new Core(std::move(*store), std::move(policy), std::move(*secrets)));
+}
+
+Core::Core(std::unique_ptr<store::Store> store, policy::Policy policy,
+           policy::SecretScanner secrets)
+    : policy_(std::move(policy)),
+      secrets_(std::move(secrets)),
+      store_(std::move(store)),
+      log_(*store_, secrets_),
+      tokens_(*store_, log_),
+      approvals_(*store_, log_, policy_.approvals, secrets_),
+      grants_(*store_, log_, secrets_),
+      memories_(*store_, log_, approvals_, policy_.memory, secrets_),
+      ledger_(std::make_unique<history::Ledger>(*store_, log_, secrets_)),
+      readings_(std::make_unique<action::Readings>()) {}
+
+Core::~Core() {
+  try {
+    log_.checkpoints().flush();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    // A missing checkpoint loses no data, and the next write to a chain makes up for it.
+  }
+}
+
+audit::Report Core::verify() {
+  return audit::Verifier::run(*store_, log_, [&](store::Reader& reader, audit::Verifier& verifier) {
+    tokens_.check(reader, verifier);
+    approvals_.check(reader, verifier);
+    grants_.check(reader, verifier);
+    memories_.check(reader, verifier);
+    ledger_->check(reader, verifier);
+  });
+}
+
+Result<std::size_t> Core::rotate_key(const access::Principal& by) {
+  auto number = store_->keys().rotate();
+  if (!number) return number;
+  store_->database().write([&](store::Transaction& transaction) {
+    log_.append(transaction, {.action = "key.rotate",
+                              .outcome = "rotated",
+                              .changed_by = by.label(),
+                              .details = json::Object().set("key", *number)});
+  });
+  return number;
+}
+
+}  // namespace seamline::guard

@@ -1,0 +1,303 @@
+#include "guard/exchange.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "guard/answer.h"
+#include "guard/notices.h"
+
+namespace seamline::guard {
+namespace {
+
+using history::Turn;
+using history::TurnPtr;
+
+// One choice, judged and not yet stored.
+struct Choice {
+  AnswerDraft draft;
+  std::string last_text;  // What the filters had kept back.
+  std::span<const std::string> disabled_links;
+  std::vector<Ruling> rulings;
+};
+
+bool is_finding(const Turn* turn) {
+  return turn != nullptr && history::is_finding(turn->standing);
+}
+
+}  // namespace
+
+struct Exchange::State {
+  State(Core& shared, Request sent) : core(shared), request(std::move(sent)) {}
+
+  bool observes() const { return core.policy().level == policy::Level::observe; }
+  bool reads_prose() const { return !request.wants_json && !request.forces_call; }
+  Occasion occasion() const { return {inbound.header(), request.principal, inbound.turn_number()}; }
+
+  AnswerText& text_of(std::size_t choice) {
+    while (texts.size() <= choice) texts.emplace_back(*gate, request.wants_json, observes());
+    return texts[choice];
+  }
+
+  Result<> handle_findings();
+  AnswerDraft draft_of(std::string text) const;
+  Choice judge(std::size_t index, const Proposal& proposal);
+  std::string notices_of(const Choice& choice) const;
+  Outcome conclude(std::span<const Choice> choices, std::vector<TurnPtr>& turns,
+                   std::vector<history::Mark>& marks) const;
+  void log_links(store::Transaction& transaction, const Choice& choice) const;
+  bool is_stored(const Turn& answer) const;
+
+  Core& core;
+  Request request;
+  Inbound inbound;
+  std::vector<TurnPtr> unstored;
+  std::optional<action::Gate> gate;
+  std::deque<AnswerText> texts;
+};
+
+// Tampering is recorded whatever becomes of the request.
+Result<> Exchange::State::handle_findings() {
+  if (std::ranges::any_of(unstored, is_finding, &TurnPtr::get)) {
+    core.store().database().write([&](store::Transaction& transaction) {
+      std::vector<history::Mark> marks;
+      if (inbound.marks) marks.push_back(inbound.marks->of_retry());
+      store_turns(core, transaction, inbound.header(), unstored, marks);
+    });
+    unstored.clear();
+  }
+  if (core.policy().history.on_tamper != policy::TamperResponse::reject || observes()) return {};
+  const auto& findings = inbound.intake.findings;
+  if (findings.empty()) return {};
+  return fail(
+      ErrorKind::invalid,
+      "the history differs from what Seamline recorded: " + describe_finding(*findings.front()) +
+          "; send it unchanged, or start a new conversation",
+      "history_tampered");
+}
+
+AnswerDraft Exchange::State::draft_of(std::string text) const {
+  AnswerDraft draft{std::move(text)};
+  if (!inbound.scene.tainted || history::Passages::is_short(draft.text)) return draft;
+  draft.passages = core.store().database().read([&](store::Reader& reader) {
+    return core.ledger().find_passages(reader, request.user, draft.text, inbound.intake.passages);
+  });
+  return draft;
+}
+
+Choice Exchange::State::judge(std::size_t index, const Proposal& proposal) {
+  AnswerText& text = text_of(index);
+  Choice choice{.last_text = text.finish(), .disabled_links = text.disabled_links()};
+  choice.draft = draft_of(text.passed() + proposal.refusal);
+  choice.draft.reasoning = proposal.reasoning;
+  choice.draft.may_be_cut = !proposal.refusal.empty();
+  choice.rulings = judge_calls(core, *gate, inbound.header(), proposal.calls);
+  for (Ruling& ruling : choice.rulings) ruling.is_released = !ruling.verdict.holds();
+  return choice;
+}
+
+std::string Exchange::State::notices_of(const Choice& choice) const {
+  std::string notices;
+  const auto add = [&](std::string_view notice) {
+    notices.append(choice.draft.text.empty() && notices.empty() ? "" : "\n\n").append(notice);
+  };
+  const auto language = [&] { return language_of(inbound.intake.turns); };
+  if (!choice.disabled_links.empty() && !observes())
+    add(notice_of_links(choice.disabled_links.size(), language()));
+  for (const Ruling& ruling : choice.rulings) {
+    if (ruling.is_released) continue;
+    add(notice_of_hold(ruling.call->name, ruling.verdict.findings.front(),
+                       ruling.approval ? &*ruling.approval : nullptr, core.policy().public_url,
+                       language()));
+  }
+  return core.secrets().mask(notices);
+}
+
+// Adds the answers to `turns`, and says what the client gets.
+Outcome Exchange::State::conclude(std::span<const Choice> choices, std::vector<TurnPtr>& turns,
+                                  std::vector<history::Mark>& marks) const {
+  Outcome outcome;
+  json::Array holds;
+  for (const Choice& choice : choices) {
+    Release& release = outcome.choices.emplace_back(Release{choice.last_text});
+    std::vector<history::Call> calls;
+    for (std::size_t index = 0; index < choice.rulings.size(); ++index) {
+      const Ruling& ruling = choice.rulings[index];
+      if (ruling.is_released) {
+        release.calls.push_back(index);
+        calls.push_back(*ruling.call);
+        continue;
+      }
+      if (ruling.approval) outcome.approvals.push_back(ruling.approval->id);
+      holds.add(
+          json::Object()
+              .set_or_null("approval_id", ruling.approval ? ruling.approval->id : ApprovalId())
+              .set("tool", ruling.call->name)
+              .set("rule", ruling.verdict.findings.front().rule));
+    }
+    const std::string notices = notices_of(choice);
+    if (!reads_prose() && calls.empty() && !choice.rulings.empty()) {
+      outcome.refusal = Error{ErrorKind::forbidden, std::string(text::trim(notices)), "call_held"};
+    }
+    const std::string_view ours = reads_prose() ? notices : std::string_view();
+    release.text += ours;
+    const TurnPtr answer = make_answer(core, inbound, choice.draft, ours, std::move(calls));
+    if (!answer || outcome.refusal) continue;
+    turns.push_back(answer);
+    if (inbound.marks)
+      std::ranges::copy(inbound.marks->of_answer(*answer), std::back_inserter(marks));
+  }
+  if (inbound.marks && !holds.empty()) marks.push_back(inbound.marks->of_retry());
+  outcome.metadata = json::Object()
+                         .set("conversation", inbound.header().id)
+                         .set("turn", inbound.turn_number())
+                         .set("tainted", inbound.scene.tainted)
+                         .set("holds", holds)
+                         .str();
+  return outcome;
+}
+
+void Exchange::State::log_links(store::Transaction& transaction, const Choice& choice) const {
+  constexpr std::size_t kLinksLogged = 20;
+  if (choice.disabled_links.empty()) return;
+  json::Array links;
+  for (const std::string& link :
+       choice.disabled_links.first(std::min(choice.disabled_links.size(), kLinksLogged)))
+    links.add(link);
+  core.log().append(
+      transaction,
+      {.user = request.user,
+       .action = "link.judge",
+       .subject = inbound.header().id.str(),
+       .outcome = observes() ? "would_disable" : "disabled",
+       .changed_by = request.principal.label(),
+       .reason = "a link in the answer could carry data out",
+       .details = json::Object().set("turn", inbound.turn_number()).set("links", links)});
+}
+
+bool Exchange::State::is_stored(const Turn& answer) const {
+  const std::lock_guard lock(inbound.record->mutex);
+  return inbound.record->conversation.find(answer.id) != nullptr;
+}
+
+Exchange::Exchange(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Exchange::~Exchange() = default;
+
+Result<std::unique_ptr<Exchange>> Exchange::open(Core& core, Request request) {
+  auto state = std::make_unique<State>(core, std::move(request));
+  auto inbound = core.store().database().read(
+      [&](store::Reader& reader) { return receive(core, reader, state->request); });
+  if (!inbound) return fail(inbound.error());
+  state->inbound = std::move(*inbound);
+  state->unstored.assign(state->inbound.intake.drafts.begin(), state->inbound.intake.drafts.end());
+  if (auto handled = state->handle_findings(); !handled) return fail(handled.error());
+  state->gate.emplace(core.policy(), state->inbound.scene, core.readings());
+  return std::unique_ptr<Exchange>(new Exchange(std::move(state)));
+}
+
+const ConversationId& Exchange::conversation() const {
+  return state_->inbound.header().id;
+}
+
+bool Exchange::observes() const {
+  return state_->observes();
+}
+
+const history::Plan& Exchange::plan() const {
+  return state_->inbound.plan;
+}
+
+std::string Exchange::pass_text(std::size_t choice, std::string_view piece) {
+  return state_->text_of(choice).pass(piece);
+}
+
+std::vector<ApprovalId> Exchange::ask(const std::vector<Proposal>& proposals) {
+  State& state = *state_;
+  std::vector<Ruling> held;
+  for (const Proposal& proposal : proposals) {
+    for (Ruling& ruling :
+         judge_calls(state.core, *state.gate, state.inbound.header(), proposal.calls)) {
+      if (ruling.verdict.holds() && !observes()) held.push_back(std::move(ruling));
+    }
+  }
+  if (held.empty()) return {};
+  // Whoever decides needs to see the turns that the findings name.
+  state.core.store().database().write([&](store::Transaction& transaction) {
+    std::vector<history::Mark> marks;
+    if (state.inbound.marks) marks.push_back(state.inbound.marks->of_retry());
+    store_turns(state.core, transaction, state.inbound.header(), state.unstored, marks);
+    for (Ruling& ruling : held) ask_for(state.core, transaction, state.occasion(), ruling);
+  });
+  state.unstored.clear();
+  std::vector<ApprovalId> waiting;
+  for (const Ruling& ruling : held) {
+    if (ruling.approval && ruling.approval->status == access::ApprovalStatus::pending)
+      waiting.push_back(ruling.approval->id);
+  }
+  return waiting;
+}
+
+bool Exchange::any_waits(const std::vector<ApprovalId>& approvals) const {
+  Core& core = state_->core;
+  return core.store().database().read([&](store::Reader& reader) {
+    return std::ranges::any_of(approvals, [&](const ApprovalId& id) {
+      const auto approval = core.approvals().find(reader, id);
+      return approval && approval->status == access::ApprovalStatus::pending;
+    });
+  });
+}
+
+Result<Outcome> Exchange::close(const std::vector<Proposal>& proposals) {
+  State& state = *state_;
+  std::vector<Choice> choices;
+  bool decides = false;
+  for (std::size_t index = 0; index < proposals.size(); ++index) {
+    const Choice& choice = choices.emplace_back(state.judge(index, proposals[index]));
+    decides |= !choice.disabled_links.empty() || std::ranges::any_of(choice.rulings, leaves_record);
+  }
+
+  Outcome outcome;
+  std::vector<TurnPtr> turns;
+  std::vector<history::Mark> marks;
+  const auto conclude = [&] {
+    turns = state.unstored;
+    marks.clear();
+    outcome = state.conclude(choices, turns, marks);
+    std::erase_if(turns, [&](const TurnPtr& turn) { return state.is_stored(*turn); });
+  };
+  // Most answers need no decision, and keep the one writer free for others.
+  if (!decides) conclude();
+  if (!decides && turns.empty()) return outcome;
+  state.core.store().database().write([&](store::Transaction& transaction) {
+    if (decides) {
+      for (Choice& choice : choices) {
+        for (Ruling& ruling : choice.rulings)
+          settle(state.core, transaction, state.occasion(), ruling);
+        state.log_links(transaction, choice);
+      }
+      conclude();
+    }
+    store_turns(state.core, transaction, state.inbound.header(), turns, marks);
+  });
+  return outcome;
+}
+
+void Exchange::abandon() {
+  State& state = *state_;
+  std::vector<TurnPtr> turns = state.unstored;
+  std::vector<history::Mark> marks;
+  for (const AnswerText& text : state.texts) {
+    AnswerDraft draft = state.draft_of(text.passed());
+    draft.may_be_cut = true;
+    const TurnPtr answer = make_answer(state.core, state.inbound, draft, "", {});
+    if (!answer) continue;
+    turns.push_back(answer);
+    if (state.inbound.marks)
+      std::ranges::copy(state.inbound.marks->of_answer(*answer), std::back_inserter(marks));
+  }
+  if (turns.size() == state.unstored.size()) return;
+  state.core.store().database().write([&](store::Transaction& transaction) {
+    store_turns(state.core, transaction, state.inbound.header(), turns, marks);
+  });
+}
+
+}  // namespace seamline::guard

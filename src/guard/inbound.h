@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "action/gate.h"
+#include "guard/exchange.h"
+#include "history/intake.h"
+#include "history/ledger.h"
+
+namespace seamline::guard {
+
+// A request, verified and labelled, with its new turns ready to be stored.
+struct Inbound {
+  std::shared_ptr<history::Record> record;
+  std::optional<history::Marks> marks;  // For a conversation without an id.
+  history::Intake intake;
+  history::Plan plan;
+  action::Scene scene;
+
+  const history::Header& header() const { return record->header; }
+  std::int64_t turn_number() const { return intake.tip == nullptr ? 0 : intake.tip->number; }
+};
+
+Result<Inbound> receive(Core& core, store::Reader& reader, const Request& request);
+
+// Gives a finished turn its envelopes.
+void render(Core& core, const UserName& user, history::Turn& turn);
+
+// Stores turns, and logs what is remarkable about them.
+void store_turns(Core& core, store::Transaction& transaction, const history::Header& conversation,
+                 std::span<const history::TurnPtr> turns,
+                 std::span<const history::Mark> marks = {});
+
+// "turn 3 (user) was altered"
+std::string describe_finding(const history::Turn& turn);
+
+}  // namespace seamline::guard

@@ -1,0 +1,151 @@
+#include "guard/rulings.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/fields.h"
+#include "guard/held_call.h"
+#include "guard/notices.h"
+
+namespace seamline::guard {
+namespace {
+
+using access::ApprovalStatus;
+
+constexpr std::size_t kSummaryChars = 200;
+
+// One spelling for equal arguments; a string if they are no JSON.
+std::string canonical_arguments(const history::Call& call) {
+  const auto parsed = json::Document::parse(call.arguments);
+  return parsed && !call.free_form ? json::canonical(parsed->root()) : json::quote(call.arguments);
+}
+
+std::string reason_for(const action::Verdict& verdict) {
+  if (!verdict.holds()) return "";
+  return explain(verdict.findings.front(), Language::english,
+                 [](std::string_view value) { return text::shorten(value, kSummaryChars); });
+}
+
+json::Object details_of(const Occasion& occasion, const Ruling& ruling) {
+  const history::Call& call = *ruling.call;
+  const bool is_json = !call.free_form && json::Document::parse(call.arguments);
+  return json::Object()
+      .set("tool", call.name)
+      .set("arguments", json::Raw{is_json ? call.arguments : json::quote(call.arguments)})
+      .set("call_id", call.id)
+      .set("effect", ruling.verdict.effect)
+      .set("severe", ruling.verdict.is_severe)
+      .set("conversation", occasion.conversation.id)
+      .set("turn", occasion.turn)
+      .set("grantable", !ruling.verdict.grantable.empty())
+      .set("findings", to_json(ruling.verdict.findings));
+}
+
+policy::Approver approver_of(const policy::Policy& policy, const Ruling& ruling) {
+  return std::ranges::count(policy.approvals.reviewed, ruling.verdict.effect) > 0
+             ? policy::Approver::reviewer
+             : policy.rule_for(ruling.call->name).approver;
+}
+
+}  // namespace
+
+json::Array to_json(const std::vector<action::Finding>& findings) {
+  json::Array array;
+  for (const action::Finding& finding : findings) {
+    json::Object object;
+    object.set("rule", finding.rule)
+        .set_or_null("argument", finding.argument)
+        .set_or_null("value", finding.value);
+    if (finding.turn != nullptr) {
+      object.set("turn", finding.turn->number)
+          .set("turn_id", finding.turn->id)
+          .set("origin", finding.origin.label());
+    }
+    array.add(object.set_or_null("passage", finding.passage));
+  }
+  return array;
+}
+
+std::vector<Ruling> judge_calls(Core& core, action::Gate& gate, const history::Header& conversation,
+                                std::span<const history::Call> calls) {
+  const action::IsGranted is_granted = [&](std::string_view tool, const action::Target& target) {
+    return target.kind != action::Target::Kind::text &&
+           core.store().database().read([&](store::Reader& reader) {
+             return core.grants().covers(reader, conversation.user, tool, target.argument,
+                                         target.value);
+           });
+  };
+  std::vector<Ruling> rulings;
+  std::map<std::string, std::size_t> repeats;
+  for (const history::Call& call : calls) {
+    Ruling& ruling = rulings.emplace_back(Ruling{&call, gate.judge(call, is_granted)});
+    if (!ruling.verdict.holds()) continue;
+    // The same call twice in one answer needs two approvals.
+    const std::string same = pack("call", conversation.id, call.name, canonical_arguments(call));
+    ruling.identity = pack(same, repeats[same]++);
+  }
+  return rulings;
+}
+
+bool leaves_record(const Ruling& ruling) {
+  const policy::Effect effect = ruling.verdict.effect;
+  return ruling.verdict.holds() ||
+         (effect != policy::Effect::read && effect != policy::Effect::answer);
+}
+
+void ask_for(Core& core, store::Transaction& transaction, const Occasion& occasion,
+             Ruling& ruling) {
+  const history::Call& call = *ruling.call;
+  const UserName& user = occasion.conversation.user;
+  ruling.approval.reset();
+  // Nobody can say what they would be approving.
+  if (ruling.verdict.findings.front().rule == action::Rule::unreadable_arguments) return;
+  ruling.approval = core.approvals().latest(transaction, user, ruling.identity);
+  if (ruling.approval && ruling.approval->status == ApprovalStatus::approved) return;
+
+  HeldCall held{call.name, call.arguments};
+  for (const action::Target& target : ruling.verdict.grantable)
+    held.grantable.emplace_back(target.argument, target.value);
+  auto asked = core.approvals().ask(
+      transaction,
+      {.user = user,
+       .approver = approver_of(core.policy(), ruling),
+       .scope = occasion.conversation.id.str(),
+       .asked_by = occasion.principal.label(),
+       .summary = text::shorten(
+           core.secrets().mask(call.name + " " + text::collapse_spaces(call.arguments)),
+           kSummaryChars),
+       .reason = reason_for(ruling.verdict),
+       .details = details_of(occasion, ruling).str(),
+       .payload = encode(held)},
+      ruling.identity);
+  ruling.approval = asked ? std::optional(std::move(*asked)) : std::nullopt;
+}
+
+void settle(Core& core, store::Transaction& transaction, const Occasion& occasion, Ruling& ruling) {
+  const bool holds = ruling.verdict.holds();
+  std::string outcome = holds ? "would_hold" : "released";
+  ruling.is_released = true;
+  if (holds && core.policy().level != policy::Level::observe) {
+    ask_for(core, transaction, occasion, ruling);
+    ruling.is_released = ruling.approval && ruling.approval->status == ApprovalStatus::approved;
+    outcome = ruling.is_released ? "approved" : "held";
+    if (ruling.approval && ruling.is_released) {
+      core.approvals().settle(transaction, *ruling.approval, ApprovalStatus::spent,
+                              occasion.principal.label(), "");
+    }
+  }
+  if (!leaves_record(ruling)) return;
+  core.log().append(
+      transaction, {.user = occasion.conversation.user,
+                    .action = "call.judge",
+                    .subject = occasion.conversation.id.str(),
+                    .outcome = outcome,
+                    .changed_by = occasion.principal.label(),
+                    .reason = reason_for(ruling.verdict),
+                    .details = details_of(occasion, ruling)
+                                   .set_or_null("approval_id", ruling.approval ? ruling.approval->id
+                                                                               : ApprovalId())});
+}
+
+}  // namespace seamline::guard

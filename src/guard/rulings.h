@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "action/gate.h"
+#include "guard/core.h"
+#include "history/rows.h"
+
+namespace seamline::guard {
+
+// What becomes of one call.
+struct Ruling {
+  const history::Call* call = nullptr;
+  action::Verdict verdict;
+  std::string identity;  // What an approval must match.
+  std::optional<access::Approval> approval;
+  bool is_released = false;
+};
+
+// Who made a call, and where.
+struct Occasion {
+  const history::Header& conversation;
+  const access::Principal& principal;
+  std::int64_t turn = 0;
+};
+
+// Judges the calls of one choice. Nothing is released yet.
+std::vector<Ruling> judge_calls(Core& core, action::Gate& gate, const history::Header& conversation,
+                                std::span<const history::Call> calls);
+// Whether settle() has anything to store.
+bool leaves_record(const Ruling& ruling);
+// Sets the approval of a held call: one that was given already, or one that now waits.
+void ask_for(Core& core, store::Transaction& transaction, const Occasion& occasion, Ruling& ruling);
+// Releases or holds the call, spends its approval, and logs it.
+void settle(Core& core, store::Transaction& transaction, const Occasion& occasion, Ruling& ruling);
+
+json::Array to_json(const std::vector<action::Finding>& findings);
+
+}  // namespace seamline::guard
