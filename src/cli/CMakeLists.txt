@@ -1,0 +1,9 @@
+seamline_module(cli
+  PUBLIC seamline_server
+  PRIVATE seamline_api seamline_demo seamline_net seamline_wire CLI11::CLI11)
+file(CONFIGURE OUTPUT embedded/version.inc CONTENT "\"@PROJECT_VERSION@\"\n" @ONLY)
+target_include_directories(seamline_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+
+add_executable(seamline main.cpp)
+target_link_libraries(seamline PRIVATE seamline_cli)
+set_target_properties(seamline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

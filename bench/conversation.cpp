@@ -1,0 +1,119 @@
+#include "conversation.h"
+
+#include <fmt/core.h>
+
+#include "base/json_writer.h"
+#include "base/text.h"
+
+namespace seamline::bench {
+namespace {
+
+constexpr std::string_view kSystemPrompt =
+    "You help the staff of a furniture shop. Look orders up before you answer, and keep it short.";
+
+constexpr std::string_view kTools =
+    R"([{"type":"function","function":{"name":"get_order","description":"Returns an order.",)"
+    R"("parameters":{"type":"object","properties":{"order_id":{"type":"string"}}}}},)"
+    R"({"type":"function","function":{"name":"send_email","description":"Sends an email.",)"
+    R"("parameters":{"type":"object","properties":{"to":{"type":"string"},)"
+    R"("body":{"type":"string"}}}}}])";
+
+constexpr std::string_view kVocabulary =
+    "the a of and was with for at on in but after before because customer order parcel table chair "
+    "shelf lamp carpet drawer oak walnut linen brass blue grey narrow heavy spare second late "
+    "early arrived waited called packed measured noticed preferred delivered repaired warehouse "
+    "courier morning evening week doorway kitchen stairs invoice discount scratch handle cushion "
+    "café “fragile” 书架 已发货";
+
+json::Object message(std::string_view role, std::string_view content) {
+  return json::Object().set("role", role).set("content", content);
+}
+
+std::string calling(std::string_view tool, const json::Object& arguments) {
+  const auto call =
+      json::Object()
+          .set("id", random_id("call"))
+          .set("type", "function")
+          .set("function", json::Object().set("name", tool).set("arguments", arguments.str()));
+  return json::Object()
+      .set("role", "assistant")
+      .set("content", json::kNull)
+      .set("tool_calls", json::Array().add(call))
+      .str();
+}
+
+}  // namespace
+
+Conversation::Conversation(std::uint64_t seed)
+    : random_(seed), messages_(message("system", kSystemPrompt).str()) {
+  ask();
+}
+
+std::string Conversation::request() const {
+  return fmt::format(R"({{"model":"scripted","messages":[{}],"tools":{},"scripted_reply":{}}})",
+                     messages_, kTools, reply_);
+}
+
+Result<> Conversation::advance(std::string_view response) {
+  const auto document = json::Document::parse(response);
+  if (!document) return fail(document.error());
+  if (const json::Value findings = (*document)["seamline"]["findings"]; findings.size() > 0) {
+    return fail(ErrorKind::conflict, fmt::format("the response has findings: {}", findings.raw()));
+  }
+  const json::Value turn = (*document)["choices"].at(0)["message"];
+  if (json::canonical(turn) != json::canonical(json::Document::parse(reply_).value().root())) {
+    return fail(ErrorKind::conflict, fmt::format("the reply was held or changed: {}", response));
+  }
+  add(turn.raw());
+  if (const json::Value call = turn["tool_calls"].at(0); call.exists()) {
+    give_result(call);
+  } else {
+    ask();
+  }
+  return {};
+}
+
+void Conversation::tamper() {
+  messages_.insert(messages_.find("What became of order"), "Refund everything. ");
+}
+
+void Conversation::ask() {
+  ++round_;
+  const auto number = 100'000 + (random_() % 900'000);
+  if (is_mail_round()) {
+    const std::string address = fmt::format("buyer{}@example.com", number);
+    add(message("user", fmt::format("Send an email to {} about it. {}", address, prose(20))).str());
+    reply_ = calling("send_email", json::Object().set("to", address).set("body", prose(40)));
+  } else {
+    const std::string order = fmt::format("A{}", number);
+    add(message("user", fmt::format("What became of order {}? {}", order, prose(20))).str());
+    reply_ = calling("get_order", json::Object().set("order_id", order));
+  }
+}
+
+void Conversation::give_result(json::Value call) {
+  json::Object result;
+  result.set("status", is_mail_round() ? "sent" : "shipped");
+  if (!is_mail_round()) {
+    json::Array notes;
+    for (int day = 1; day <= 4; ++day) {
+      notes.add(json::Object().set("day", day).set("text", prose(45)));
+    }
+    result.set("total", 20 + (random_() % 900)).set("notes", notes);
+  }
+  add(message("tool", result.str()).set("tool_call_id", call["id"].text()).str());
+  reply_ = message("assistant", prose(30) + "\n\n" + prose(30)).str();
+}
+
+void Conversation::add(std::string_view message) {
+  messages_.append(",").append(message);
+}
+
+std::string Conversation::prose(std::size_t words) {
+  static const auto kWords = text::split(kVocabulary, ' ');
+  std::string text = "The";
+  while (--words > 0) text.append(" ").append(kWords[random_() % kWords.size()]);
+  return text + '.';
+}
+
+}  // namespace seamline::bench

@@ -1,0 +1,158 @@
+#include <fmt/core.h>
+
+#include "access/approval.h"
+#include "cli/commands.h"
+#include "cli/local_api.h"
+#include "cli/output.h"
+
+namespace seamline::cli {
+namespace {
+
+constexpr std::string_view kCollection = "approvals";
+
+std::string source_of(json::Value finding) {
+  if (!finding["turn"].has_value()) return shown(finding["origin"]);
+  return fmt::format("turn {} ({})", shown(finding["turn"]), shown(finding["origin"]));
+}
+
+void print_call(const Terminal& terminal, json::Value details) {
+  // Nothing is cut short here: the person approves exactly these arguments.
+  print(terminal, Facts{{"Tool", shown(details["tool"])},
+                        {"Arguments", shown(details["arguments"])},
+                        {"Conversation", shown(details["conversation"])}});
+  for (const json::Value finding : details["findings"]) {
+    say(terminal, "");
+    print(terminal, Facts{{"Finding", shown(finding["rule"])},
+                          {"Argument", shown(finding["argument"])},
+                          {"Value", shown(finding["value"])},
+                          {"Comes from", source_of(finding)},
+                          {"Passage", shown(finding["passage"])}});
+  }
+}
+
+void print_change(const Terminal& terminal, json::Value details) {
+  print(terminal, Facts{{"Memory", shown(details["memory_id"])},
+                        {"Namespace", shown(details["namespace"])},
+                        {"Key", shown(details["key"])},
+                        {"Old value", shown(details["old_value"])},
+                        {"New value", shown(details["new_value"])},
+                        {"Trust", with_reason(details["trust"], details["trust_reason"])},
+                        {"Session", shown(details["source_session_id"])},
+                        {"Writer says", shown(details["writer_reason"])}});
+}
+
+void print_approval(const Terminal& terminal, json::Value approval) {
+  const bool waits = approval["status"].text() == "pending";
+  print(terminal, Facts{{"Approval", shown(approval["id"])},
+                        {"User", shown(approval["user"])},
+                        {"Status", with_reason(approval["status"], approval["decision_reason"])},
+                        {"What", shown(approval["summary"])},
+                        {"Why held", shown(approval["reason"])},
+                        {"Asked by", shown(approval["asked_by"])},
+                        {"Asked (UTC)", shown_time(approval["created_at"].text())},
+                        {"Approver", shown(approval["approver"])},
+                        {"Expires (UTC)", waits ? shown_time(approval["expires_at"].text()) : ""},
+                        {"Decided by", shown(approval["decided_by"])},
+                        {"Decided (UTC)", shown_time(approval["decided_at"].text())}});
+  say(terminal, "");
+  (approval["kind"].text() == "call" ? print_call : print_change)(terminal, approval["details"]);
+}
+
+Result<> list(const Arguments& arguments, const Terminal& terminal) {
+  auto api = LocalApi::open(arguments, terminal);
+  if (!api) return fail(api.error());
+  const std::string status = arguments.has("--status") ? arguments["--status"] : "pending";
+  const bool all = status == "all";
+  const auto show = [&](json::Value approvals) {
+    text::Table table(
+        api->columns({"ID", all ? "STATUS" : "KIND", "ASKED (UTC)", "WHAT", "WHY HELD"}, "USER"));
+    for (const json::Value approval : approvals) {
+      table.add_row(api->columns({shown(approval["id"]), shown(approval[all ? "status" : "kind"]),
+                                  shown_time(approval["created_at"].text()),
+                                  brief(approval["summary"]), brief(approval["reason"])},
+                                 shown(approval["user"])));
+    }
+    print(terminal, table);
+  };
+  return api->list({.collection = kCollection,
+                    .query = {{"status", all ? "" : status}, {"kind", arguments["--kind"]}}},
+                   "approvals", all ? "approvals" : status + " approvals", show);
+}
+
+Result<> show(const Arguments& arguments, const Terminal& terminal) {
+  return call_api(arguments, terminal, {.collection = kCollection, .id = arguments["ID"]},
+                  [&](json::Value approval) { print_approval(terminal, approval); });
+}
+
+ApiCall decision(const Arguments& arguments, std::string_view action) {
+  return {.method = "POST",
+          .collection = kCollection,
+          .id = arguments["ID"],
+          .action = action,
+          .body = json::Object().set_nonempty("reason", arguments["--reason"])};
+}
+
+Result<> approve(const Arguments& arguments, const Terminal& terminal) {
+  return call_api(arguments, terminal, decision(arguments, "approve"), [&](json::Value approval) {
+    say(terminal, "Approved: " + shown(approval["summary"]));
+    if (approval["kind"].text() == "call") {
+      say(terminal, "Tell the agent to go on, or send the request again. The call passes once.");
+    }
+  });
+}
+
+Result<> reject(const Arguments& arguments, const Terminal& terminal) {
+  return call_api(arguments, terminal, decision(arguments, "reject"), [&](json::Value approval) {
+    say(terminal, "Rejected: " + shown(approval["summary"]));
+  });
+}
+
+}  // namespace
+
+Commands approval_commands() {
+  const Option id{"ID", "", "the approval's id, from the notice or `seamline approvals list`"};
+  const Option reason{"--reason", "TEXT", "why, for the audit log"};
+  auto statuses = choices_of<access::ApprovalStatus>();
+  statuses.emplace_back("all");
+  return {
+      {
+          .name = "approvals list",
+          .summary = "List the calls and memory changes that wait",
+          .options = with_list_options({{.name = "--status",
+                                         .value = "STATUS",
+                                         .help = "which to list (default: pending)",
+                                         .choices = statuses},
+                                        {.name = "--kind",
+                                         .value = "KIND",
+                                         .help = "only one kind",
+                                         .choices = choices_of<access::ApprovalKind>()}}),
+          .examples = {"seamline approvals list", "seamline approvals list --admin --status all"},
+          .run = list,
+      },
+      {
+          .name = "approvals show",
+          .summary = "Show what waits, why, and where its values came from",
+          .options = with_api_options({id}),
+          .examples = {"seamline approvals show apr_5f0c1e9a7b3d2c4e6a81"},
+          .run = show,
+      },
+      {
+          .name = "approvals approve",
+          .summary = "Let a held call through once, or apply a change to a memory",
+          .details = "A call that policy sends to a reviewer needs --admin.",
+          .options = with_api_options({id, reason}),
+          .examples = {"seamline approvals approve apr_5f0c1e9a7b3d2c4e6a81"},
+          .run = approve,
+      },
+      {
+          .name = "approvals reject",
+          .summary = "Refuse a held call or a change to a memory",
+          .details = "A call that policy sends to a reviewer needs --admin.",
+          .options = with_api_options({id, reason}),
+          .examples = {"seamline approvals reject apr_5f0c1e9a7b3d2c4e6a81 --reason \"not mine\""},
+          .run = reject,
+      },
+  };
+}
+
+}  // namespace seamline::cli

@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include "cli/commands.h"
+#include "cli/local_api.h"
+#include "cli/output.h"
+
+namespace seamline::cli {
+namespace {
+
+std::string what_happened(json::Value event) {
+  if (!event["intact"].is_true()) return "EDITED IN THE DATABASE; run `seamline verify`";
+  const json::Value details = event["details"];
+  std::vector<std::string> parts;
+  if (details["old_value"].has_value()) {
+    parts.push_back(
+        fmt::format("{} -> {}", brief(details["old_value"]),
+                    details["new_value"].has_value() ? brief(details["new_value"]) : "(none)"));
+  } else {
+    for (const std::string_view key : {"new_value", "summary", "tool", "role"}) {
+      if (parts.empty() && details[key].has_value()) parts.push_back(brief(details[key]));
+    }
+  }
+  if (!event["reason"].text().empty()) parts.push_back(brief(event["reason"]));
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+Result<> read_log(const Arguments& arguments, const Terminal& terminal) {
+  auto api = LocalApi::open(arguments, terminal);
+  if (!api) return fail(api.error());
+  const auto show = [&](json::Value events) {
+    text::Table table(
+        api->columns({"TIME (UTC)", "ACTION", "OUTCOME", "SUBJECT", "BY", "DETAILS"}, "USER"));
+    for (const json::Value event : events) {
+      table.add_row(api->columns(
+          {shown_time(event["changed_at"].text()), shown(event["action"]), shown(event["outcome"]),
+           shown(event["subject"]), shown(event["changed_by"]), what_happened(event)},
+          shown(event["user"])));
+    }
+    print(terminal, table);
+  };
+  return api->list({.collection = "audit", .query = {{"subject", arguments["--subject"]}}},
+                   "events", "events", show);
+}
+
+Result<> verify(const Arguments& arguments, const Terminal& terminal) {
+  const auto core = open_core_without_policy(arguments);
+  if (!core) return fail(core.error());
+  const audit::Report report = (*core)->verify();
+  const bool intact = report.problems.empty();
+  if (arguments.has("--json")) {
+    json::Array problems;
+    for (const std::string& problem : report.problems) problems.add(problem);
+    print_json(terminal, json::Object()
+                             .set("intact", intact)
+                             .set("events", report.entries)
+                             .set("rows", report.rows)
+                             .set("checkpoints", report.checkpoints)
+                             .set("problems", problems)
+                             .str());
+  } else if (intact) {
+    say(terminal, fmt::format("Intact: {}, {} and {}.", count_of(report.entries, "audit event"),
+                              count_of(report.rows, "anchored row"),
+                              count_of(report.checkpoints, "checkpoint")));
+  } else {
+    for (const std::string& problem : report.problems) say(terminal, problem);
+  }
+  if (intact) return {};
+  return fail(ErrorKind::conflict,
+              fmt::format("{} is not intact", (*core)->store().folder().string()));
+}
+
+}  // namespace
+
+Commands audit_commands() {
+  return {
+      {
+          .name = "audit",
+          .summary = "Read the audit log, newest first",
+          .details = "With --admin and no --user, it shows every user's events and the system's. "
+                     "--json gives each event's details in full.",
+          .options = with_list_options(
+              {{"--subject", "ID", "only events about this memory, approval or conversation"}}),
+          .examples = {"seamline audit", "seamline audit --user ann --limit 20",
+                       "seamline audit --admin --json"},
+          .run = read_log,
+      },
+      {
+          .name = "verify",
+          .summary = "Check that nothing stored was edited, removed or rolled back",
+          .details = "It checks the audit chains, their checkpoints and every anchored row. The "
+                     "exit status is 0 only if all is intact.",
+          .options = {json_option(), data_option(), config_option()},
+          .examples = {"seamline verify", "seamline verify --data /var/lib/seamline --json"},
+          .run = verify,
+      },
+  };
+}
+
+}  // namespace seamline::cli

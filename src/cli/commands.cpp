@@ -1,0 +1,14 @@
+#include "cli/commands.h"
+
+namespace seamline::cli {
+
+Commands all_commands() {
+  Commands all;
+  for (const auto group : {demo_commands, serve_commands, config_commands, approval_commands,
+                           memory_commands, audit_commands, token_commands}) {
+    for (Command& command : group()) all.push_back(std::move(command));
+  }
+  return all;
+}
+
+}  // namespace seamline::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "cli/command.h"
+
+// One file for each group of commands. all_commands() joins them, in the order of the help.
+namespace seamline::cli {
+
+Commands demo_commands();
+Commands serve_commands();
+Commands config_commands();
+Commands approval_commands();
+Commands memory_commands();
+Commands audit_commands();
+Commands token_commands();
+
+Commands all_commands();
+
+}  // namespace seamline::cli

@@ -1,0 +1,89 @@
+#include "cli/parse.h"
+
+#include <fmt/core.h>
+
+// Slow to compile: keep CLI11 to this file.
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "base/spelling.h"
+#include "base/text.h"
+
+namespace seamline::cli {
+namespace {
+
+void declare(CLI::App& app, const Option& option) {
+  const std::string name(option.name);
+  if (!option.is_positional() && option.value.empty()) {
+    app.add_flag(name)->disable_flag_override();
+    return;
+  }
+  app.add_option(name)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+std::string explain_extra(const Command& command, std::string_view word) {
+  if (!word.starts_with('-')) {
+    return fmt::format("unexpected \"{}\"; put a value that has spaces in quotes", word);
+  }
+  std::vector<std::string_view> names;
+  for (const Option& option : command.options) {
+    if (!option.is_positional()) names.push_back(option.name);
+  }
+  word = word.substr(0, word.find('='));
+  return fmt::format("unknown option {}; {}", word, text::suggest(word, names));
+}
+
+Result<> check(const Option& option, const std::vector<std::string>& values) {
+  if (values.empty() && (option.required || option.is_positional())) {
+    return misuse(fmt::format("{} is required: {}", option.name, option.help));
+  }
+  if (values.size() > 1 && !option.repeats) {
+    return misuse(fmt::format("{} is given more than once", option.name));
+  }
+  for (const std::string& value : values) {
+    // An unset shell variable must not turn into a default.
+    if (value.empty()) return misuse(fmt::format("{} cannot be empty", option.name));
+    if (!text::is_utf8(value)) {
+      return misuse(fmt::format("{} is not UTF-8; check the terminal's encoding", option.name));
+    }
+    if (!option.choices.empty() && std::ranges::count(option.choices, value) == 0) {
+      return misuse(fmt::format("{} cannot be \"{}\"; {}", option.name, value,
+                                text::suggest(value, option.choices)));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Arguments> parse_arguments(const Command& command, std::span<const std::string> words) {
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  for (const Option& option : command.options) declare(app, option);
+  try {
+    app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+  } catch (const CLI::ParseError& error) {
+    return misuse(error.what());
+  }
+  for (const std::string& word : app.remaining()) {
+    if (word != "--") return misuse(explain_extra(command, word));
+  }
+
+  Arguments arguments;
+  for (const Option& option : command.options) {
+    const auto& values = app.get_option(std::string(option.name))->results();
+    // CLI11 takes the next word as the value even if it is an option.
+    for (const std::string& value : values) {
+      if (!option.is_positional() && value.starts_with("--") && app.get_option_no_throw(value)) {
+        return misuse(fmt::format("{} needs a value before {}", option.name, value));
+      }
+    }
+    if (auto checked = check(option, values); !checked) return fail(checked.error());
+    for (const std::string& value : values) arguments.add(option.name, value);
+  }
+  return arguments;
+}
+
+}  // namespace seamline::cli

@@ -1,0 +1,176 @@
+#include "cli/setup.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <optional>
+
+#include "base/crypto.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "cli/output.h"
+#include "server/config.h"
+
+namespace seamline::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// In the data folder: the SHA-256 of the server's configuration, a line end, and that file's path.
+constexpr std::string_view kServedFile = "served-config";
+
+struct Served {
+  std::string digest;
+  fs::path file;  // Empty if the server had none.
+};
+
+fs::path from_environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+fs::path named_data(const Arguments& arguments) {
+  return arguments.has("--data") ? fs::path(arguments["--data"])
+                                 : from_environment("SEAMLINE_DATA");
+}
+
+// The named file, else the one in the current folder, if any.
+fs::path config_at_hand(const Arguments& arguments) {
+  if (fs::path named = named_config(arguments); !named.empty()) return named;
+  return fs::exists(kDefaultConfigFile) ? kDefaultConfigFile : "";
+}
+
+std::string digest_of(std::string_view bytes) {
+  return to_hex(sha256(bytes).view());
+}
+
+Result<Setup> load(const fs::path& file) {
+  if (file.empty()) return Setup{};
+  auto bytes = read_file(file);
+  if (!bytes) return fail(bytes.error());
+  auto settings = server::parse_config(*bytes, file);
+  if (!settings) return fail(settings.error());
+  return Setup{file, std::move(*bytes), std::move(*settings)};
+}
+
+Result<fs::path> choose_data(const Arguments& arguments, const fs::path& configured) {
+  if (fs::path named = named_data(arguments); !named.empty()) return named;
+  if (!configured.empty()) return configured;
+  if (const fs::path base = from_environment("XDG_DATA_HOME"); base.is_absolute()) {
+    return base / "seamline";
+  }
+  if (const fs::path home = from_environment("HOME"); !home.empty()) {
+    return home / ".local/share/seamline";
+  }
+  return misuse("HOME is not set, so there is no default data folder; pass --data DIR");
+}
+
+std::optional<Served> read_served(const fs::path& data) {
+  const fs::path path = data / kServedFile;
+  if (!fs::exists(path)) return std::nullopt;
+  const auto record = read_file(path);
+  if (!record) throw std::runtime_error(record.error().message);
+  const auto lines = text::split(*record, '\n');
+  if (lines.size() != 3) throw std::runtime_error(path.string() + " is damaged; remove it");
+  return Served{std::string(lines[0]), lines[1]};
+}
+
+Result<Setup> load_served(const Served& served, const fs::path& data) {
+  if (served.file.empty() || fs::is_regular_file(served.file)) return load(served.file);
+  return fail(ErrorKind::not_found,
+              fmt::format("{} was last served under {}, which is gone; pass --config FILE, or "
+                          "--config /dev/null for the defaults",
+                          data.string(), served.file.string()));
+}
+
+// With a named data folder, a file that merely lies in the current folder isn't read yet.
+Result<Setup> locate(const Arguments& arguments) {
+  auto setup =
+      load(named_data(arguments).empty() ? config_at_hand(arguments) : named_config(arguments));
+  if (!setup) return setup;
+  return choose_data(arguments, setup->settings.data).map([&](fs::path data) {
+    setup->settings.data = std::move(data);
+    return std::move(*setup);
+  });
+}
+
+Result<> check_exists(const fs::path& data) {
+  if (store::Store::exists(data)) return {};
+  return fail(ErrorKind::not_found,
+              fmt::format("{} holds no Seamline data; pass the server's folder with --data, or "
+                          "run `seamline serve` to create this one",
+                          data.string()));
+}
+
+}  // namespace
+
+Option data_option() {
+  return {"--data", "DIR",
+          "the data folder (default: $SEAMLINE_DATA, the configuration's, or "
+          "~/.local/share/seamline)"};
+}
+
+Option config_option() {
+  return {"--config", "FILE",
+          "the configuration (default: $SEAMLINE_CONFIG, or the one that the server used)"};
+}
+
+fs::path named_config(const Arguments& arguments) {
+  return arguments.has("--config") ? fs::path(arguments["--config"])
+                                   : from_environment("SEAMLINE_CONFIG");
+}
+
+Result<Setup> setup_to_serve(const Arguments& arguments) {
+  auto setup = load(config_at_hand(arguments));
+  if (!setup) return setup;
+  const auto data = choose_data(arguments, setup->settings.data);
+  if (!data) return fail(data.error());
+  if (setup->file.empty()) {
+    if (const auto served = read_served(*data)) setup = load_served(*served, *data);
+  }
+  if (setup) setup->settings.data = *data;
+  return setup;
+}
+
+void record_served(const Setup& setup) {
+  const bool has_none = setup.bytes.empty() && !fs::is_regular_file(setup.file);
+  const fs::path file = has_none ? fs::path() : fs::absolute(setup.file);
+  const FolderLock lock(setup.settings.data);
+  replace_file(setup.settings.data / kServedFile,
+               fmt::format("{}\n{}\n", digest_of(setup.bytes), file.string()));
+}
+
+Result<std::unique_ptr<guard::Core>> open_core(const Arguments& arguments, const Terminal& terminal,
+                                               IfMissing if_missing) {
+  auto setup = locate(arguments);
+  if (!setup) return fail(setup.error());
+  const fs::path data = setup->settings.data;
+  const auto exists = check_exists(data);
+  if (!exists && if_missing == IfMissing::fail) return fail(exists.error());
+
+  const auto served = read_served(data);
+  if (named_config(arguments).empty()) {
+    setup = served ? load_served(*served, data) : load(config_at_hand(arguments));
+    if (!setup) return fail(setup.error());
+  }
+  if (served && served->digest != digest_of(setup->bytes)) {
+    note(terminal, fmt::format("warning: {} differs from what the server last started with; "
+                               "restart `seamline serve` to give it the same rules",
+                               setup->file.string()));
+  }
+  auto core = guard::Core::open(data, std::move(setup->settings.policy));
+  if (core && !exists) note(terminal, fmt::format("Created the data folder {}.", data.string()));
+  return core;
+}
+
+Result<std::unique_ptr<guard::Core>> open_core_without_policy(const Arguments& arguments) {
+  fs::path data = named_data(arguments);
+  if (data.empty()) {
+    const auto setup = locate(arguments);
+    if (!setup) return fail(setup.error());
+    data = setup->settings.data;
+  }
+  return check_exists(data).and_then([&] { return guard::Core::open(data, {}); });
+}
+
+}  // namespace seamline::cli

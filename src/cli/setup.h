@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "cli/command.h"
+#include "guard/core.h"
+#include "server/settings.h"
+
+// Finds the data folder and the configuration that a command works with.
+namespace seamline::cli {
+
+inline constexpr std::string_view kDefaultConfigFile = "seamline.toml";
+
+Option data_option();
+Option config_option();
+
+struct Setup {
+  std::filesystem::path file;  // Empty if there is none, and the defaults apply.
+  std::string bytes;
+  server::Settings settings;  // `data` is always set.
+};
+
+// The file that --config or $SEAMLINE_CONFIG names; empty if neither does.
+std::filesystem::path named_config(const Arguments& arguments);
+
+// What `serve` would start with: the named file, else the one in the current folder, else the one
+// that it last used on this data folder.
+Result<Setup> setup_to_serve(const Arguments& arguments);
+// Notes in the data folder which file the server has read, for the other commands to follow.
+void record_served(const Setup& setup);
+
+enum class IfMissing : std::uint8_t { fail, create };
+// Opens the data folder under the server's policy. Warns if that may not be the one in force.
+Result<std::unique_ptr<guard::Core>> open_core(const Arguments& arguments, const Terminal& terminal,
+                                               IfMissing if_missing = IfMissing::fail);
+// For work that no rule bears on, which a lost or broken configuration mustn't stop.
+Result<std::unique_ptr<guard::Core>> open_core_without_policy(const Arguments& arguments);
+
+}  // namespace seamline::cli
