@@ -26,7 +26,7 @@ std::string normalised(Kind kind, std::string_view value) {
   return result;
 }
 
-std::size_t find(std::string_view text, std::string_view part, std::size_t from) {
+std::size_t search_for(std::string_view text, std::string_view part, std::size_t from) {
   if (from >= text.size()) return std::string_view::npos;
   // Unlike string_view::find, this is linear in the worst case.
   const void* found = memmem(text.data() + from, text.size() - from, part.data(), part.size());
@@ -127,8 +127,8 @@ std::optional<text::Span> Needle::next(std::string_view text, std::string_view v
   if (value.empty()) return std::nullopt;
   const bool may_be_spaced = kind_ == Kind::account && value.size() <= kMaxAccountBytes;
   const std::string_view start = may_be_spaced ? value.substr(0, 1) : value;
-  for (std::size_t at = find(text, start, from); at != std::string_view::npos;
-       at = find(text, start, at + start.size())) {
+  for (std::size_t at = search_for(text, start, from); at != std::string_view::npos;
+       at = search_for(text, start, at + start.size())) {
     const auto end = may_be_spaced ? match_spaced(text, at, value) : at + value.size();
     if (end && text::is_word_boundary(text, at) && text::is_word_boundary(text, *end)) {
       return text::Span{at, *end};
@@ -187,7 +187,8 @@ bool Needle::is_scattered_in(std::string_view folded) const {
   for (std::size_t at = 0; at + kPiece <= std::min(folded_.size(), kMaxAccountBytes);
        at += kPiece) {
     ++pieces;
-    found += find(folded, std::string_view(folded_).substr(at, kPiece), 0) != std::string_view::npos
+    found += search_for(folded, std::string_view(folded_).substr(at, kPiece), 0) !=
+                     std::string_view::npos
                  ? 1
                  : 0;
   }
