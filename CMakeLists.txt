@@ -13,9 +13,11 @@ include(cmake/modules.cmake)
 include(cmake/speed.cmake)
 
 # Each folder depends only on those before it.
-foreach(folder IN ITEMS base policy store audit access history action memory guard wire net
-                        gateway api server demo cli)
-  add_subdirectory(src/${folder})
+foreach(folder IN ITEMS base policy store audit access history action memory guard wire incident
+                        upkeep library net outbound gateway api mcp web server demo cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
+    add_subdirectory(src/${folder})
+  endif()
 endforeach()
 
 if(SEAMLINE_BUILD_TESTS)
