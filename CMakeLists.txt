@@ -7,6 +7,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(SEAMLINE_BUILD_TESTS "Build the unit tests" ON)
+option(SEAMLINE_BUILD_SHARED "Build libseamline.so; the Python module needs this too" ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
@@ -14,11 +15,14 @@ include(cmake/speed.cmake)
 
 # Each folder depends only on those before it.
 foreach(folder IN ITEMS base policy store audit access history action memory guard wire incident
-                        upkeep library net outbound gateway api mcp web server demo cli)
+                        upkeep net outbound gateway api mcp web server library demo cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
     add_subdirectory(src/${folder})
   endif()
 endforeach()
+if(SEAMLINE_BUILD_SHARED AND EXISTS ${PROJECT_SOURCE_DIR}/python/CMakeLists.txt)
+  add_subdirectory(python)
+endif()
 
 if(SEAMLINE_BUILD_TESTS)
   enable_testing()

@@ -1,6 +1,13 @@
 # Designated initialisers leave members at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
+# The program, the shared library and the Python module share their objects. Hidden symbols keep
+# the library's interface small, and let the compiler inline as it would in a program.
+add_compile_options(-fvisibility=hidden -fvisibility-inlines-hidden)
+if(SEAMLINE_BUILD_SHARED)
+  add_compile_options(-fPIC)
+endif()
+
 # seamline_module(<name> [PUBLIC <libraries>] [PRIVATE <libraries>])
 # Builds the current folder's sources as the static library seamline_<name>.
 function(seamline_module name)
