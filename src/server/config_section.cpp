@@ -137,18 +137,20 @@ void Section::parse_text(std::string_view key, std::string_view wanted, const Ch
   }
 }
 
+Result<std::size_t> Section::index_of(std::string_view word,
+                                      std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, word);
+  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+  return fail(ErrorKind::invalid, fmt::format("unknown value \"{}\"; {}", text::printable(word),
+                                              text::suggest(word, names)));
+}
+
 std::optional<std::size_t> Section::choose(std::string_view key,
                                            std::span<const std::string_view> names) {
   std::optional<std::size_t> index;
   const std::string wanted = fmt::format("one of \"{}\"", fmt::join(names, "\", \""));
-  parse_text(key, wanted, [&](std::string_view word) -> Result<> {
-    const auto found = std::ranges::find(names, word);
-    if (found == names.end()) {
-      return fail(ErrorKind::invalid, fmt::format("unknown value \"{}\"; {}", text::printable(word),
-                                                  text::suggest(word, names)));
-    }
-    index = static_cast<std::size_t>(found - names.begin());
-    return {};
+  parse_text(key, wanted, [&](std::string_view word) {
+    return index_of(word, names).map([&](std::size_t found) { index = found; });
   });
   return index;
 }
@@ -214,6 +216,19 @@ void Section::read(std::string_view key, std::optional<policy::Origin>& target) 
     return parse_origin(label, name().empty() ? "unnamed" : name());
   };
   parse_text(key, R"(an origin in quotes, such as "retrieval:web")", assign(target, parse));
+}
+
+void Section::read_amount(std::string_view key, std::optional<double>& target) {
+  const Item* item = find(key);
+  if (item == nullptr) return;
+  const bool is_whole = item->kind == Kind::integer;
+  if (!is_whole && !expect(*item, key, Kind::decimal, "a number, without quotes")) return;
+  const double amount = is_whole ? static_cast<double>(item->number) : item->decimal;
+  if (amount >= 0) {
+    target = amount;
+  } else {
+    report(*item, key, "must be zero or more");
+  }
 }
 
 void Section::read_count(std::string_view key, std::size_t& target, std::size_t most) {

@@ -55,6 +55,7 @@ class Section {
   void read(std::string_view key, std::chrono::seconds& target);
   void read(std::string_view key, std::optional<std::chrono::seconds>& target);  // Or "never".
   void read(std::string_view key, std::optional<policy::Origin>& target);
+  void read_amount(std::string_view key, std::optional<double>& target);
   void read_count(std::string_view key, std::size_t& target, std::size_t most = 1'000'000'000);
   void read_size(std::string_view key, std::size_t& target);
 
@@ -65,6 +66,17 @@ class Section {
   template <NamedEnum Enum>
   void read(std::string_view key, Enum& target) {
     if (const auto index = choose(key, names_of(Enum{}))) target = static_cast<Enum>(*index);
+  }
+
+  template <NamedEnum Enum>
+  void read(std::string_view key, std::vector<Enum>& target) {
+    constexpr auto kNames = names_of(Enum{});
+    std::vector<std::string> words;
+    read(key, words, [&](std::string_view word) {
+      return index_of(word, kNames).map([&](std::size_t index) {
+        target.push_back(static_cast<Enum>(index));
+      });
+    });
   }
 
   // [key]
@@ -92,6 +104,8 @@ class Section {
   // The NAME of [key.NAME].
   const std::string& name() const { return item_.key; }
   bool has(std::string_view key) const { return item_.find(key) != nullptr; }
+  // Tables that the file lacks are described too, so that every valid key is known.
+  bool is_absent() const { return item_.line == 0; }
   void require(std::string_view key);
   // Records a mistake on the key's line.
   void refuse(std::string_view key, std::string_view problem);
@@ -99,8 +113,6 @@ class Section {
  private:
   Section(const Item& item, std::string path, Reading& reading);
 
-  // Tables that the file lacks are described too, so that every valid key is known.
-  bool is_absent() const { return item_.line == 0; }
   std::string path_of(std::string_view key) const;
   const Item* find(std::string_view key);
   bool expect(const Item& item, std::string_view key, Item::Kind kind, std::string_view wanted);
@@ -108,6 +120,8 @@ class Section {
   void visit(const Item& item, std::string path, const Describe& describe);
   void each_table(std::string_view key, Item::Kind holder, const Describe& describe);
   void parse_text(std::string_view key, std::string_view wanted, const Check& parse);
+  static Result<std::size_t> index_of(std::string_view word,
+                                      std::span<const std::string_view> names);
   std::optional<std::size_t> choose(std::string_view key, std::span<const std::string_view> names);
 
   const Item& item_;
@@ -115,5 +129,10 @@ class Section {
   Reading& reading_;
   std::vector<std::string> asked_;
 };
+
+template <typename Parse>
+Section::Check accepted_by(Parse parse) {
+  return [parse](std::string_view text) { return parse(text).map([](const auto&) {}); };
+}
 
 }  // namespace seamline::server::config

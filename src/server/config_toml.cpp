@@ -27,6 +27,9 @@ Item item_of(const toml::node& node, std::string_view key) {
   } else if (const auto* number = node.as_integer()) {
     item.kind = Item::Kind::integer;
     item.number = number->get();
+  } else if (const auto* decimal = node.as_floating_point()) {
+    item.kind = Item::Kind::decimal;
+    item.decimal = decimal->get();
   } else if (const auto* flag = node.as_boolean()) {
     item.kind = Item::Kind::boolean;
     item.number = flag->get() ? 1 : 0;

@@ -12,7 +12,7 @@
 namespace seamline::server::config {
 
 struct Item {
-  enum class Kind : std::uint8_t { table, list, text, integer, boolean, other };
+  enum class Kind : std::uint8_t { table, list, text, integer, decimal, boolean, other };
 
   Kind kind = Kind::table;
   std::string key;  // Empty for a list's element.
@@ -20,6 +20,7 @@ struct Item {
   std::size_t last_line = 0;  // A table under a [header] ends on that line.
   std::string text;
   std::int64_t number = 0;  // 0 or 1 for a boolean.
+  double decimal = 0;
   std::vector<Item> children;
 
   const Item* find(std::string_view name) const;
