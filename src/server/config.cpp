@@ -24,6 +24,13 @@ void describe(Section& root, Settings& settings) {
     server.read("data", settings.data);
     server.read("public_url", settings.policy.public_url, accepted_by(net::parse_base_url));
     while (settings.policy.public_url.ends_with('/')) settings.policy.public_url.pop_back();
+    server.read("tls_certificate", settings.tls_certificate);
+    server.read("tls_key", settings.tls_key);
+    server.read("client_timeout", settings.client_timeout);
+    server.read("drain_timeout", settings.drain_timeout);
+    server.read("log_requests", settings.log_requests);
+    if (server.has("tls_certificate")) server.require("tls_key");
+    if (server.has("tls_key")) server.require("tls_certificate");
   });
   root.table("upstream", [&](Section& upstream) {
     std::filesystem::path ca_file;
@@ -37,6 +44,8 @@ void describe(Section& root, Settings& settings) {
     limits.read_size("max_body_bytes", settings.max_body_bytes);
     limits.read_count("max_json_depth", settings.max_json_depth, kDeepestJson);
     limits.read_count("max_turns", settings.max_turns);
+    limits.read_count("requests_per_minute", settings.requests_per_minute);
+    limits.read_size("history_bytes_per_day", settings.history_bytes_per_day);
   });
   config::describe_policy(root, settings.policy);
 }

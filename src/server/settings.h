@@ -13,6 +13,11 @@ namespace seamline::server {
 struct Settings {
   std::filesystem::path data;
   std::string listen = "127.0.0.1:8787";
+  std::filesystem::path tls_certificate;
+  std::filesystem::path tls_key;
+  std::chrono::milliseconds client_timeout = std::chrono::minutes(2);
+  std::chrono::milliseconds drain_timeout = std::chrono::seconds(25);
+  bool log_requests = false;
 
   std::string upstream_url = "https://api.openai.com/v1";
   std::string upstream_ca_file;
@@ -22,6 +27,8 @@ struct Settings {
   std::size_t max_body_bytes = std::size_t{64} * 1024 * 1024;
   std::size_t max_json_depth = 128;
   std::size_t max_turns = 20'000;
+  std::size_t requests_per_minute = 0;  // For each user. 0 is no limit.
+  std::size_t history_bytes_per_day = std::size_t{1024} * 1024 * 1024;  // For each user.
 
   policy::Policy policy;
 };
