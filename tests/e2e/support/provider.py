@@ -1,6 +1,5 @@
-"""A Chat Completions provider on loopback that plays the replies that a test has queued."""
+"""A provider of all three APIs, on loopback, that plays the replies that a test has queued."""
 
-import itertools
 import json
 import select
 import ssl
@@ -8,93 +7,16 @@ import subprocess
 import threading
 import time
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from http.client import HTTPMessage
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from .answers import Answer, Raw, ToolCall, event
 from .web import PATIENCE
 
+__all__ = ["Answer", "Provider", "Raw", "ToolCall", "event"]
+
 MODELS = {"object": "list", "data": [{"id": "scripted", "object": "model", "owned_by": "tests"}]}
-USAGE = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15}
-_serials = itertools.count(1)
-
-
-def event(data):
-    """One server-sent event, from JSON or from text such as "[DONE]"."""
-    text = data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
-    return f"data: {text}\n\n".encode()
-
-
-def _pieces(text, size=7):
-    return [text[start : start + size] for start in range(0, len(text), size)]
-
-
-@dataclass
-class Raw:
-    """Exactly these bytes: a whole `body`, or a stream of `chunks`.
-
-    Among the chunks, a number is a pause in seconds and a threading.Event is waited for; so is
-    `delay`, before the status line. `cut` closes the connection before the body's end.
-    """
-
-    body: bytes = b""
-    status: int = 200
-    headers: dict = field(default_factory=dict)
-    chunks: list | None = None
-    delay: float | threading.Event = 0
-    cut: bool = False
-
-
-@dataclass
-class ToolCall:
-    name: str
-    arguments: dict | str = field(default_factory=dict)  # A string is sent as it is.
-    id: str = field(default_factory=lambda: f"call_{next(_serials)}")
-
-    def wire(self):
-        arguments = self.arguments
-        if not isinstance(arguments, str):
-            arguments = json.dumps(arguments, ensure_ascii=False)
-        function = {"name": self.name, "arguments": arguments}
-        return {"id": self.id, "type": "function", "function": function}
-
-
-@dataclass
-class Answer:
-    """Text and tool calls, streamed if the request asks for that."""
-
-    text: str | None = None
-    calls: list[ToolCall] = field(default_factory=list)
-
-    def message(self):
-        """The assistant's turn, as a client sends it back."""
-        calls = {"tool_calls": [call.wire() for call in self.calls]} if self.calls else {}
-        return {"role": "assistant", "content": self.text, **calls}
-
-    def render(self, request):
-        head = {"id": f"chatcmpl-{next(_serials)}", "created": 1, "model": request.get("model")}
-        finish = {"index": 0, "finish_reason": "tool_calls" if self.calls else "stop"}
-        if not request.get("stream"):
-            choice = {**finish, "message": self.message()}
-            body = {**head, "object": "chat.completion", "choices": [choice], "usage": USAGE}
-            return Raw(json.dumps(body, ensure_ascii=False).encode())
-
-        head["object"] = "chat.completion.chunk"
-        choices = [{"index": 0, "delta": delta, "finish_reason": None} for delta in self._deltas()]
-        chunks = [{**head, "choices": [choice]} for choice in [*choices, {**finish, "delta": {}}]]
-        if (request.get("stream_options") or {}).get("include_usage"):
-            chunks.append({**head, "choices": [], "usage": USAGE})
-        return Raw(chunks=[event(chunk) for chunk in [*chunks, "[DONE]"]])
-
-    def _deltas(self):
-        yield {"role": "assistant", "content": None if self.text is None else ""}
-        yield from ({"content": piece} for piece in _pieces(self.text or ""))
-        for index, call in enumerate(self.calls):
-            opening = {"index": index, **call.wire()}
-            arguments, opening["function"]["arguments"] = opening["function"]["arguments"], ""
-            yield {"tool_calls": [opening]}
-            for piece in _pieces(arguments):
-                yield {"tool_calls": [{"index": index, "function": {"arguments": piece}}]}
 
 
 @dataclass
@@ -107,6 +29,11 @@ class Received:
 
     def json(self):
         return json.loads(self.body)
+
+    @property
+    def api(self):
+        """chat, responses or messages."""
+        return self.path.partition("?")[0].split("/")[2]
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -210,7 +137,7 @@ class Provider:
             reply = Answer(reply)
         elif isinstance(reply, ToolCall):
             reply = Answer(calls=[reply])
-        return reply if isinstance(reply, Raw) else reply.render(received.json())
+        return reply if isinstance(reply, Raw) else reply.render(received.json(), received.api)
 
     def close(self):
         """Refuses new connections."""
