@@ -35,6 +35,8 @@ void describe(Section& root, Settings& settings) {
   root.table("upstream", [&](Section& upstream) {
     std::filesystem::path ca_file;
     upstream.read("url", settings.upstream_url, accepted_by(net::parse_base_url));
+    upstream.read("responses_url", settings.responses_url, accepted_by(net::parse_base_url));
+    upstream.read("messages_url", settings.messages_url, accepted_by(net::parse_base_url));
     upstream.read("ca_file", ca_file);
     upstream.read("connect_timeout", settings.connect_timeout);
     upstream.read("silence_timeout", settings.silence_timeout);

@@ -20,6 +20,8 @@ struct Settings {
   bool log_requests = false;
 
   std::string upstream_url = "https://api.openai.com/v1";
+  std::string responses_url;  // This and the next may be empty.
+  std::string messages_url;
   std::string upstream_ca_file;
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(10);
   std::chrono::milliseconds silence_timeout = std::chrono::minutes(10);
