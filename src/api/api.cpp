@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "api/route.h"
 #include "base/text.h"
@@ -20,38 +21,38 @@ constexpr auto kErrorTypes = std::to_array<std::string_view>(
      "upstream_failed", "upstream_timeout", "internal"});
 static_assert(kErrorTypes.size() == static_cast<std::size_t>(ErrorKind::internal) + 1);
 
-const Routes& all_routes() {
-  static const Routes all = [] {
-    Routes routes;
-    for (const auto resource : {identity_routes, memory_routes, approval_routes, audit_routes}) {
-      std::ranges::move(resource(), std::back_inserter(routes));
-    }
-    return routes;
-  }();
-  return all;
-}
-
-// If the path is the route's: its {id}, or an empty text.
+// If the path is the route's: its variable, or an empty text.
 std::optional<std::string> match(const Route& route, const std::vector<std::string>& segments) {
   const std::string path = fmt::format("{}{}", kRoot, route.path);
   std::string id;
   const auto fits = [&](std::string_view pattern, const std::string& segment) {
-    if (pattern == "{id}") id = segment;
-    return pattern == "{id}" || pattern == segment;
+    if (!pattern.starts_with('{')) return pattern == segment;
+    id = segment;
+    return !id.empty();
   };
   if (!std::ranges::equal(text::split(path, '/'), segments, fits)) return std::nullopt;
   return id;
 }
 
-net::Response respond(int status, const json::Object& body) {
-  net::Response response = net::json_response(status, body.str());
+net::Response guarded(net::Response response) {
   response.headers.emplace_back("Cache-Control", "no-store");
   response.headers.emplace_back("X-Content-Type-Options", "nosniff");
   return response;
 }
 
-Result<json::Object> run(const Route& route, Call call, const net::Target& target,
-                         std::string_view body) {
+net::Response respond(int status, const json::Object& body) {
+  return guarded(net::json_response(status, body.str()));
+}
+
+net::Response respond_with(Download file) {
+  return guarded({.headers = {{"Content-Type", fmt::format("{}; charset=utf-8", file.media_type)},
+                              {"Content-Disposition",
+                               fmt::format("attachment; filename=\"{}\"", file.file_name)}},
+                  .body = std::move(file.content)});
+}
+
+Result<net::Response> run(const Route& route, Call call, const net::Target& target,
+                          std::string_view body) {
   if (std::ranges::find(route.roles, call.principal.role) == route.roles.end()) {
     std::vector<std::string_view> roles;
     for (const access::Role role : route.roles) roles.push_back(name_of(role));
@@ -59,10 +60,12 @@ Result<json::Object> run(const Route& route, Call call, const net::Target& targe
                 fmt::format("{} {} is not for the role {}; use a token of: {}", route.method,
                             route.path, name_of(call.principal.role), fmt::join(roles, ", ")));
   }
+  if (route.takes_file) call.file = std::exchange(body, {});
   auto arguments = Arguments::read(target, route.query, body, route.body);
   if (!arguments) return fail(arguments.error());
   call.arguments = std::move(*arguments);
-  return route.handler(call);
+  if (route.download != nullptr) return route.download(call).map(respond_with);
+  return route.handler(call).map([](const json::Object& answer) { return respond(200, answer); });
 }
 
 net::Response no_route(const net::Request& request, const std::vector<std::string_view>& methods) {
@@ -102,13 +105,16 @@ net::Response handle_as(guard::Core& core, const access::Principal& principal,
                         const net::Request& request) {
   const auto target = net::parse_target(request.target);
   if (!target) return error_response(target.error());
+  // A path that is spelled out, such as /approvals/decide, wins over one with a variable.
+  const bool is_spelled_out = std::ranges::any_of(
+      route_table(), [&](const Route& route) { return match(route, target->segments) == ""; });
   std::vector<std::string_view> other_methods;
-  for (const Route& route : all_routes()) {
+  for (const Route& route : route_table()) {
     auto id = match(route, target->segments);
-    if (!id) continue;
+    if (!id || id->empty() != is_spelled_out) continue;
     if (route.method == request.method) {
-      const auto answer = run(route, {core, principal, std::move(*id)}, *target, request.body);
-      return answer ? respond(200, *answer) : error_response(answer.error());
+      auto answer = run(route, {core, principal, std::move(*id)}, *target, request.body);
+      return answer ? std::move(*answer) : error_response(answer.error());
     }
     other_methods.push_back(route.method);
   }

@@ -6,6 +6,7 @@
 
 #include "base/ids.h"
 #include "base/text.h"
+#include "base/time_text.h"
 
 namespace seamline::api {
 namespace {
@@ -47,6 +48,12 @@ Result<> check_text(const Field& field, std::string_view text) {
     const auto number = text::parse_integer(text);
     if (!number || *number < field.min || *number > field.max) return must_be_integer(field);
   }
+  if (field.type == Field::Type::boolean && text != "true" && text != "false") {
+    return must_be(field, "true or false");
+  }
+  if (field.type == Field::Type::time && !parse_time(text)) {
+    return must_be(field, "a time such as 2026-01-31T09:30:00Z, or a date");
+  }
   if (!field.choices.empty() && std::ranges::find(field.choices, text) == field.choices.end()) {
     return must_be(field, fmt::format("one of {}", fmt::join(field.choices, ", ")));
   }
@@ -56,7 +63,13 @@ Result<> check_text(const Field& field, std::string_view text) {
 // A member as it would be written in a query.
 Result<std::string_view> text_of(const Field& field, json::Value member) {
   if (field.type == Field::Type::any) return std::string_view();
-  if (field.type == Field::Type::integer) return member.raw();
+  if (field.type == Field::Type::integer || field.type == Field::Type::boolean) return member.raw();
+  if (field.type == Field::Type::texts) {
+    bool are_texts = member.is_array();
+    for (const json::Value element : member) are_texts = are_texts && element.is_string();
+    if (!are_texts) return must_be(field, "a list of strings");
+    return std::string_view();
+  }
   if (!member.is_string()) return must_be(field, "a string");
   return member.text();
 }
@@ -129,6 +142,20 @@ std::string Arguments::text(std::string_view name) const {
 
 std::optional<std::int64_t> Arguments::integer(std::string_view name) const {
   return text::parse_integer(text(name));
+}
+
+std::optional<bool> Arguments::boolean(std::string_view name) const {
+  return given_.contains(name) ? std::optional(text(name) == "true") : std::nullopt;
+}
+
+std::optional<Time> Arguments::time(std::string_view name) const {
+  return parse_time(text(name));
+}
+
+std::vector<std::string> Arguments::texts(std::string_view name) const {
+  std::vector<std::string> texts;
+  for (const json::Value element : value(name)) texts.emplace_back(element.text());
+  return texts;
 }
 
 }  // namespace seamline::api

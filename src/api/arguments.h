@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/clock.h"
 #include "base/enum_names.h"
 #include "base/json.h"
 #include "base/result.h"
@@ -16,9 +17,10 @@
 
 namespace seamline::api {
 
-// A parameter of a route's query, or a member of its body.
+// A parameter of a route's query, or a member of its body. Only a body has `texts`, a list of
+// strings, and `any`.
 struct Field {
-  enum class Type : std::uint8_t { text, user, integer, any };
+  enum class Type : std::uint8_t { text, user, integer, boolean, time, texts, any };
 
   std::string_view name;
   Type type = Type::text;
@@ -26,6 +28,7 @@ struct Field {
   std::int64_t min = 0;  // For an integer.
   std::int64_t max = INT64_MAX;
   std::vector<std::string_view> choices;  // For a text. Empty allows any.
+  std::string_view description;
 
   Field required() const {
     Field field = *this;
@@ -50,6 +53,9 @@ class Arguments {
   // Empty if it was left out.
   std::string text(std::string_view name) const;
   std::optional<std::int64_t> integer(std::string_view name) const;
+  std::optional<bool> boolean(std::string_view name) const;
+  std::optional<Time> time(std::string_view name) const;
+  std::vector<std::string> texts(std::string_view name) const;
   template <NamedEnum Enum>
   std::optional<Enum> choice(std::string_view name) const {
     return parse_enum<Enum>(text(name));

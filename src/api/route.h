@@ -7,6 +7,7 @@
 
 #include "access/principal.h"
 #include "api/arguments.h"
+#include "api/schema.h"
 #include "base/json_writer.h"
 #include "guard/core.h"
 
@@ -16,8 +17,9 @@ namespace seamline::api {
 struct Call {
   guard::Core& core;
   const access::Principal& principal;
-  std::string id;  // The path's {id}.
+  std::string id;  // The path's variable.
   Arguments arguments;
+  std::string_view file;
 
   // The user that the request names, or else the token's. Nothing if there is neither, and
   // forbidden if they differ.
@@ -25,24 +27,37 @@ struct Call {
   Result<UserName> user() const;
 };
 
+// An answer that is a file.
+struct Download {
+  std::string_view media_type;
+  std::string file_name;  // In ASCII, and of our own making.
+  std::string content;
+};
+
 struct Route {
   std::string_view method;
-  std::string_view path;  // Under /api/v1, with at most one {id}.
+  std::string_view path;     // Under /api/v1, with at most one variable, such as {id}.
+  std::string_view summary;  // One sentence.
   std::vector<access::Role> roles;
   std::vector<Field> query;
   std::vector<Field> body;
+  bool takes_file = false;  // The body is a file, which Call::file holds unread.
+  Schema answer;            // What `handler` returns.
   Result<json::Object> (*handler)(const Call& call) = nullptr;
+  // For a route that answers with a file, in place of the two above.
+  std::vector<std::string_view> media_types;
+  Result<Download> (*download)(const Call& call) = nullptr;
+  std::string_view group;  // Set by route_table().
 };
 using Routes = std::vector<Route>;
 
 inline Field user_field() {
-  return {"user", Field::Type::user};
+  return {.name = "user",
+          .type = Field::Type::user,
+          .description = "Whose data. By default, the user that the token is bound to."};
 }
 
-// Each has a file of its own, and api.cpp joins them.
-Routes approval_routes();
-Routes audit_routes();
-Routes identity_routes();
-Routes memory_routes();
+// What every function `Routes NAME_routes()` in this folder returns. The build finds them.
+const Routes& route_table();
 
 }  // namespace seamline::api
