@@ -1,6 +1,7 @@
 #include "store/codec.h"
 
 #include "base/fields.h"
+#include "store/user_keys.h"
 
 namespace seamline::store {
 namespace {
@@ -15,13 +16,15 @@ Owner Codec::owner_of(const UserName& user) const {
 }
 
 std::string Codec::encode(const Owner& owner, std::string_view bytes, Secrecy secrecy) const {
-  if (secrecy == Secrecy::plain) return std::string(1, kPlain).append(bytes);
-  return kEncrypted + encrypt(keys_.cipher_key(owner.str()), bytes);
+  if (secrecy == Secrecy::plain && !user_keys_.encrypts_all()) {
+    return std::string(1, kPlain).append(bytes);
+  }
+  return kEncrypted + user_keys_.encrypt(owner, bytes);
 }
 
 std::optional<std::string> Codec::decode(const Owner& owner, std::string_view body) const {
   if (body.starts_with(kPlain)) return std::string(body.substr(1));
-  if (body.starts_with(kEncrypted)) return decrypt(keys_.cipher_key(owner.str()), body.substr(1));
+  if (body.starts_with(kEncrypted)) return user_keys_.decrypt(owner, body.substr(1));
   return std::nullopt;
 }
 

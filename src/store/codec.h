@@ -10,6 +10,9 @@
 
 namespace seamline::store {
 
+class UserKeys;
+
+// `plain` is encrypted too in a store that encrypts everything.
 enum class Secrecy : std::uint8_t { plain, encrypted };
 
 // What goes into a row's `body` and `anchor` columns.
@@ -21,12 +24,13 @@ struct Sealed {
 // The one way by which users' text enters and leaves the database. Thread-safe.
 class Codec {
  public:
-  explicit Codec(const Keyring& keys) : keys_(keys) {}
+  Codec(const Keyring& keys, UserKeys& user_keys) : keys_(keys), user_keys_(user_keys) {}
 
   // The system's rows, which have no user, have the owner "system".
   Owner owner_of(const UserName& user) const;
 
-  // A format byte and the bytes.
+  // A format byte and the bytes. Call it inside the write that stores them, since it may make the
+  // owner's key.
   std::string encode(const Owner& owner, std::string_view bytes, Secrecy secrecy) const;
   std::optional<std::string> decode(const Owner& owner, std::string_view body) const;
 
@@ -40,6 +44,7 @@ class Codec {
 
  private:
   const Keyring& keys_;
+  UserKeys& user_keys_;
 };
 
 }  // namespace seamline::store

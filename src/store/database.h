@@ -5,16 +5,20 @@
 #include <functional>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <variant>
+#include <vector>
 
 #include "base/clock.h"
 #include "base/enum_names.h"
 #include "base/ids.h"
+#include "base/result.h"
 
 // Statements number their parameters $1, $2... A failing database throws std::runtime_error.
+// docs/formats.md gives the SQL that both databases take.
 namespace seamline::store {
 
 struct Blob {
@@ -30,11 +34,18 @@ struct Parameter {
   Parameter(NamedEnum auto named) : value(name_of(named)) {}
   template <typename Tag>
   Parameter(const Id<Tag>& id) : value(std::string_view(id.str())) {}
+  Parameter(const Owner& owner) : value(std::string_view(owner.str())), is_owner(!owner.empty()) {}
   Parameter(Blob blob) : value(blob) {}
 
   std::variant<std::int64_t, std::string_view, Blob> value;
+  bool is_owner = false;
 };
-using Parameters = std::initializer_list<Parameter>;
+
+// A view, to be passed on and never kept.
+struct Parameters : std::span<const Parameter> {
+  Parameters(std::initializer_list<Parameter> list) : span(list.begin(), list.size()) {}
+  Parameters(const std::vector<Parameter>& list) : span(list) {}
+};
 
 // Valid during the callback that receives it. NULL reads as 0 or as no bytes.
 class Row {
@@ -63,6 +74,11 @@ class Transaction : public Reader {
  public:
   // Returns how many rows changed.
   virtual std::size_t execute(std::string_view sql, Parameters parameters) = 0;
+  // Like execute, but saves a round trip: a failure may throw from a later statement instead.
+  virtual void enqueue(std::string_view sql, Parameters parameters) { execute(sql, parameters); }
+  // Writes that pass the same Owner as a parameter run one after another, on any node. One that
+  // first names an owner after it has read something is run again, which calling this first saves.
+  virtual void lock(const Owner& /*owner*/) {}
   // Runs once the transaction is on disk, and never if it isn't. It must not throw or write.
   virtual void after_commit(std::function<void()> action) = 0;
 };
@@ -88,19 +104,50 @@ class Database {
 
   // What the engine's own check finds wrong with its files; empty if nothing.
   virtual std::string check_integrity() = 0;
+  // Clears what deleted rows left behind in the engine's files. Slow, and never to be called inside
+  // a read or a write. After a failure, call it again.
+  virtual Result<> purge() = 0;
+  // Whether nodes with other data folders may use it too.
+  virtual bool is_remote() const = 0;
+
+  // The innermost read or write of this database that the calling thread is in; null if none.
+  Reader* current() const;
+  // The same, but null in a read.
+  Transaction* current_write() const;
 
  private:
+  struct Scope {
+    Scope(const Database& opened, Reader& reader);
+    Scope(const Database& opened, Transaction& transaction);
+    ~Scope();
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+
+    const Database* database;
+    Reader* access;
+    Transaction* write = nullptr;
+    const Scope* outer;
+  };
+  static const Scope*& innermost();
+  const Scope* scope() const;
+
   virtual void run_read(const std::function<void(Reader&)>& work) = 0;
   virtual void run_write(const std::function<void(Transaction&)>& work) = 0;
 
   template <typename Access, typename Work, typename Run>
-  static auto returning(Work& work, Run run) {
+  auto returning(Work& work, Run run) {
     using Returned = std::invoke_result_t<Work&, Access&>;
     if constexpr (std::is_void_v<Returned>) {
-      run(std::function<void(Access&)>(std::ref(work)));
+      run(std::function<void(Access&)>([&](Access& access) {
+        const Scope scope(*this, access);
+        work(access);
+      }));
     } else {
       std::optional<Returned> returned;
-      run(std::function<void(Access&)>([&](Access& access) { returned.emplace(work(access)); }));
+      run(std::function<void(Access&)>([&](Access& access) {
+        const Scope scope(*this, access);
+        returned.emplace(work(access));
+      }));
       return std::move(returned).value();  // NOLINT(bugprone-unchecked-optional-access)
     }
   }

@@ -44,6 +44,17 @@ class SqliteDatabase final : public Database {
     return report == "ok" ? "" : report;
   }
 
+  // Deleting zeroes a row, but not the copies that it left when it moved between pages. Only
+  // rebuilding the file clears those.
+  Result<> purge() override {
+    SqliteConnection connection(file_);
+    connection.run_script("VACUUM");
+    if (connection.integer("PRAGMA wal_checkpoint(TRUNCATE)", {}) == 0) return {};
+    return fail(ErrorKind::conflict, "a long read keeps the write-ahead log in use; try again");
+  }
+
+  bool is_remote() const override { return false; }
+
  private:
   struct Write {
     const std::function<void(Transaction&)>& work;

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "store/sqlite.h"
+#include "store/user_keys.h"
 
 namespace seamline::store {
 namespace {
@@ -21,8 +22,11 @@ Store::Store(fs::path folder, std::unique_ptr<Keyring> keys, std::unique_ptr<Dat
     : folder_(std::move(folder)),
       keys_(std::move(keys)),
       database_(std::move(database)),
-      codec_(*keys_),
+      user_keys_(std::make_unique<UserKeys>(*database_, *keys_)),
+      codec_(*keys_, *user_keys_),
       clock_(std::move(clock)) {}
+
+Store::~Store() = default;
 
 bool Store::exists(const fs::path& folder) {
   return fs::exists(folder / kDatabaseFile) || fs::exists(folder / kKeyFile);

@@ -14,13 +14,18 @@ namespace seamline::store {
 // An open data folder. Thread-safe, and other processes may have it open too.
 class Store {
  public:
-  // Creates the folder and its files if they are missing.
+  // Creates the folder and its files if they are missing. The rows are in the folder, unless it or
+  // SEAMLINE_DATABASE_URL names a PostgreSQL database.
   static Result<std::unique_ptr<Store>> open(const std::filesystem::path& folder,
                                              Clock clock = system_time);
   static bool exists(const std::filesystem::path& folder);
+  ~Store();
+  Store(const Store&) = delete;
+  Store& operator=(const Store&) = delete;
 
   Database& database() const { return *database_; }
   Keyring& keys() const { return *keys_; }
+  UserKeys& user_keys() const { return *user_keys_; }
   const Codec& codec() const { return codec_; }
   const std::filesystem::path& folder() const { return folder_; }
   std::filesystem::path checkpoint_file() const;
@@ -33,6 +38,7 @@ class Store {
   std::filesystem::path folder_;
   std::unique_ptr<Keyring> keys_;
   std::unique_ptr<Database> database_;
+  std::unique_ptr<UserKeys> user_keys_;
   Codec codec_;
   Clock clock_;
 };

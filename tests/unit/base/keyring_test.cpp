@@ -49,14 +49,46 @@ TEST(Keyring, RotationKeepsOldTagsAndLookups) {
   const auto keys = file.open();
   const std::string old_tag = keys->sign("message");
   const std::string hash = keys->lookup_hash("ann");
-  const Digest cipher = keys->cipher_key("ann");
+  const std::string wrapped = keys->wrap("ann", "secret");
 
   EXPECT_EQ(keys->rotate().value(), 2U);
   EXPECT_THAT(keys->sign("message"), StartsWith("2."));
   EXPECT_NE(keys->sign("message").substr(2), old_tag.substr(2));
   EXPECT_TRUE(file.open()->verify("message", old_tag));
   EXPECT_EQ(file.open()->lookup_hash("ann"), hash);
-  EXPECT_EQ(file.open()->cipher_key("ann"), cipher);
+  EXPECT_EQ(file.open()->unwrap("ann", wrapped), "secret");
+}
+
+TEST(Keyring, ASecretUnwrapsOnlyUnchangedAndInItsContext) {
+  const KeyFile file;
+  const auto keys = file.open();
+  const std::string wrapped = keys->wrap("ann", "secret");
+  EXPECT_FALSE(keys->unwrap("bob", wrapped));
+  EXPECT_FALSE(KeyFile().open()->unwrap("ann", wrapped));
+  for (const std::string& flipped : testing::bit_flips(wrapped)) {
+    EXPECT_FALSE(keys->unwrap("ann", flipped));
+  }
+}
+
+TEST(Keyring, AStagedKeyIsAcceptedBeforeItIsUsed) {
+  const KeyFile first;
+  const KeyFile second;
+  EXPECT_EQ(first.open()->stage().value(), 2U);
+  EXPECT_EQ(first.open()->stage().value(), 2U);
+  replace_file(second.path, read_file(first.path).value());
+  EXPECT_EQ(first.open()->rotate().value(), 2U);
+  EXPECT_FALSE(first.open()->has_staged());
+  EXPECT_THAT(second.open()->sign("message"), StartsWith("1."));
+  EXPECT_TRUE(second.open()->verify("message", first.open()->sign("message")));
+}
+
+TEST(Keyring, DoesNotTakeUpAnotherStoresFile) {
+  const KeyFile file;
+  const auto keys = file.open();
+  const std::string hash = keys->lookup_hash("ann");
+  Keyring::create(file.path);
+  keys->refresh();
+  EXPECT_EQ(keys->lookup_hash("ann"), hash);
 }
 
 TEST(Keyring, LearnsOfARotationMadeElsewhere) {
