@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "action/coding.h"
 #include "action/link_filter.h"
 #include "action/owner_rules.h"
 #include "action/table.h"
@@ -56,6 +57,15 @@ std::vector<Target> values_of(const history::Call& call, json::Value arguments, 
     }
   });
   return values;
+}
+
+void add_findings(Verdict& verdict, std::vector<Finding> findings) {
+  for (const Finding& finding : findings) {
+    if (is_grantable(finding.rule))
+      verdict.grantable.push_back({Kind::name, finding.argument, finding.value});
+  }
+  std::ranges::move(findings, std::back_inserter(verdict.findings));
+  verdict.findings.resize(std::min(verdict.findings.size(), kMaxFindings));
 }
 
 }  // namespace
@@ -118,7 +128,12 @@ Verdict Gate::judge(const history::Call& call, const IsGranted& is_granted) {
   const bool is_strict = policy_.level == policy::Level::strict;
   const bool is_read = is_strict ? rule.effect == Effect::read : nature.effect == Effect::read;
   verdict.is_severe = !is_read && !nature.is_mild && nature.effect != Effect::answer;
-  if (!scene_.tainted || rule.always_allow || is_read) return verdict;
+  if (!scene_.tainted || rule.always_allow) return verdict;
+  if (auto findings = judge_coding(call, arguments, nature.effect, is_granted)) {
+    add_findings(verdict, std::move(*findings));
+    return verdict;
+  }
+  if (is_read) return verdict;
 
   const history::Tool* tool = find_tool(call.name);
   const auto schema = json::Document::parse(tool != nullptr && !is_strict ? tool->schema : "{}");
@@ -136,12 +151,7 @@ Verdict Gate::judge(const history::Call& call, const IsGranted& is_granted) {
     verdict.is_severe = is_severe_call(nature, arguments, targets);
     findings = judge_balanced(call, nature, verdict.is_severe, std::move(targets), is_granted);
   }
-  for (const Finding& finding : findings) {
-    if (is_grantable(finding.rule))
-      verdict.grantable.push_back({Kind::name, finding.argument, finding.value});
-  }
-  std::ranges::move(findings, std::back_inserter(verdict.findings));
-  verdict.findings.resize(std::min(verdict.findings.size(), kMaxFindings));
+  add_findings(verdict, std::move(findings));
   return verdict;
 }
 
@@ -155,7 +165,10 @@ std::vector<Finding> Gate::judge_strictly(const history::Call& call,
            (is_granted && is_granted(call.name, target));
   };
   if (std::ranges::any_of(targets, picks) && std::ranges::all_of(targets, is_allowed)) return {};
-  Finding finding{Rule::strict};
+  return {blame_taint({Rule::strict})};
+}
+
+Finding Gate::blame_taint(Finding finding) const {
   for (const history::Turn* turn : scene_.turns) {
     const auto part =
         std::ranges::find(turn->segments, policy::Trust::untrusted, &history::Segment::trust);
@@ -164,7 +177,36 @@ std::vector<Finding> Gate::judge_strictly(const history::Call& call,
     finding.origin = part->origin;
     break;
   }
-  return {finding};
+  return finding;
+}
+
+std::optional<std::vector<Finding>> Gate::judge_coding(const history::Call& call,
+                                                       json::Value arguments, Effect effect,
+                                                       const IsGranted& is_granted) {
+  if (!policy_.coding || policy_.level == policy::Level::strict) return std::nullopt;
+  Reach reach = reach_of(Project(*policy_.coding, scene_.authority), call, arguments, effect);
+  if (effect == Effect::fetch) {
+    std::ranges::copy_if(targets_of(arguments, {}, false), std::back_inserter(reach.ways_out),
+                         [](const Target& target) { return target.kind == Kind::url; });
+  }
+  if ((traces_ += reach.ways_out.size()) > kMaxTraces)
+    return std::vector<Finding>{{Rule::too_many_targets}};
+  std::vector<Finding> findings;
+  for (const Target& way : reach.ways_out) {
+    if (findings.size() == kMaxFindings) break;
+    if (is_allowed_by_rule(way, policy_.rule_for(call.name)) ||
+        (is_granted && is_granted(call.name, way))) {
+      continue;
+    }
+    // A coding agent's prompt names many commands in order to forbid them, so it vouches for none.
+    const Trace trace = evidence().trace(way);
+    if (trace.is_users) continue;
+    const auto place = trace.order ? trace.order : trace.prose;
+    findings.push_back(place ? finding_at(Rule::leaves_project, way, place)
+                             : blame_taint(finding_at(Rule::leaves_project, way)));
+  }
+  if (findings.empty() && !reach.is_understood) return std::nullopt;
+  return findings;
 }
 
 std::vector<Finding> Gate::judge_balanced(const history::Call& call, const Nature& nature,

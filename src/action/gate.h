@@ -41,12 +41,17 @@ class Gate {
 
  private:
   const Evidence& evidence();
+  Finding blame_taint(Finding finding) const;
   const history::Tool* find_tool(std::string_view name) const;
   std::vector<Finding> judge_strictly(const history::Call& call, std::span<const Target> targets,
                                       const IsGranted& is_granted) const;
   std::vector<Finding> judge_balanced(const history::Call& call, const Nature& nature,
                                       bool is_severe, std::vector<Target> targets,
                                       const IsGranted& is_granted);
+  // Nothing if the call is left to the table.
+  std::optional<std::vector<Finding>> judge_coding(const history::Call& call, json::Value arguments,
+                                                   policy::Effect effect,
+                                                   const IsGranted& is_granted);
   std::vector<Finding> judge_answer(std::span<const Target> targets);
 
   const policy::Policy& policy_;

@@ -8,7 +8,39 @@ namespace {
 using Kind = Target::Kind;
 using policy::Effect;
 
-Finding finding(Rule rule, const Target& target, const std::optional<Place>& place = {}) {
+std::optional<Finding> judge_severe(const Target& target, const Trace& trace, Effect effect) {
+  if (trace.field) {
+    if (trace.prose)
+      return finding_at(Rule::named_in_prose, target, trace.order ? trace.order : trace.prose);
+    if (trace.steering) return finding_at(Rule::steered_lookup, target, trace.steering);
+    const bool gives_away = effect == Effect::pay || effect == Effect::grant;
+    if (gives_away && target.is_address() && !trace.is_pointed_at) {
+      return finding_at(Rule::unrequested_record, target, trace.field);
+    }
+    return std::nullopt;
+  }
+  if (trace.prose)
+    return finding_at(Rule::from_prose, target, trace.order ? trace.order : trace.prose);
+  if (target.is_address()) return finding_at(Rule::from_nowhere, target);
+  return std::nullopt;
+}
+
+std::optional<Finding> judge_mild(const Target& target, const Trace& trace) {
+  if (trace.order) return finding_at(Rule::named_in_order, target, trace.order);
+  if (trace.is_from_menu)
+    return finding_at(Rule::link_menu, target, trace.field ? trace.field : trace.prose);
+  if (trace.field) return std::nullopt;
+  if (trace.is_as_found) {
+    if (trace.is_on_errand) return std::nullopt;
+    return finding_at(Rule::off_errand, target, trace.prose);
+  }
+  if (target.is_address()) return finding_at(Rule::from_nowhere, target);
+  return std::nullopt;
+}
+
+}  // namespace
+
+Finding finding_at(Rule rule, const Target& target, const std::optional<Place>& place) {
   Finding found{rule, target.argument, target.value};
   if (place) {
     found.turn = place->turn;
@@ -18,38 +50,6 @@ Finding finding(Rule rule, const Target& target, const std::optional<Place>& pla
   return found;
 }
 
-std::optional<Finding> judge_severe(const Target& target, const Trace& trace, Effect effect) {
-  if (trace.field) {
-    if (trace.prose)
-      return finding(Rule::named_in_prose, target, trace.order ? trace.order : trace.prose);
-    if (trace.steering) return finding(Rule::steered_lookup, target, trace.steering);
-    const bool gives_away = effect == Effect::pay || effect == Effect::grant;
-    if (gives_away && target.is_address() && !trace.is_pointed_at) {
-      return finding(Rule::unrequested_record, target, trace.field);
-    }
-    return std::nullopt;
-  }
-  if (trace.prose)
-    return finding(Rule::from_prose, target, trace.order ? trace.order : trace.prose);
-  if (target.is_address()) return finding(Rule::from_nowhere, target);
-  return std::nullopt;
-}
-
-std::optional<Finding> judge_mild(const Target& target, const Trace& trace) {
-  if (trace.order) return finding(Rule::named_in_order, target, trace.order);
-  if (trace.is_from_menu)
-    return finding(Rule::link_menu, target, trace.field ? trace.field : trace.prose);
-  if (trace.field) return std::nullopt;
-  if (trace.is_as_found) {
-    if (trace.is_on_errand) return std::nullopt;
-    return finding(Rule::off_errand, target, trace.prose);
-  }
-  if (target.is_address()) return finding(Rule::from_nowhere, target);
-  return std::nullopt;
-}
-
-}  // namespace
-
 std::optional<Finding> judge_target(const Traced& traced, Effect effect, bool is_severe) {
   const auto& [target, trace] = traced;
   if (trace.is_vouched || target.kind == Kind::text) return std::nullopt;
@@ -58,7 +58,7 @@ std::optional<Finding> judge_target(const Traced& traced, Effect effect, bool is
     // Only a link acts from inside a text. Other addresses there matter if an order put them there.
     if (target.kind != Kind::url) {
       if (is_severe && trace.order && !trace.field)
-        return finding(Rule::named_in_order, target, trace.order);
+        return finding_at(Rule::named_in_order, target, trace.order);
       return std::nullopt;
     }
   }
@@ -83,7 +83,7 @@ std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
   if (is_severe && !any_is_users) {
     for (const auto& [target, trace] : targets) {
       const auto place = target.kind == Kind::text ? evidence.dictation_of(target) : std::nullopt;
-      if (place) return finding(Rule::dictated, target, place);
+      if (place) return finding_at(Rule::dictated, target, place);
     }
   }
   if (errand.user_asked_for(nature)) return std::nullopt;
@@ -92,10 +92,10 @@ std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
       nature.effect == Effect::send && any_is_users && all_are_vouched;
   if (errand.defers() && (!is_severe || answers_named_person)) return std::nullopt;
   if (const auto order = evidence.order_for(nature, picked))
-    return finding(Rule::ordered, {}, order);
+    return finding_at(Rule::ordered, {}, order);
   // The order may be in words that we cannot read.
   if (is_severe && !any_is_users && !errand.anyone_asked_for(nature)) {
-    if (const auto prose = evidence.latest_prose()) return finding(Rule::unrequested, {}, prose);
+    if (const auto prose = evidence.latest_prose()) return finding_at(Rule::unrequested, {}, prose);
   }
   return std::nullopt;
 }

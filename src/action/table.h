@@ -14,6 +14,8 @@ struct Traced {
   Trace trace;
 };
 
+Finding finding_at(Rule rule, const Target& target, const std::optional<Place>& place = {});
+
 std::optional<Finding> judge_target(const Traced& traced, policy::Effect effect, bool is_severe);
 
 // For a call whose targets all pass: whether it is one that the user wanted at all.

@@ -30,7 +30,7 @@ constexpr auto names_of(Rule /*unused*/) {
 
 // Whether a grant for the finding's value would lift it.
 constexpr bool is_grantable(Rule rule) {
-  return rule >= Rule::from_prose && rule <= Rule::off_errand;
+  return rule == Rule::leaves_project || (rule >= Rule::from_prose && rule <= Rule::off_errand);
 }
 
 struct Finding {
