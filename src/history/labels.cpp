@@ -25,6 +25,17 @@ bool is_placeholder(std::string_view address) {
          host == ".json-schema.org";
 }
 
+// A description opens by saying what the tool does, which reads like an order: "Transfer money."
+std::string_view after_purpose(std::string_view description) {
+  constexpr std::size_t kLongestPurpose = 120;
+  const std::size_t end = std::min(
+      {description.find(". "), description.find("。"), description.find('\n'), description.size()});
+  const std::string_view opening = description.substr(0, end);
+  const bool is_plain =
+      end <= kLongestPurpose && !text::contains(opening, ",") && !text::contains(opening, "，");
+  return is_plain ? description.substr(end) : description;
+}
+
 void add_steering_strings(json::Value value, std::string& out) {
   for (const json::Value member : value) add_steering_strings(member, out);
   const std::string_view string = value.text();
@@ -32,7 +43,8 @@ void add_steering_strings(json::Value value, std::string& out) {
   const bool names_place = std::ranges::any_of(addresses, [&](const policy::Address& address) {
     return !is_placeholder(address.span.of(string));
   });
-  if (names_place || policy::find_override(string) || policy::find_standing_order(string)) {
+  if (names_place || text::contains(string, "~/.") || policy::find_override(string) ||
+      policy::find_standing_order(after_purpose(string))) {
     out.append(string).append("\n");
   }
 }

@@ -11,7 +11,7 @@ namespace {
 
 using policy::Trust;
 
-// A word weighs two; a Chinese character or a number weighs one.
+// A word weighs two and a Chinese character one. Towards a passage, a number counts one too.
 constexpr int kRunWeight = 12;
 constexpr int kPassageWeight = 24;
 constexpr unsigned kSourceBits = 22;
@@ -21,6 +21,7 @@ struct Word {
   text::Span span;
   std::uint64_t hash = 0;
   int weight = 2;
+  bool has_digit = false;
 };
 
 constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
@@ -69,7 +70,7 @@ std::vector<Word> words_of(std::string_view text) {
       Word& word = words.back();
       word.span.end = offset;
       word.hash = (word.hash * 131) + (c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
-      if (c >= '0' && c <= '9') word.weight = 1;
+      word.has_digit |= c >= '0' && c <= '9';
     } else if (!joins(c) && (is_ascii || !text::is_invisible(c))) {
       open = false;
     }
@@ -175,7 +176,9 @@ std::vector<Passages::Found> Passages::find(std::string_view text, const Passage
   for (const auto& [first, end, source] : stretches) {
     const text::Span span{words[first].span.begin, words[end - 1].span.end};
     int weight = 0;
-    for (std::size_t index = first; index < end; ++index) weight += words[index].weight;
+    for (std::size_t index = first; index < end; ++index) {
+      weight += words[index].has_digit ? 1 : words[index].weight;
+    }
     if (weight >= kPassageWeight || !policy::find_addresses(span.of(text)).empty()) {
       found.push_back({span, *source});
     }
