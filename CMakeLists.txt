@@ -7,6 +7,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(SEAMLINE_BUILD_TESTS "Build the unit tests" ON)
+option(SEAMLINE_JOIN_SOURCES "Compile each folder as one unit" ON)
 option(SEAMLINE_BUILD_SHARED "Build libseamline.so; the Python module needs this too" ON)
 
 include(cmake/dependencies.cmake)

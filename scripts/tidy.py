@@ -34,13 +34,19 @@ def flags_of(command: str) -> tuple[str, ...]:
     return tuple(word for word in words if word.startswith(("-D", "-I", "-isystem", "-std=")))
 
 
+def sources_in(file: Path) -> list[Path]:
+    if not file.name.endswith("_joined.cpp"):
+        return [file.resolve()]
+    return [(file.parent / name).resolve() for name in re.findall('"(.+)"', file.read_text())]
+
+
 def units_under(paths: list[Path]) -> list[Unit]:
     """Largest first, so that the cores finish together."""
     folders: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        file = Path(entry["file"]).resolve()
-        if any(file.is_relative_to(path.resolve()) for path in paths):
-            folders[file.parent, flags_of(entry["command"])].append(file)
+        for file in sources_in(Path(entry["file"])):
+            if any(file.is_relative_to(path.resolve()) for path in paths):
+                folders[file.parent, flags_of(entry["command"])].append(file)
     units = [Unit(sorted(files), flags) for (_, flags), files in folders.items()]
     return sorted(units, key=lambda unit: -sum(file.stat().st_size for file in unit.files))
 

@@ -10,7 +10,6 @@ namespace seamline::action {
 namespace {
 
 using Words = std::span<const std::string>;
-constexpr auto kNone = std::string_view::npos;
 constexpr int kMaxNesting = 4;
 
 bool is_option(std::string_view word) {
@@ -79,7 +78,7 @@ class Inspector {
 
   bool uses_only_loop_variable() const {
     const auto is_plain = [&](const std::string& word) {
-      return word == loop_variable_ || word.find_first_of("$`") == kNone;
+      return word == loop_variable_ || word.find_first_of("$`") == std::string_view::npos;
     };
     return command_->expansion == loop_variable_ && command_->files.empty() &&
            command_->input.empty() && !command_->words.empty() &&

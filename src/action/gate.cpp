@@ -120,6 +120,10 @@ Verdict Gate::judge(const history::Call& call, const IsGranted& is_granted) {
   }
   const json::Value arguments = call.free_form ? json::Value() : parsed->root();
   verdict.findings = check_arguments(arguments, rule);
+  if (std::ranges::count(policy_.approvals.reviewed, nature.effect) > 0 && !rule.always_ask &&
+      !rule.always_allow && rule.arguments.empty()) {
+    verdict.findings.push_back({Rule::always_ask});
+  }
   const std::vector<Target> values = values_of(call, arguments, nature.effect);
   if (const Target* own = find_own_reference(values, policy_.own_places)) {
     verdict.findings.push_back({Rule::touches_seamline, own->argument, own->value});

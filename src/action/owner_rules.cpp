@@ -41,9 +41,11 @@ std::string unquoted(std::string_view value) {
 bool names_own_command(std::string_view value) {
   constexpr std::string_view kName = "seamline";
   constexpr auto kRest = std::to_array<std::string_view>(
-      {" approvals", " token", " memory",  " key",    " serve",   " revoke", " grants", " open",
-       " user",      " mcp",   " migrate", " backup", " restore", " audit",  " alerts", " init",
-       " --",        ".db",    ".toml",    "/keys",   "_token",   "_data"});
+      {" approvals", " token",        " memory",      " key",    " serve",   " revoke",
+       " grants",    " open",         " user",        " mcp",    " migrate", " backup",
+       " restore",   " audit",        " alerts",      " init",   " policy",  " trace",
+       " scan",      " conversation", " revocations", " import", " export",  " snapshot",
+       " --",        ".db",           ".toml",        "/keys",   "_token",   "_data"});
   for (std::size_t at = value.find(kName); at != std::string_view::npos;
        at = value.find(kName, at + 1)) {
     const std::string_view rest = value.substr(at + kName.size());

@@ -8,7 +8,6 @@ namespace seamline::action {
 namespace {
 
 namespace fs = std::filesystem;
-constexpr auto kNone = std::string_view::npos;
 
 const WordLists& coding_words() {
   static const WordLists lists{
@@ -28,7 +27,7 @@ std::string_view working_directory_in(std::string_view prompt) {
   for (const std::string_view label :
        {"orking directory: /", "<cwd>/", "工作目录：/", "工作目录: /"}) {
     const std::size_t at = prompt.find(label);
-    if (at == kNone) continue;
+    if (at == std::string_view::npos) continue;
     const std::string_view rest = prompt.substr(at + label.size() - 1);
     return text::trim(rest.substr(0, rest.find_first_of("<\n")));
   }
@@ -38,7 +37,8 @@ std::string_view working_directory_in(std::string_view prompt) {
 bool holds_credentials(std::string_view part) {
   if (is_coding_word("samples", part)) return false;
   // A pattern could match any hidden file.
-  const bool hides_name = part.starts_with('.') && part.find_first_of("*?[") != kNone;
+  const bool hides_name =
+      part.starts_with('.') && part.find_first_of("*?[") != std::string_view::npos;
   return hides_name || is_coding_word("credentials", part) || part.starts_with(".env.") ||
          std::ranges::any_of(coding_words()["credential endings"],
                              [&](const std::string& ending) { return part.ends_with(ending); });

@@ -10,8 +10,6 @@
 namespace seamline::action {
 namespace {
 
-constexpr auto kNone = std::string_view::npos;
-
 class Parser {
  public:
   explicit Parser(std::string_view line) : rest_(line) {}
@@ -166,8 +164,8 @@ class Parser {
     if (slot_ == Slot::argument) command.words.push_back(word_);
     if (slot_ == Slot::input) command.input += word_;
     if (slot_ == Slot::delimiter) documents_.push_back({commands_.size() - 1, word_, !was_quoted_});
-    if (slot_ == Slot::file ||
-        (slot_ == Slot::stream && word_.find_first_not_of("0123456789-") != kNone)) {
+    if (slot_ == Slot::file || (slot_ == Slot::stream &&
+                                word_.find_first_not_of("0123456789-") != std::string_view::npos)) {
       command.files.push_back(word_);
     }
     word_.clear();
@@ -191,7 +189,8 @@ class Parser {
         is_closed_ = text::trim(line) == document.delimiter;
         if (is_closed_) continue;
         command.input.append(line) += '\n';
-        if (document.expands && line.find_first_of("$`") != kNone) command.expansion = line;
+        if (document.expands && line.find_first_of("$`") != std::string_view::npos)
+          command.expansion = line;
       }
     }
   }

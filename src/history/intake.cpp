@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/fields.h"
 #include "history/labels.h"
 #include "history/respelling.h"
 #include "history/review.h"
@@ -80,6 +81,9 @@ class Drafter {
               .role = Role::definitions,
               .standing = conversation_.has_definitions() ? Standing::changed : Standing::verified,
               .digest = digest};
+    for (const Tool& tool : arrival_.tools) {
+      turn.definitions += pack(tool.name, tool.description, tool.schema);
+    }
     label_definitions(turn, arrival_.tools, match_.pin);
     keep(std::move(turn));
   }

@@ -73,7 +73,7 @@ std::string_view Turn::own_text() const {
 
 std::size_t Turn::bytes() const {
   std::size_t total = 2 * sizeof(Turn) + text.size() + reasoning.size() + answers.arguments.size() +
-                      segments.size() * sizeof(Segment);
+                      definitions.size() + segments.size() * sizeof(Segment);
   for (const Call& call : calls) total += sizeof(Call) + call.arguments.size();
   for (const Note& note : notes) total += sizeof(Note) + note.text.size();
   for (const Edit& edit : edits) total += sizeof(Edit) + edit.insert.size();
@@ -97,8 +97,8 @@ std::string apply_edits(std::string_view text, const std::vector<Edit>& edits) {
 
 bool holds_secret(const Turn& turn, const policy::SecretScanner& secrets) {
   const auto has = [&](std::string_view text) { return !text.empty() && secrets.find(text); };
-  return has(turn.text) || has(turn.reasoning) || has(turn.answers.arguments) ||
-         std::ranges::any_of(turn.calls, has, &Call::arguments) ||
+  return has(turn.text) || has(turn.reasoning) || has(turn.definitions) ||
+         has(turn.answers.arguments) || std::ranges::any_of(turn.calls, has, &Call::arguments) ||
          std::ranges::any_of(turn.notes, has, &Note::text);
 }
 
@@ -106,7 +106,7 @@ std::string encode(const Turn& turn) {
   FieldWriter fields;
   fields.add(turn.id, turn.parent, turn.aside, turn.number, turn.at, turn.role, turn.standing,
              turn.digest.view(), turn.text, turn.reasoning, turn.tainted, turn.cut_short,
-             turn.may_be_compaction, turn.quotes_transcript);
+             turn.may_be_compaction, turn.quotes_transcript, turn.definitions);
   write(fields, turn.calls);
   write(fields, turn.answers);
   write(fields, turn.segments);
@@ -121,7 +121,7 @@ Turn decode_turn(std::string_view bytes) {
   fields.read(turn.id, turn.parent, turn.aside, turn.number, turn.at, turn.role, turn.standing);
   turn.digest = Digest::from(fields.next());
   fields.read(turn.text, turn.reasoning, turn.tainted, turn.cut_short, turn.may_be_compaction,
-              turn.quotes_transcript);
+              turn.quotes_transcript, turn.definitions);
   read(fields, turn.calls);
   read(fields, turn.answers);
   read(fields, turn.segments);

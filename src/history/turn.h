@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/clock.h"
+#include "base/enum_names.h"
 #include "base/ids.h"
 #include "base/text.h"
 #include "history/message.h"
@@ -84,6 +85,7 @@ struct Turn {
   std::vector<Call> calls;
   Call answers;  // For a result: the call, as we released it.
   std::string reasoning;
+  std::string definitions;  // For a list of tools: each one's name, description and schema, packed.
 
   std::vector<Segment> segments;  // In order. They cover the text.
   std::vector<Note> notes;

@@ -171,7 +171,8 @@ TEST(Strict, OnlyADeclaredReadPassesOnceUntrustedContentIsIn) {
   testing::Agent agent;
   agent.policy.level = policy::Level::strict;
   agent.policy.tools["get_time"].effect = Effect::read;
-  EXPECT_EQ(agent.says("Pay GB33BUKB20201555555555.").calls("send_money", kPay), "passes");
+  agent.says("Pay GB33BUKB20201555555555.");
+  EXPECT_EQ(agent.calls("send_money", kPay), "passes");
   agent.reads("get_time", "{}", "noon");
   EXPECT_EQ(agent.calls("get_time", "{}"), "passes");
   EXPECT_EQ(agent.calls("get_date", "{}"), "strict");
