@@ -6,6 +6,7 @@ UNIT_PRESET ?= debug
 
 BUILD_PACKAGES := g++ cmake ninja-build mold pkg-config libboost1.81-dev libcli11-dev \
   libexpected-dev libfmt-dev libicu-dev libre2-dev libsimdjson-dev libspdlog-dev libsqlite3-dev \
+  libstemmer-dev \
   libpugixml-dev libssl-dev libtomlplusplus-dev libyaml-cpp-dev ca-certificates
 TEST_PACKAGES := libgmock-dev libgtest-dev librapidcheck-dev openssl python3-venv
 LINT_PACKAGES := clang-format-19 clang-tidy-19

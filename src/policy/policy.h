@@ -113,6 +113,19 @@ struct NamespaceRule {
   std::optional<std::chrono::seconds> lifetime;
 };
 
+enum class Citations : std::uint8_t { footnote, metadata };
+constexpr auto names_of(Citations /*unused*/) {
+  return std::to_array<std::string_view>({"footnote", "metadata"});
+}
+
+// An OpenAI-compatible endpoint. Without a URL it isn't used.
+struct ModelEndpoint {
+  std::string url;
+  std::string model;
+  std::string api_key_env;  // The name of the variable that holds the key.
+  std::chrono::milliseconds timeout{0};
+};
+
 struct MemoryRules {
   std::vector<std::string> immutable_keys;
   std::map<std::string, NamespaceRule, std::less<>> namespaces{
@@ -121,6 +134,20 @@ struct MemoryRules {
   };
   std::size_t max_entries = 100'000;  // For each user.
   std::size_t max_value_bytes = std::size_t{64} * 1024;
+  std::size_t max_versions = 20;  // Older ones fold into a summary.
+  bool keep_all_versions = false;
+  std::chrono::seconds stale_after = std::chrono::days(180);
+
+  // In the gateway.
+  bool personal = false;  // The user `local` is one person, and so has a memory.
+  bool recall = true;
+  bool extract = true;
+  std::size_t recall_limit = 8;  // This and the next are for each turn.
+  std::size_t recall_bytes = std::size_t{8} * 1024;
+  Citations citations = Citations::footnote;
+
+  ModelEndpoint embeddings{.timeout = std::chrono::seconds(5)};
+  ModelEndpoint extraction{.timeout = std::chrono::seconds(60)};
 
   NamespaceRule rule_for(std::string_view name) const {
     const auto found = namespaces.find(name);

@@ -7,6 +7,7 @@
 #include "base/crypto.h"
 #include "base/ids.h"
 #include "base/text.h"
+#include "net/address.h"
 #include "policy/secrets.h"
 #include "server/config_pins.h"
 
@@ -118,6 +119,15 @@ void describe_pin(Section& section, policy::Pin& pin) {
   section.require("name");
 }
 
+void describe_endpoint(Section& section, policy::ModelEndpoint& endpoint) {
+  section.read("url", endpoint.url, accepted_by(net::parse_base_url));
+  section.read("model", endpoint.model, not_blank);
+  section.read("api_key_env", endpoint.api_key_env, not_blank);
+  section.read("timeout", endpoint.timeout);
+  if (section.has("url")) section.require("model");
+  if (section.has("model")) section.require("url");
+}
+
 void describe_namespace(Section& section, policy::NamespaceRule& rule) {
   section.read("additions_wait", rule.additions_wait);
   section.read("overwrites_wait", rule.overwrites_wait);
@@ -155,8 +165,19 @@ void describe_policy(Section& root, policy::Policy& rules) {
     memory.read("immutable_keys", rules.memory.immutable_keys, not_blank);
     memory.read_count("max_entries", rules.memory.max_entries);
     memory.read_size("max_value_bytes", rules.memory.max_value_bytes);
+    memory.read_count("max_versions", rules.memory.max_versions);
+    memory.read("keep_all_versions", rules.memory.keep_all_versions);
+    memory.read("stale_after", rules.memory.stale_after);
+    memory.read("personal", rules.memory.personal);
+    memory.read("recall", rules.memory.recall);
+    memory.read("extract", rules.memory.extract);
+    memory.read_count("recall_limit", rules.memory.recall_limit, 100);
+    memory.read_size("recall_bytes", rules.memory.recall_bytes);
+    memory.read("citations", rules.memory.citations);
     memory.named_tables("namespaces", rules.memory.namespaces, describe_namespace);
   });
+  root.table("embeddings", [&](Section& it) { describe_endpoint(it, rules.memory.embeddings); });
+  root.table("extraction", [&](Section& it) { describe_endpoint(it, rules.memory.extraction); });
   root.table("secrets", [&](Section& secrets) {
     secrets.read("words", rules.secrets.words, not_blank);
     secrets.read("patterns", rules.secrets.patterns, accepted_by(compile_pattern));
