@@ -1,12 +1,20 @@
 #include "audit/log.h"
 
+#include <algorithm>
+
+#include "audit/alert_rules.h"
+#include "audit/outbox.h"
 #include "audit/queries.h"
+#include "audit/search.h"
 #include "base/fields.h"
 
 namespace seamline::audit {
 namespace {
 
 constexpr std::size_t kSaltBytes = 16;
+constexpr std::size_t kLargestPage = 1000;
+// The entry that vouches for the empty bodies before it. Its subject is its chain.
+constexpr std::string_view kErasure = "chain.erase";
 
 std::string signed_part(const Entry& entry) {
   return pack("audit", entry.owner, entry.seq, entry.at, entry.action, entry.subject, entry.outcome,
@@ -18,33 +26,68 @@ std::string signed_part(const Entry& entry) {
 Log::Log(store::Store& store, policy::SecretScanner secrets)
     : store_(store), secrets_(std::move(secrets)), checkpoints_(store) {}
 
-void Log::append(store::Transaction& transaction, const Event& event) {
-  const Owner owner = store_.codec().owner_of(event.user);
-  const Head head = queries::head(transaction, owner);
-  const std::string body = pack(random_bytes(kSaltBytes), secrets_.mask(event.user.str()),
-                                secrets_.mask(event.changed_by), secrets_.mask(event.reason),
-                                secrets_.mask_json(event.details.str()));
-  Entry entry{.owner = owner,
-              .seq = head.seq + 1,
-              .at = store_.now(),
-              .action = event.action,
-              .subject = event.subject,
-              .outcome = event.outcome,
-              .state = event.state,
-              .commitment = std::string(sha256(body).view()),
-              .previous = head.mac,
-              .body = store_.codec().encode(owner, body, store::Secrecy::plain)};
+Entry Log::link(store::Transaction& transaction, Entry entry) {
+  const Head head = queries::head(transaction, entry.owner);
+  entry.seq = head.seq + 1;
+  entry.previous = head.mac;
+  entry.at = store_.now();
   entry.mac = store_.keys().sign(signed_part(entry));
   queries::insert(transaction, entry);
-  transaction.after_commit(
-      [this, owner, latest = Head{entry.seq, entry.mac}] { checkpoints_.note(owner, latest); });
+  transaction.after_commit([this, owner = entry.owner, latest = Head{entry.seq, entry.mac},
+                            action = entry.action, outcome = entry.outcome] {
+    checkpoints_.note(owner, latest);
+    if (observer_) observer_(action, outcome);
+  });
+  return entry;
 }
 
-Record Log::read(Entry entry) const {
+void Log::append(store::Transaction& transaction, const Event& event) {
+  const Owner owner = store_.codec().owner_of(event.user);
+  Record record{.intact = true,
+                .user = event.user,
+                .changed_by = secrets_.mask(event.changed_by),
+                .reason = secrets_.mask(event.reason),
+                .details = secrets_.mask_json(event.details.str())};
+  const std::string body = pack(random_bytes(kSaltBytes), secrets_.mask(event.user.str()),
+                                record.changed_by, record.reason, record.details);
+  record.entry =
+      link(transaction, {.owner = owner,
+                         .action = event.action,
+                         .subject = event.subject,
+                         .outcome = event.outcome,
+                         .state = event.state,
+                         .commitment = std::string(sha256(body).view()),
+                         .body = store_.codec().encode(owner, body, store::Secrecy::plain)});
+  Outbox(store_).post_if_wanted(transaction, record);
+  for (Alert& alert : alerts_for(transaction, *this, record)) {
+    Alerts(store_, *this).raise(transaction, std::move(alert));
+  }
+}
+
+std::size_t Log::erase(store::Transaction& transaction, const UserName& user) {
+  const Owner owner = store_.codec().owner_of(user);
+  const std::size_t emptied = queries::clear_bodies(transaction, owner);
+  link(transaction, {.owner = owner,
+                     .action = std::string(kErasure),
+                     .subject = owner.str(),
+                     .outcome = "erased",
+                     .commitment = std::string(sha256("").view())});
+  return emptied;
+}
+
+bool Log::is_signed(const Entry& entry) const {
+  return store_.keys().verify(signed_part(entry), entry.mac);
+}
+
+Record Log::read(Entry entry, std::int64_t erased_length) const {
   Record record{std::move(entry)};
+  if (record.entry.seq <= erased_length) {
+    record.intact = record.erased = record.entry.body.empty() && is_signed(record.entry);
+    return record;
+  }
   const auto body = store_.codec().decode(record.entry.owner, record.entry.body);
-  record.intact = body && sha256(*body).view() == record.entry.commitment &&
-                  store_.keys().verify(signed_part(record.entry), record.entry.mac);
+  record.intact =
+      body && sha256(*body).view() == record.entry.commitment && is_signed(record.entry);
   if (body && record.intact) {
     std::string salt;
     FieldReader(*body).read(salt, record.user, record.changed_by, record.reason, record.details);
@@ -52,19 +95,53 @@ Record Log::read(Entry entry) const {
   return record;
 }
 
-std::vector<Record> Log::list(store::Reader& reader, const Query& query) const {
+void Log::scan(store::Reader& reader, const Query& query,
+               const std::function<bool(Record)>& visit) const {
   const Owner owner = query.user ? store_.codec().owner_of(*query.user) : Owner();
+  const Search search(query.text);
+  Query page = query;
+  page.limit = std::clamp<std::size_t>(query.limit, 1, kLargestPage);
+  for (std::int64_t before_seq = INT64_MAX;;) {
+    std::vector<Entry> entries;
+    queries::each_newest_first(reader, owner, page, before_seq,
+                               [&](Entry entry) { entries.push_back(std::move(entry)); });
+    for (Entry& entry : entries) {
+      page.before = entry.position;
+      before_seq = entry.seq;
+      const std::int64_t erased = entry.body.empty() ? erased_length(reader, entry.owner) : 0;
+      Record record = read(std::move(entry), erased);
+      if (record.erased && query.user) return;
+      if (search.matches(record) && !visit(std::move(record))) return;
+    }
+    if (entries.size() < page.limit) return;
+    page.limit = kLargestPage;
+  }
+}
+
+std::vector<Record> Log::list(store::Reader& reader, const Query& query) const {
   std::vector<Record> records;
-  queries::each_newest_first(reader, owner, query.subject, query.before.value_or(INT64_MAX),
-                             query.limit,
-                             [&](Entry entry) { records.push_back(read(std::move(entry))); });
+  scan(reader, query, [&](Record record) {
+    records.push_back(std::move(record));
+    return records.size() < query.limit;
+  });
   return records;
 }
 
 std::string Log::latest_state(store::Reader& reader, std::string_view subject) const {
   const auto entry = queries::latest_with_state(reader, subject);
   if (!entry) return "";
-  return store_.keys().verify(signed_part(*entry), entry->mac) ? entry->state : "?";
+  if (!is_signed(*entry)) return "?";
+  const bool is_erased = entry->body.empty() && entry->seq <= erased_length(reader, entry->owner);
+  return is_erased || entry->state == kGone ? "" : entry->state;
+}
+
+std::int64_t Log::length(store::Reader& reader, const Owner& owner) const {
+  return queries::head(reader, owner).seq;
+}
+
+std::int64_t Log::erased_length(store::Reader& reader, const Owner& owner) const {
+  const auto erasure = queries::latest_with_action(reader, owner.str(), kErasure);
+  return erasure && erasure->owner == owner && is_signed(*erasure) ? erasure->seq : 0;
 }
 
 }  // namespace seamline::audit

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,9 @@
 #include "store/store.h"
 
 namespace seamline::audit {
+
+// The state of a subject whose rows were deleted on purpose.
+inline constexpr std::string_view kGone = "gone";
 
 struct Event {
   UserName user;        // Empty for the system's chain.
@@ -30,6 +34,7 @@ struct Event {
 struct Record {
   Entry entry;
   bool intact = false;
+  bool erased = false;  // Its user was erased, so it is intact without a body.
   UserName user;
   std::string changed_by;
   std::string reason;
@@ -41,6 +46,12 @@ struct Query {
   std::string subject;
   std::optional<std::int64_t> before;  // A position.
   std::size_t limit = 100;
+  std::string action;  // Such as "memory.write", or "memory." for all that start so.
+  std::string outcome;
+  std::string text;  // Words that must all occur, whatever their case and width.
+  std::optional<Time> since;
+  std::optional<Time> until;  // The first moment left out.
+  std::int64_t after_seq = 0;
 };
 
 // The keyed hash chains: one for each user and one for the system. Thread-safe.
@@ -48,20 +59,41 @@ class Log {
  public:
   Log(store::Store& store, policy::SecretScanner secrets);
 
-  // Masks secrets in the reason and the details.
+  // Masks secrets in the reason and the details. It also raises the alerts that the event calls
+  // for, and posts holds and decisions to the outbox.
   void append(store::Transaction& transaction, const Event& event);
-  // Newest first.
-  std::vector<Record> list(store::Reader& reader, const Query& query) const;
-  // The state last recorded for `subject`: empty if none was, and "?" if that entry was edited.
-  std::string latest_state(store::Reader& reader, std::string_view subject) const;
+  // Removes the text and salt of each entry in the user's chain, which still verifies, and
+  // returns how many it emptied. The caller deletes the rows whose states they recorded.
+  std::size_t erase(store::Transaction& transaction, const UserName& user);
 
-  Record read(Entry entry) const;
+  // Newest first. A user's own entries from before an erasure are left out.
+  std::vector<Record> list(store::Reader& reader, const Query& query) const;
+  // The same without a limit, for as long as `visit` returns true.
+  void scan(store::Reader& reader, const Query& query,
+            const std::function<bool(Record)>& visit) const;
+  // The state last recorded for `subject`: empty if none was or it is gone, and "?" if that entry
+  // was edited.
+  std::string latest_state(store::Reader& reader, std::string_view subject) const;
+  // How long the chain is.
+  std::int64_t length(store::Reader& reader, const Owner& owner) const;
+  // How many entries of the chain are erased.
+  std::int64_t erased_length(store::Reader& reader, const Owner& owner) const;
+
+  Record read(Entry entry, std::int64_t erased_length = 0) const;
   Checkpoints& checkpoints() { return checkpoints_; }
 
+  // Hears of each entry once it is committed. Set it before the log is used.
+  using Observer = std::function<void(std::string_view action, std::string_view outcome)>;
+  void observe(Observer observer) { observer_ = std::move(observer); }
+
  private:
+  Entry link(store::Transaction& transaction, Entry entry);
+  bool is_signed(const Entry& entry) const;
+
   store::Store& store_;
   policy::SecretScanner secrets_;
   Checkpoints checkpoints_;
+  Observer observer_;
 };
 
 }  // namespace seamline::audit

@@ -1,5 +1,7 @@
 #include "audit/queries.h"
 
+#include <fmt/core.h>
+
 namespace seamline::audit::queries {
 namespace {
 
@@ -48,23 +50,41 @@ std::optional<Entry> latest_with_state(store::Reader& reader, std::string_view s
   return latest;
 }
 
-void each_newest_first(store::Reader& reader, const Owner& owner, std::string_view subject,
-                       std::int64_t before, std::size_t limit, const Visit& visit) {
-  if (!subject.empty()) {
-    select(reader,
-           "WHERE subject = $1 AND ($2 = '' OR owner = $2) AND position < $3 "
-           "ORDER BY position DESC LIMIT $4",
-           {subject, owner, before, limit}, visit);
-  } else if (!owner.empty()) {
-    select(reader, "WHERE owner = $1 AND position < $2 ORDER BY seq DESC LIMIT $3",
-           {owner, before, limit}, visit);
-  } else {
-    select(reader, "WHERE position < $1 ORDER BY position DESC LIMIT $2", {before, limit}, visit);
-  }
+std::optional<Entry> latest_with_action(store::Reader& reader, std::string_view subject,
+                                        std::string_view action) {
+  std::optional<Entry> latest;
+  select(reader, "WHERE subject = $1 AND action = $2 ORDER BY seq DESC LIMIT 1", {subject, action},
+         [&](Entry entry) { latest = std::move(entry); });
+  return latest;
 }
 
-void each_by_chain(store::Reader& reader, const Visit& visit) {
-  select(reader, "ORDER BY owner, seq", {}, visit);
+void each_newest_first(store::Reader& reader, const Owner& owner, const Query& query,
+                       std::int64_t before_seq, const Visit& visit) {
+  // Each names the one index that gives its order. A subject belongs to one chain.
+  std::string_view scope = "subject = $2 AND ($1 = '' OR owner = $1)";
+  if (query.subject.empty()) scope = owner.empty() ? "$1 = $2" : "owner = $1 AND $2 = ''";
+  const bool is_one_chain = !owner.empty() || !query.subject.empty();
+  const bool is_prefix = query.action.empty() || query.action.ends_with('.');
+  select(reader,
+         fmt::format("WHERE {} AND position < $3 AND seq < $4 AND seq > $5 AND at >= $6 AND at < $7 "
+                     "AND {} = $8 AND ($9 = '' OR outcome = $9) ORDER BY {} DESC LIMIT $10",
+                     scope, is_prefix ? "substr(action, 1, length($8))" : "action",
+                     is_one_chain ? "seq" : "position"),
+         {owner, query.subject, query.before.value_or(INT64_MAX),
+          is_one_chain ? before_seq : INT64_MAX, query.after_seq, query.since.value_or(Time::min()),
+          query.until.value_or(Time::max()), query.action, query.outcome, query.limit},
+         visit);
+}
+
+void each_by_chain(store::Reader& reader, const Owner& owner, const Visit& visit) {
+  if (owner.empty()) return select(reader, "ORDER BY owner, seq", {}, visit);
+  select(reader, "WHERE owner = $1 ORDER BY seq", {owner}, visit);
+}
+
+std::size_t clear_bodies(store::Transaction& transaction, const Owner& owner) {
+  return transaction.execute(
+      "UPDATE audit_log SET body = $2 WHERE owner = $1 AND length(body) > 0",
+      {owner, store::Blob{""}});
 }
 
 }  // namespace seamline::audit::queries

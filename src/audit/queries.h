@@ -3,8 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "audit/checkpoints.h"
-#include "audit/entry.h"
+#include "audit/log.h"
 #include "store/database.h"
 
 namespace seamline::audit::queries {
@@ -16,9 +15,14 @@ Head head(store::Reader& reader, const Owner& owner);
 // Empty if there is no such entry.
 std::string mac_at(store::Reader& reader, const Owner& owner, std::int64_t seq);
 std::optional<Entry> latest_with_state(store::Reader& reader, std::string_view subject);
-// An empty owner or subject matches all.
-void each_newest_first(store::Reader& reader, const Owner& owner, std::string_view subject,
-                       std::int64_t before, std::size_t limit, const Visit& visit);
-void each_by_chain(store::Reader& reader, const Visit& visit);
+std::optional<Entry> latest_with_action(store::Reader& reader, std::string_view subject,
+                                        std::string_view action);
+// The entries below `before_seq` that pass the query's filters, apart from its user and its text.
+// An empty owner matches all.
+void each_newest_first(store::Reader& reader, const Owner& owner, const Query& query,
+                       std::int64_t before_seq, const Visit& visit);
+// Oldest first. An empty owner gives one chain after another.
+void each_by_chain(store::Reader& reader, const Owner& owner, const Visit& visit);
+std::size_t clear_bodies(store::Transaction& transaction, const Owner& owner);
 
 }  // namespace seamline::audit::queries

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "audit/alerts.h"
 #include "audit/queries.h"
 #include "base/text.h"
 
@@ -17,8 +18,9 @@ Report Verifier::run(store::Store& store, Log& log,
     verifier.problem("the database file is damaged: " + damage);
   }
   store.database().read([&](store::Reader& reader) {
-    verifier.check_chains(reader, log);
+    verifier.check_chains(reader, log, {});
     verifier.check_checkpoints(reader, checkpoints);
+    Alerts(store, log).check(reader, verifier);
     check_rows(reader, verifier);
   });
   for (const auto& [subject, state] : verifier.expected_) {
@@ -27,13 +29,29 @@ Report Verifier::run(store::Store& store, Log& log,
   return std::move(verifier.report_);
 }
 
-void Verifier::check_chains(store::Reader& reader, const Log& log) {
+Report Verifier::run_for(store::Store& store, Log& log, const UserName& user) {
+  Verifier verifier;
+  const Owner owner = store.codec().owner_of(user);
+  auto checkpoints = log.checkpoints().read();
+  std::erase_if(checkpoints.lines, [&](const auto& line) { return line.owner != owner; });
+  store.database().read([&](store::Reader& reader) {
+    verifier.check_chains(reader, log, owner);
+    verifier.check_checkpoints(reader, checkpoints);
+  });
+  return std::move(verifier.report_);
+}
+
+void Verifier::check_chains(store::Reader& reader, const Log& log, const Owner& only) {
   Owner owner;
   Head last;
-  queries::each_by_chain(reader, [&](Entry stored) {
-    const Record record = log.read(std::move(stored));
+  std::int64_t erased_length = 0;
+  queries::each_by_chain(reader, only, [&](Entry stored) {
+    if (stored.owner != owner) {
+      last = {};
+      erased_length = log.erased_length(reader, stored.owner);
+    }
+    const Record record = log.read(std::move(stored), erased_length);
     const Entry& entry = record.entry;
-    if (entry.owner != owner) last = {};
     ++report_.entries;
     if (!record.intact) {
       problem(fmt::format("audit chain {}: entry {} was edited", entry.owner.str(), entry.seq));
@@ -41,7 +59,10 @@ void Verifier::check_chains(store::Reader& reader, const Log& log) {
       problem(fmt::format("audit chain {}: what came before entry {} was removed or replaced",
                           entry.owner.str(), entry.seq));
     }
-    if (record.intact && !entry.state.empty()) expected_[entry.subject] = entry.state;
+    if (record.intact && !record.erased && !entry.state.empty()) {
+      expected_[entry.subject] = entry.state;
+      if (entry.state == kGone) expected_.erase(entry.subject);
+    }
     owner = entry.owner;
     last = {entry.seq, entry.mac};
   });

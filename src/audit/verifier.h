@@ -26,6 +26,9 @@ class Verifier {
   static Report run(store::Store& store, Log& log,
                     const std::function<void(store::Reader&, Verifier&)>& check_rows);
 
+  // Checks one user's chain and its checkpoints.
+  static Report run_for(store::Store& store, Log& log, const UserName& user);
+
   // A row whose anchor verified.
   void intact() { ++report_.rows; }
   // The same for a row whose anchor is logged as an event's `state`: the two must agree.
@@ -38,7 +41,7 @@ class Verifier {
   std::string_view expected_state(std::string_view subject) const;
 
  private:
-  void check_chains(store::Reader& reader, const Log& log);
+  void check_chains(store::Reader& reader, const Log& log, const Owner& only);
   void check_checkpoints(store::Reader& reader, const Checkpoints::Contents& checkpoints);
 
   Report report_;

@@ -1,0 +1,110 @@
+#include "audit/alerts.h"
+
+#include "audit/alert_queries.h"
+#include "audit/outbox.h"
+#include "base/fields.h"
+
+namespace seamline::audit {
+namespace {
+
+std::string place_of(const queries::AlertRow& row) {
+  return pack("alerts", row.id, row.kind, row.status, row.subject);
+}
+
+std::optional<Alert> unseal(const store::Codec& codec, const queries::AlertRow& row) {
+  const auto bytes = codec.open(row.owner, place_of(row), row.sealed.body, row.sealed.anchor);
+  if (!bytes) return std::nullopt;
+  Alert alert{.subject = row.subject, .id = row.id, .position = row.position};
+  FieldReader(*bytes).read(alert.user, alert.kind, alert.status, alert.summary, alert.details,
+                           alert.created_at, alert.acknowledged_at, alert.acknowledged_by);
+  return alert;
+}
+
+}  // namespace
+
+json::Object to_json(const Alert& alert) {
+  const bool is_open = alert.status == AlertStatus::open;
+  return json::Object()
+      .set("id", alert.id)
+      .set_or_null("user", alert.user)
+      .set("kind", alert.kind)
+      .set("status", alert.status)
+      .set_or_null("subject", alert.subject)
+      .set("summary", alert.summary)
+      .set("details", json::Raw{alert.details})
+      .set("created_at", alert.created_at)
+      .set("acknowledged_at", is_open ? std::nullopt : std::optional(alert.acknowledged_at))
+      .set_or_null("acknowledged_by", alert.acknowledged_by);
+}
+
+void Alerts::save(store::Transaction& transaction, const Alert& alert) const {
+  queries::AlertRow row{.id = alert.id,
+                        .owner = store_.codec().owner_of(alert.user),
+                        .kind = std::string(name_of(alert.kind)),
+                        .status = std::string(name_of(alert.status)),
+                        .subject = alert.subject};
+  row.sealed =
+      store_.codec().seal(row.owner, place_of(row),
+                          pack(alert.user, alert.kind, alert.status, alert.summary, alert.details,
+                               alert.created_at, alert.acknowledged_at, alert.acknowledged_by));
+  queries::save(transaction, row);
+}
+
+void Alerts::raise(store::Transaction& transaction, Alert alert) const {
+  const auto open =
+      queries::open_subjects(transaction, store_.codec().owner_of(alert.user), alert.kind);
+  if (open.size() >= kMaxOpen || open.contains(alert.subject)) return;
+  alert.id = random_id("alr");
+  alert.created_at = store_.now();
+  save(transaction, alert);
+  Outbox(store_).post(transaction, alert.user, "alert.raised", to_json(alert));
+}
+
+void Alerts::acknowledge(store::Transaction& transaction, Alert& alert, std::string_view by,
+                         std::string_view reason) const {
+  if (alert.status == AlertStatus::acknowledged) return;
+  alert.status = AlertStatus::acknowledged;
+  alert.acknowledged_at = store_.now();
+  alert.acknowledged_by = by;
+  save(transaction, alert);
+  log_.append(transaction,
+              {.user = alert.user,
+               .action = "alert.acknowledge",
+               .subject = alert.id,
+               .outcome = "acknowledged",
+               .changed_by = std::string(by),
+               .reason = std::string(reason),
+               .details = json::Object().set("kind", alert.kind).set("summary", alert.summary)});
+}
+
+std::optional<Alert> Alerts::find(store::Reader& reader, std::string_view id) const {
+  const auto row = queries::alert_by_id(reader, id);
+  return row ? unseal(store_.codec(), *row) : std::nullopt;
+}
+
+std::vector<Alert> Alerts::list(store::Reader& reader, const AlertQuery& query) const {
+  const Owner owner = query.user ? store_.codec().owner_of(*query.user) : Owner();
+  std::vector<Alert> alerts;
+  // Edited rows are skipped, so a page may need more than one query.
+  for (AlertQuery page = query; page.limit > 0; page.limit = query.limit - alerts.size()) {
+    const auto rows = queries::alerts(reader, owner, page);
+    for (const queries::AlertRow& row : rows) {
+      page.before = row.position;
+      if (auto alert = unseal(store_.codec(), row)) alerts.push_back(std::move(*alert));
+    }
+    if (rows.size() < page.limit) break;
+  }
+  return alerts;
+}
+
+std::size_t Alerts::count_open(store::Reader& reader, const std::optional<UserName>& user) const {
+  return queries::count_open_alerts(reader, user ? store_.codec().owner_of(*user) : Owner());
+}
+
+void Alerts::check(store::Reader& reader, Verifier& verifier) const {
+  for (const queries::AlertRow& row : queries::alerts(reader, {}, {.limit = INT64_MAX})) {
+    unseal(store_.codec(), row) ? verifier.intact() : verifier.edited("", "alert " + row.id);
+  }
+}
+
+}  // namespace seamline::audit
