@@ -49,6 +49,18 @@ void describe(Section& root, Settings& settings) {
     limits.read_count("requests_per_minute", settings.requests_per_minute);
     limits.read_size("history_bytes_per_day", settings.history_bytes_per_day);
   });
+  root.table("retention", [&](Section& retention) {
+    retention.read("conversations", settings.keep_conversations);
+    retention.read("snapshots", settings.keep_snapshots);
+  });
+  root.table("webhook", [&](Section& webhook) {
+    // It may have a query, unlike a base URL.
+    webhook.read("url", settings.webhook_url, accepted_by([](std::string_view url) {
+                   return net::parse_base_url(url.substr(0, url.find('?')));
+                 }));
+    webhook.read("secret_env", settings.webhook_secret_env);
+    webhook.read("ca_file", settings.webhook_ca_file);
+  });
   config::describe_policy(root, settings.policy);
 }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "policy/policy.h"
@@ -31,6 +32,13 @@ struct Settings {
   std::size_t max_turns = 20'000;
   std::size_t requests_per_minute = 0;  // For each user. 0 is no limit.
   std::size_t history_bytes_per_day = std::size_t{1024} * 1024 * 1024;  // For each user.
+
+  std::optional<std::chrono::seconds> keep_conversations = std::chrono::days(90);
+  std::optional<std::chrono::seconds> keep_snapshots = std::chrono::days(90);
+
+  std::string webhook_url;  // Empty if there is none.
+  std::string webhook_secret_env = "SEAMLINE_WEBHOOK_SECRET";
+  std::filesystem::path webhook_ca_file;
 
   policy::Policy policy;
 };
