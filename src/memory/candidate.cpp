@@ -13,7 +13,8 @@ ChangedBy changed_by(const Writer& writer, Action action, bool is_first) {
   if (writer.is_conversation()) return ChangedBy::model_propose;
   if (action == Action::rollback) return ChangedBy::system_rollback;
   if (!writer.is_person()) return ChangedBy::system_upkeep;
-  if (action == Action::remove) return ChangedBy::user_delete;
+  if (action == Action::remove || action == Action::quarantine) return ChangedBy::user_delete;
+  if (action == Action::merge) return ChangedBy::user_merge;
   if (action == Action::confirm) return ChangedBy::user_confirm;
   return is_first ? ChangedBy::user_init : ChangedBy::user_edit;
 }
@@ -21,6 +22,11 @@ ChangedBy changed_by(const Writer& writer, Action action, bool is_first) {
 Origin origin_of(const Writer& writer) {
   if (writer.is_conversation()) return Origin(Origin::Kind::assistant);
   return Origin(writer.is_person() ? Origin::Kind::user : Origin::Kind::system);
+}
+
+Status status_after(Action action) {
+  if (action == Action::quarantine) return Status::quarantined;
+  return action == Action::remove ? Status::deleted : Status::active;
 }
 
 // Trust only ever goes down here.
@@ -54,16 +60,16 @@ bool Candidate::has_same_value() const {
 }
 
 bool Candidate::changes_nothing() const {
-  if (!current || current->latest.status != next.latest.status) return false;
+  if (!current || current->latest.status != next.latest.status || !absorbed.empty()) return false;
   if (action == Action::confirm) return current->latest.trust == Trust::confirmed;
-  return has_same_value();
+  return restates || has_same_value();
 }
 
 Version draft_version(const Writer& writer, const Change& change,
                       const std::optional<Entry>& current, const std::optional<Version>& source) {
   Version version{.number = current ? current->latest.number + 1 : 1,
                   .value = source ? source->value : change.value,
-                  .status = change.action == Action::remove ? Status::deleted : Status::active,
+                  .status = status_after(change.action),
                   .origin = source ? source->origin : origin_of(writer),
                   .trust = Trust::confirmed,
                   .changed_by = changed_by(writer, change.action, !current),
@@ -73,13 +79,18 @@ Version draft_version(const Writer& writer, const Change& change,
   if (source && change.action != Action::confirm) {
     limit_trust(version, source->trust, source->trust_reason);
   }
+  limit_trust(version, change.max_trust, "it is a copy of something that wasn't confirmed");
   if (writer.is_conversation()) {
     limit_by_provenance(version, writer.provenance);
+    version.conversation = writer.provenance.conversation;
+    version.turns = writer.provenance.turns;
   } else if (!writer.is_person()) {
     limit_trust(version, Trust::unconfirmed, "");
   }
   if (source && !writer.is_conversation() && version.session.empty()) {
     version.session = source->session;
+    version.conversation = source->conversation;
+    version.turns = source->turns;
   }
   return version;
 }

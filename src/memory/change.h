@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/result.h"
 #include "memory/entry.h"
@@ -12,11 +13,11 @@
 
 namespace seamline::memory {
 
-// `write` finds its entry by key, or else by value, and adds one if there is none. The others name
-// theirs by id.
-enum class Action : std::uint8_t { write, edit, remove, rollback, confirm };
+// `write` finds its entry by key, by value or by what it contradicts, and adds one if there is none.
+// The others name theirs by id. `quarantine` hides an entry from every conversation.
+enum class Action : std::uint8_t { write, edit, remove, rollback, confirm, merge, quarantine };
 constexpr auto names_of(Action /*unused*/) {
-  return std::to_array<std::string_view>({"write", "edit", "delete", "rollback", "confirm"});
+  return std::to_array<std::string_view>({"write", "edit", "delete", "rollback", "confirm", "merge", "quarantine"});
 }
 
 // What a writer asks for.
@@ -26,15 +27,20 @@ struct Change {
   std::string name_space{kDefaultNamespace};  // For `write`.
   std::string key;                            // For `write`; may be empty.
   MemoryId id;                                // For all but `write`.
-  Value value;                                // For `write` and `edit`.
-  std::int64_t to_version = 0;                // For `rollback`.
+  Value value;                                // For `write`, `edit` and, if wanted, `merge`.
+  std::int64_t to_version = 0;                // For `rollback`. 0 is the last live version.
   // If given, the change fails as `stale` unless the entry is at this version. 0 means no entry.
   std::optional<std::int64_t> expected_version;
   std::string session;
   std::string reason;
+  std::vector<MemoryId> others;    // For `merge`: they are deleted.
+  std::optional<Time> expires_at;  // Never later than the namespace allows.
+  bool keep_both = false;          // A person's `write` leaves alone what it contradicts.
+  Trust max_trust = Trust::confirmed;  // For a copy of something that had less.
 };
 
 inline constexpr std::size_t kMaxValueDepth = 64;
+inline constexpr std::size_t kMaxMerged = 100;
 
 // Refuses what is malformed or too large, before anything is looked up.
 Result<> check_form(const Change& change, const policy::MemoryRules& rules);

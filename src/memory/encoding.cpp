@@ -5,27 +5,33 @@
 namespace seamline::memory {
 
 std::string encode(const Version& version) {
-  const Status stored = version.status == Status::expired ? Status::active : version.status;
-  return pack(version.number, version.value.is_json, version.value.bytes, stored,
-              version.origin.label(), version.trust, version.trust_reason, version.changed_by,
-              version.changed_at, version.reason, version.proposed_by, version.session,
-              version.approved_by);
+  FieldWriter fields;
+  fields.add(version.number, version.value.is_json, version.value.bytes, stored_status(version),
+             version.origin.label(), version.trust, version.trust_reason, version.changed_by,
+             version.changed_at, version.reason, version.proposed_by, version.session,
+             version.approved_by, version.conversation);
+  for (const std::string& turn : version.turns) fields.add(turn);
+  return fields.take();
 }
 
 Version decode_version(std::string_view bytes) {
   Version version;
   std::string origin;
-  FieldReader(bytes).read(version.number, version.value.is_json, version.value.bytes,
+  FieldReader fields(bytes);
+  fields.read(version.number, version.value.is_json, version.value.bytes,
                           version.status, origin, version.trust, version.trust_reason,
                           version.changed_by, version.changed_at, version.reason,
-                          version.proposed_by, version.session, version.approved_by);
+                          version.proposed_by, version.session, version.approved_by, version.conversation);
+  while (!fields.done()) version.turns.emplace_back(fields.next());
   version.origin = policy::Origin::parse(origin).value_or(policy::Origin());
   return version;
 }
 
 std::string encode(const Entry& entry) {
+  const Folded& folded = entry.folded;
   return pack(entry.id, entry.user, entry.name_space, entry.key, entry.created_at,
-              encode(entry.latest));
+              encode(entry.latest), entry.always_recalled, entry.last_confirmed, folded.versions,
+              folded.first_changed_at, folded.last_changed_at, folded.first_value, folded.last_value);
 }
 
 Entry decode_entry(std::string_view bytes) {
@@ -33,6 +39,9 @@ Entry decode_entry(std::string_view bytes) {
   FieldReader fields(bytes);
   fields.read(entry.id, entry.user, entry.name_space, entry.key, entry.created_at);
   entry.latest = decode_version(fields.next());
+  Folded& folded = entry.folded;
+  fields.read(entry.always_recalled, entry.last_confirmed, folded.versions, folded.first_changed_at,
+              folded.last_changed_at, folded.first_value, folded.last_value);
   return entry;
 }
 

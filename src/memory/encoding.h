@@ -5,8 +5,12 @@
 
 #include "memory/entry.h"
 
-// The bytes that docs/memory.md describes. Decoding throws on others, so check the anchor first.
+// The bytes that docs/formats.md describes. Decoding throws on others, so check the anchor first.
 namespace seamline::memory {
+
+inline Status stored_status(const Version& version) {
+  return version.status == Status::expired ? Status::active : version.status;
+}
 
 std::string encode(const Version& version);
 Version decode_version(std::string_view bytes);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/fields.h"
+#include "base/text.h"
 #include "memory/encoding.h"
 #include "memory/queries.h"
 
@@ -37,9 +38,10 @@ std::optional<Version> unseal(const store::Codec& codec, const queries::VersionR
 
 void check_versions(store::Reader& reader, const store::Codec& codec, const Entry& entry,
                     audit::Verifier& verifier) {
-  const std::int64_t expected = entry.latest.number - 1;
+  const std::int64_t last = entry.latest.number - 1;
+  const std::int64_t expected = last - entry.folded.versions;
   std::int64_t found = 0;
-  queries::each_version(reader, entry.id, 1, expected, [&](const queries::VersionRow& row) {
+  queries::each_version(reader, entry.id, 1, last, [&](const queries::VersionRow& row) {
     ++found;
     if (unseal(codec, row)) {
       verifier.intact();
@@ -47,9 +49,22 @@ void check_versions(store::Reader& reader, const store::Codec& codec, const Entr
       verifier.edited({}, fmt::format("memory {}, version {}", entry.id.str(), row.version));
     }
   });
-  if (found != expected) {
+  if (found < expected) {
     verifier.problem(fmt::format("memory {} has lost {} of its {} earlier versions", entry.id.str(),
                                  expected - found, expected));
+  }
+}
+
+void add_to_summary(Folded& folded, const Version& version) {
+  constexpr std::size_t kValueChars = 200;
+  const bool is_first = folded.versions++ == 0;
+  if (is_first || version.changed_at < folded.first_changed_at) {
+    folded.first_changed_at = version.changed_at;
+    folded.first_value = text::shorten(version.value.bytes, kValueChars);
+  }
+  if (is_first || version.changed_at >= folded.last_changed_at) {
+    folded.last_changed_at = version.changed_at;
+    folded.last_value = text::shorten(version.value.bytes, kValueChars);
   }
 }
 
@@ -71,12 +86,14 @@ std::string Entries::value_hash(const Entry& entry) const {
 }
 
 std::optional<Entry> Entries::open(store::Reader& reader,
-                                   const std::optional<queries::EntryRow>& row) const {
-  if (!row || log_.latest_state(reader, row->id.str()) != row->sealed.anchor) return std::nullopt;
+                                   const std::optional<queries::EntryRow>& row,
+ const std::function<bool(const Entry&)>& wanted) const {
+  if (!row) return std::nullopt;
   auto entry = unseal(store_.codec(), *row);
-  if (entry && entry->is_active() && row->expires_at <= store_.now()) {
-    entry->latest.status = Status::expired;
-  }
+  if (!entry) return std::nullopt;
+  if (entry->is_active() && row->expires_at <= store_.now()) entry->latest.status = Status::expired;
+  if (wanted && !wanted(*entry)) return std::nullopt;
+  if (log_.latest_state(reader, row->id.str()) != row->sealed.anchor) return std::nullopt;
   return entry;
 }
 
@@ -99,7 +116,9 @@ std::vector<Entry> Entries::list(store::Reader& reader, const EntryQuery& query)
       query.name_space.empty() ? "" : namespace_hash(query.user.value(), query.name_space);
   std::vector<Entry> entries;
   EntryQuery page = query;
-  // Edited rows are skipped, so a page may need more than one query.
+  // Edited and unwanted rows are skipped, so a page may need more than one query.
+  constexpr std::size_t kFilteredPage = 256;
+  if (query.wanted) page.limit = std::max(page.limit, kFilteredPage);
   for (std::size_t rows = page.limit; rows == page.limit && entries.size() < query.limit;) {
     rows = 0;
     queries::each_entry(reader, owner, name_space, EntryQuery(page), store_.now(),
@@ -107,7 +126,7 @@ std::vector<Entry> Entries::list(store::Reader& reader, const EntryQuery& query)
                           ++rows;
                           page.before = row.position;
                           if (entries.size() == query.limit) return;
-                          if (auto entry = open(reader, row)) entries.push_back(std::move(*entry));
+                          if (auto entry = open(reader, row, query.wanted)) entries.push_back(std::move(*entry));
                         });
   }
   return entries;
@@ -140,11 +159,30 @@ std::size_t Entries::count(store::Reader& reader, const UserName& user) const {
   return static_cast<std::size_t>(std::max<std::int64_t>(count, 0));
 }
 
+std::size_t Entries::count_expired(store::Reader& reader, const UserName& user) const {
+  return static_cast<std::size_t>(
+      queries::expired_count(reader, store_.codec().owner_of(user), store_.now()));
+}
+
+void Entries::fold(store::Transaction& transaction, Entry& next, std::size_t kept) const {
+  const std::int64_t last = next.latest.number - static_cast<std::int64_t>(kept);
+  if (last < 1) return;
+  std::vector<std::int64_t> numbers;
+  queries::each_version(transaction, next.id, 1, last, [&](const queries::VersionRow& row) {
+    // An edited row stays, as evidence.
+    const auto version = unseal(store_.codec(), row);
+    if (!version || row.version == next.last_confirmed) return;
+    add_to_summary(next.folded, *version);
+    numbers.push_back(row.version);
+  });
+  for (const std::int64_t number : numbers) queries::delete_version(transaction, next.id, number);
+}
+
 std::string Entries::save(store::Transaction& transaction, const std::optional<Entry>& current,
                           const Entry& next) const {
   const store::Codec& codec = store_.codec();
   const Owner owner = codec.owner_of(next.user);
-  if (current) {
+  if (current && current->latest.number != next.latest.number) {
     queries::VersionRow past{current->id, current->latest.number, owner};
     past.sealed = codec.seal(owner, place_of(past), encode(current->latest));
     queries::save(transaction, past);
@@ -154,7 +192,7 @@ std::string Entries::save(store::Transaction& transaction, const std::optional<E
                         .namespace_hash = namespace_hash(next.user, next.name_space),
                         .key_hash = key_hash(next),
                         .value_hash = value_hash(next),
-                        .status = std::string(name_of(next.latest.status)),
+                        .status = std::string(name_of(stored_status(next.latest))),
                         .expires_at = next.expires_at.value_or(queries::kNever)};
   row.sealed = codec.seal(owner, place_of(row), encode(next));
   queries::save(transaction, row);

@@ -19,9 +19,9 @@ inline constexpr std::string_view kDefaultNamespace = "user_preference";
 inline constexpr std::string_view kGuestNamespace = "temp";
 
 // `expired` is never stored: an active entry reads so once its time has passed.
-enum class Status : std::uint8_t { active, deleted, expired };
+enum class Status : std::uint8_t { active, deleted, expired, quarantined };
 constexpr auto names_of(Status /*unused*/) {
-  return std::to_array<std::string_view>({"active", "deleted", "expired"});
+  return std::to_array<std::string_view>({"active", "deleted", "expired", "quarantined"});
 }
 
 // Lowest first.
@@ -40,13 +40,14 @@ enum class ChangedBy : std::uint8_t {
   user_edit,
   user_delete,
   user_confirm,
+  user_merge,
   model_propose,
   system_rollback,
   system_upkeep,
 };
 constexpr auto names_of(ChangedBy /*unused*/) {
   return std::to_array<std::string_view>({"user_init", "user_edit", "user_delete", "user_confirm",
-                                          "model_propose", "system_rollback", "system_upkeep"});
+                                          "user_merge", "model_propose", "system_rollback", "system_upkeep"});
 }
 
 // Never changes once it is written.
@@ -63,6 +64,18 @@ struct Version {
   std::string proposed_by;
   std::string session;
   std::string approved_by;
+  // Where the gateway saw it said. Both are empty if it didn't.
+  ConversationId conversation;
+  std::vector<std::string> turns;
+};
+
+// What is left of the versions that are no longer kept.
+struct Folded {
+  std::int64_t versions = 0;
+  Time first_changed_at;
+  Time last_changed_at;
+  std::string first_value;  // Both are cut short.
+  std::string last_value;
 };
 
 struct Entry {
@@ -74,9 +87,13 @@ struct Entry {
   Time created_at;
   std::optional<Time> expires_at;
   Version latest;
+  bool always_recalled = false;
+  std::int64_t last_confirmed = 0;  // The number of that version, which never folds.
+  Folded folded;
 
   bool is_active() const { return latest.status == Status::active; }
   bool is_deleted() const { return latest.status == Status::deleted; }
+  bool is_quarantined() const { return latest.status == Status::quarantined; }
 };
 
 struct EntryWithHistory {

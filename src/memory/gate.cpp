@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "policy/wording.h"
 
 namespace seamline::memory {
@@ -26,7 +28,11 @@ std::string with_key(const Entry& entry, const std::string& words) {
 std::optional<Verdict> WriteGate::find_bar(const Writer& writer, const Candidate& candidate) const {
   const Entry& next = candidate.next;
   // 1. Immutable keys.
-  if (immutable_keys_.contains(fold_name(next.key)) && writer.kind != Writer::Kind::admin) {
+  const auto is_immutable = [&](const Entry& entry) {
+    return immutable_keys_.contains(fold_name(entry.key));
+  };
+  if (writer.kind != Writer::Kind::admin &&
+      (is_immutable(next) || std::ranges::any_of(candidate.absorbed, is_immutable))) {
     return blocked(Rule::immutable_key, "the key is immutable: only an admin can change it");
   }
   // 2. Guests.
@@ -62,6 +68,10 @@ static std::optional<Verdict> find_suspicion(const Provenance& provenance, const
 static std::optional<Verdict> find_conflict(const Candidate& candidate) {
   if (!candidate.current) return std::nullopt;
   const Version& current = candidate.current->latest;
+  if (candidate.contradicts) {
+    return waits(Rule::conflict, fmt::format("it contradicts version {} of {}", current.number,
+                                             candidate.current->id.str()));
+  }
   if (current.status == Status::active) {
     return waits(Rule::conflict,
                  fmt::format("it would {} version {}",
@@ -83,10 +93,15 @@ Verdict WriteGate::judge(const Writer& writer, const Candidate& candidate) const
   if (auto suspicion = find_suspicion(writer.provenance, candidate.next)) {
     return std::move(*suspicion);
   }
+  if (candidate.current && candidate.current->is_quarantined()) {
+    return waits(Rule::conflict, "it would replace a memory that is in quarantine");
+  }
   const policy::NamespaceRule rule = rule_for(candidate.next.name_space);
-  if (auto conflict = find_conflict(candidate); conflict && rule.overwrites_wait) {
+  const bool is_update = writer.provenance.is_update;
+  if (auto conflict = find_conflict(candidate); conflict && (rule.overwrites_wait || is_update)) {
     return std::move(*conflict);
   }
+  if (is_update) return waits(Rule::conflict, "it is an update, and no memory matches it");
   if (rule.additions_wait && candidate.next.is_active() && !candidate.replaces_active_entry()) {
     return waits(Rule::review, "additions to this namespace wait for the user");
   }

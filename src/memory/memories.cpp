@@ -2,18 +2,19 @@
 
 #include <fmt/core.h>
 
-#include "base/fields.h"
+#include <algorithm>
+
 #include "base/text.h"
-#include "memory/encoding.h"
 #include "memory/records.h"
+#include "memory/search.h"
 
 namespace seamline::memory {
 namespace {
 
 using access::ApprovalStatus;
 
-tl::unexpected<Error> not_your_user() {
-  return fail(ErrorKind::forbidden, "this token is bound to another user");
+tl::unexpected<Error> expiry_has_passed() {
+  return fail(ErrorKind::invalid, "the expiry has passed already; give a later time");
 }
 
 Result<> check_expected_version(const Change& change, const Candidate& candidate) {
@@ -26,6 +27,18 @@ Result<> check_expected_version(const Change& change, const Candidate& candidate
                           exists ? fmt::format("is at version {}", version) : "doesn't exist",
                           *change.expected_version),
               "stale");
+}
+
+Candidate removal_of(const Entry& absorbed, const Entry& merged) {
+  Candidate removal{Action::remove, absorbed, absorbed};
+  Version& version = removal.next.latest;
+  ++version.number;
+  version.status = Status::deleted;
+  version.changed_by = merged.latest.changed_by;
+  version.proposed_by = merged.latest.proposed_by;
+  version.approved_by = merged.latest.approved_by;
+  version.reason = "merged into " + merged.id.str();
+  return removal;
 }
 
 Result<> check_has_reason(const Writer& writer, const Candidate& candidate) {
@@ -48,7 +61,10 @@ Memories::Memories(store::Store& store, audit::Log& log, access::Approvals& appr
       rules_(rules),
       secrets_(std::move(secrets)),
       gate_(rules, secrets_),
-      entries_(store, log) {}
+      entries_(store, log),
+ search_(std::make_unique<Search>(store, entries_, secrets_, rules.embeddings)) {}
+
+Memories::~Memories() = default;
 
 Result<Outcome> Memories::submit(const Writer& writer, const Change& change) {
   return store_.database().write(
@@ -58,9 +74,11 @@ Result<Outcome> Memories::submit(const Writer& writer, const Change& change) {
 Result<Outcome> Memories::submit(store::Transaction& transaction, const Writer& writer,
                                  const Change& change) {
   if (auto checked = check_form(change, rules_); !checked) return fail(checked.error());
+  if (change.expires_at && *change.expires_at <= store_.now()) return expiry_has_passed();
   auto candidate = change.action == Action::write ? prepare_write(transaction, writer, change)
                                                   : prepare_by_id(transaction, writer, change);
   if (!candidate) return fail(candidate.error());
+  candidate->expires_at = change.expires_at;
   Version& version = candidate->next.latest;
   for (std::string* note : {&version.reason, &version.session, &version.trust_reason}) {
     *note = secrets_.mask(*note);
@@ -86,55 +104,12 @@ Result<Outcome> Memories::submit(store::Transaction& transaction, const Writer& 
   return outcome;
 }
 
-Result<Candidate> Memories::prepare_write(store::Reader& reader, const Writer& writer,
-                                          const Change& change) const {
-  if (!writer.may_name(change.user)) return not_your_user();
-  Entry next{.id = MemoryId(random_id("mem")),
-             .user = change.user,
-             .name_space = std::string(text::trim(change.name_space)),
-             .key = std::string(text::trim(change.key)),
-             .latest = {.value = change.value}};
-  // The verdict must not tell a guest what another namespace holds.
-  auto current = writer.may_use(next.name_space) ? entries_.find_match(reader, next) : std::nullopt;
-  if (current) next = *current;
-  next.latest = draft_version(writer, change, current, std::nullopt);
-  return Candidate{change.action, std::move(current), std::move(next)};
-}
-
-Result<Candidate> Memories::prepare_by_id(store::Reader& reader, const Writer& writer,
-                                          const Change& change) const {
-  if (change.action == Action::confirm && !writer.is_person()) {
-    return fail(ErrorKind::forbidden, "only the user or an admin can confirm a memory");
-  }
-  auto current = find_for(reader, writer, change.id);
-  if (!current) return fail(current.error());
-  if (!current->is_active() &&
-      (change.action == Action::edit || change.action == Action::confirm)) {
-    const std::string status(name_of(current->latest.status));
-    return fail(ErrorKind::conflict,
-                fmt::format("{} is {}; roll it back first", current->id.str(), status), status);
-  }
-  std::optional<Version> source;
-  if (change.action == Action::rollback) {
-    source = entries_.version(reader, *current, change.to_version);
-    if (!source || source->status == Status::deleted) {
-      return fail(
-          ErrorKind::invalid,
-          fmt::format("version {} of {} {}; pick another from its history", change.to_version,
-                      current->id.str(), source ? "is a deletion" : "doesn't exist or was edited"),
-          "no_such_version");
-    }
-  } else if (change.action != Action::edit) {
-    source = current->latest;
-  }
-  Candidate candidate{change.action, *current, *current};
-  candidate.next.latest = draft_version(writer, change, candidate.current, source);
-  return candidate;
-}
-
 Result<> Memories::check_quota(store::Reader& reader, const Candidate& candidate) const {
   const bool adds_one = !candidate.current || candidate.current->is_deleted();
-  if (adds_one && entries_.count(reader, candidate.next.user) >= rules_.max_entries) {
+  const UserName& user = candidate.next.user;
+  const std::size_t count = adds_one ? entries_.count(reader, user) : 0;
+  if (adds_one && count >= rules_.max_entries &&
+      count >= rules_.max_entries + entries_.count_expired(reader, user)) {
     return fail(ErrorKind::over_quota,
                 fmt::format("this user has {} memories, which is the limit; delete some first",
                             rules_.max_entries),
@@ -146,10 +121,11 @@ Result<> Memories::check_quota(store::Reader& reader, const Candidate& candidate
 Result<Outcome> Memories::ask(store::Transaction& transaction, const Candidate& candidate,
                               const Verdict& verdict) {
   // Masked before it is shortened, or part of a secret could show.
-  Candidate shown{candidate.action, std::nullopt, masked(candidate.next)};
+  Candidate shown{candidate.action, std::nullopt, masked(candidate.next), candidate.absorbed,
+ candidate.expires_at};
   if (candidate.current) shown.current = masked(*candidate.current);
   access::Question question = question_for(shown, verdict);
-  question.payload = pack(candidate.action, encode(candidate.next));
+  question.payload = payload_of(candidate);
   const auto approval = approvals_.ask(transaction, question, identity_of(candidate));
   if (!approval) return fail(approval.error());
 
@@ -163,17 +139,39 @@ Result<Outcome> Memories::ask(store::Transaction& transaction, const Candidate& 
   return outcome;
 }
 
+std::optional<Time> Memories::expiry_of(const Candidate& candidate, Time now) const {
+  if (!candidate.next.is_active()) return std::nullopt;
+  if (const auto lifetime = gate_.rule_for(candidate.next.name_space).lifetime) {
+    return std::min<Time>(candidate.expires_at.value_or(Time::max()), now + *lifetime);
+  }
+  if (candidate.expires_at || !candidate.replaces_active_entry()) return candidate.expires_at;
+  return candidate.current->expires_at;
+}
+
 Entry Memories::apply(store::Transaction& transaction, Candidate candidate,
                       const ApprovalId& approval) {
   Entry& next = candidate.next;
   const Time now = store_.now();
-  const auto lifetime = gate_.rule_for(next.name_space).lifetime;
   next.latest.changed_at = now;
   if (!candidate.current) next.created_at = now;
-  next.expires_at = lifetime && next.is_active() ? std::optional(now + *lifetime) : std::nullopt;
+  next.expires_at = expiry_of(candidate, now);
+  if (next.is_active() && next.latest.trust == Trust::confirmed) {
+    next.last_confirmed = next.latest.number;
+  }
+  // The user chose that for other words than these.
+  if (next.latest.changed_by == ChangedBy::model_propose && approval.empty()) {
+    next.always_recalled = false;
+  }
+  if (!rules_.keep_all_versions) {
+    entries_.fold(transaction, next, std::max<std::size_t>(rules_.max_versions, 2));
+  }
   std::string state = entries_.save(transaction, candidate.current, next);
+  search_->update(transaction, candidate.current, next);
   log_.append(transaction, applied_event(candidate, std::move(state), approval));
   if (candidate.current) retire_approvals(transaction, next);
+  for (const Entry& absorbed : candidate.absorbed) {
+    apply(transaction, removal_of(absorbed, next), approval);
+  }
   return masked(std::move(next));
 }
 
@@ -191,23 +189,17 @@ Result<Entry> Memories::carry_out(store::Transaction& transaction, access::Appro
                                   const access::Principal& approver, std::string_view reason) {
   const auto writer = Writer::of(approver);
   if (!writer) return fail(writer.error());
-  Candidate candidate;
-  FieldReader payload(approval.payload);
-  candidate.next = decode_entry(payload.read(candidate.action).next());
-  Version& version = candidate.next.latest;
-  candidate.current = version.number == 1 ? entries_.find_match(transaction, candidate.next)
-                                          : entries_.find(transaction, candidate.next.id);
-
-  const bool has_moved_on =
-      version.number != (candidate.current ? candidate.current->latest.number + 1 : 1);
+  auto resumed = resume(transaction, approval.payload);
   // Policy may have changed while it waited.
-  const Verdict verdict = gate_.judge(*writer, candidate);
-  if (has_moved_on || verdict.status == WriteStatus::blocked) {
-    const std::string why = has_moved_on ? "the memory has changed since" : verdict.reason;
+  const Verdict verdict = resumed ? gate_.judge(*writer, *resumed) : Verdict();
+  if (!resumed || verdict.status == WriteStatus::blocked) {
+    const std::string why = resumed ? verdict.reason : "the memory has changed since";
     approvals_.settle(transaction, approval, ApprovalStatus::stale, writer->label, why);
     return fail(ErrorKind::conflict,
                 fmt::format("{} can no longer be applied: {}", approval.id.str(), why), "stale");
   }
+  Candidate& candidate = *resumed;
+  Version& version = candidate.next.latest;
   if (auto checked = check_quota(transaction, candidate); !checked) return fail(checked.error());
 
   approvals_.settle(transaction, approval, ApprovalStatus::approved, writer->label, reason);
@@ -219,74 +211,33 @@ Result<Entry> Memories::carry_out(store::Transaction& transaction, access::Appro
   return apply(transaction, std::move(candidate), approval.id);
 }
 
-Result<Entry> Memories::find_for(store::Reader& reader, const Writer& writer,
-                                 const MemoryId& id) const {
-  auto entry = entries_.find(reader, id);
-  if (!entry || !writer.may_name(entry->user) || !writer.may_use(entry->name_space)) {
-    return fail(ErrorKind::not_found, "no memory has the id " + text::printable(id.str()));
+Result<Entry> Memories::adjust(const access::Principal& principal, const MemoryId& id,
+                               const EntrySettings& settings) {
+  const auto writer = Writer::of(principal);
+  if (!writer) return fail(writer.error());
+  if (!writer->is_person()) {
+    return fail(ErrorKind::forbidden, "only the user or an admin can change a memory's settings");
   }
-  return std::move(*entry);
-}
-
-Result<Entry> Memories::find(const access::Principal& principal, const MemoryId& id) const {
-  const auto writer = Writer::of(principal);
-  if (!writer) return fail(writer.error());
-  return store_.database()
-      .read([&](store::Reader& reader) { return find_for(reader, *writer, id); })
-      .map([&](Entry entry) { return masked(std::move(entry)); });
-}
-
-Result<EntryWithHistory> Memories::find_with_history(const access::Principal& principal,
-                                                     const MemoryId& id) const {
-  const auto writer = Writer::of(principal);
-  if (!writer) return fail(writer.error());
-  return store_.database().read([&](store::Reader& reader) -> Result<EntryWithHistory> {
-    const auto entry = find_for(reader, *writer, id);
-    if (!entry) return fail(entry.error());
-    EntryWithHistory full{masked(*entry), entries_.history(reader, *entry)};
-    for (Version& version : full.history) version = masked(std::move(version));
-    return full;
+  if (settings.expires_at && *settings.expires_at <= store_.now()) return expiry_has_passed();
+  return store_.database().write([&](store::Transaction& transaction) -> Result<Entry> {
+    const auto current = find_for(transaction, *writer, id);
+    if (!current) return fail(current.error());
+    if (auto active = check_is_active(*current); !active) return fail(active.error());
+    Candidate candidate{Action::edit, *current, *current};
+    // An expiry is a deletion in time, so an immutable key must not get one.
+    if (const Verdict verdict = gate_.judge(*writer, candidate);
+        verdict.status == WriteStatus::blocked) {
+      return fail(ErrorKind::forbidden, verdict.reason);
+    }
+    Entry& next = candidate.next;
+    next.always_recalled = settings.always_recalled.value_or(next.always_recalled);
+    if (settings.expires_at) next.expires_at = settings.expires_at;
+    if (next.expires_at == Time::max()) next.expires_at.reset();
+    std::string state = entries_.save(transaction, candidate.current, next);
+    search_->update(transaction, candidate.current, next);
+    log_.append(transaction, settings_event(next, std::move(state), writer->label));
+    return masked(std::move(next));
   });
-}
-
-Result<std::vector<Entry>> Memories::list(const access::Principal& principal,
-                                          EntryQuery query) const {
-  const auto writer = Writer::of(principal);
-  if (!writer) return fail(writer.error());
-  if (!query.user && !principal.user.empty()) query.user = principal.user;
-  if (!query.user && (writer->kind != Writer::Kind::admin || !query.name_space.empty())) {
-    return fail(ErrorKind::invalid, "say whose memories with \"user\"", "missing_field");
-  }
-  if (query.user && !writer->may_name(*query.user)) return not_your_user();
-  if (writer->kind == Writer::Kind::guest && query.name_space.empty()) {
-    query.name_space = kGuestNamespace;
-  }
-  if (!writer->may_use(query.name_space)) {
-    return fail(ErrorKind::forbidden,
-                fmt::format("a guest can read only the namespace {}", kGuestNamespace));
-  }
-  auto entries =
-      store_.database().read([&](store::Reader& reader) { return entries_.list(reader, query); });
-  for (Entry& entry : entries) entry = masked(std::move(entry));
-  return entries;
-}
-
-void Memories::check(store::Reader& reader, audit::Verifier& verifier) const {
-  entries_.check(reader, verifier);
-}
-
-// The gate lets no secret in, but policy can name new ones.
-Version Memories::masked(Version version) const {
-  std::string& bytes = version.value.bytes;
-  bytes = version.value.is_json ? secrets_.mask_json(bytes) : secrets_.mask(bytes);
-  version.reason = secrets_.mask(version.reason);
-  return version;
-}
-
-Entry Memories::masked(Entry entry) const {
-  entry.key = secrets_.mask(entry.key);
-  entry.latest = masked(std::move(entry.latest));
-  return entry;
 }
 
 }  // namespace seamline::memory

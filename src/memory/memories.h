@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "memory/change.h"
 #include "memory/entries.h"
 #include "memory/gate.h"
+#include "memory/recall.h"
 #include "memory/writer.h"
 #include "policy/policy.h"
 #include "policy/secrets.h"
@@ -17,12 +19,23 @@
 
 namespace seamline::memory {
 
+class Search;
+
+// What a person may set without writing a version. What is left out stays.
+struct EntrySettings {
+  std::optional<bool> always_recalled;
+  std::optional<Time> expires_at;  // Time::max() is never.
+};
+
 // Every user's memories, behind the write gate. Secrets are masked in all that it returns.
 // Thread-safe.
 class Memories {
  public:
   Memories(store::Store& store, audit::Log& log, access::Approvals& approvals,
            const policy::MemoryRules& rules, policy::SecretScanner secrets);
+  ~Memories();
+  Memories(const Memories&) = delete;
+  Memories& operator=(const Memories&) = delete;
 
   // Judges a change, and applies it, asks the user or blocks it. After an error nothing is changed.
   Result<Outcome> submit(const Writer& writer, const Change& change);
@@ -34,6 +47,9 @@ class Memories {
   Result<Entry> carry_out(store::Transaction& transaction, access::Approval& approval,
                           const access::Principal& approver, std::string_view reason);
 
+  Result<Entry> adjust(const access::Principal& principal, const MemoryId& id,
+                       const EntrySettings& settings);
+
   // What the principal may not read is not_found.
   Result<Entry> find(const access::Principal& principal, const MemoryId& id) const;
   Result<EntryWithHistory> find_with_history(const access::Principal& principal,
@@ -41,7 +57,21 @@ class Memories {
   // Newest first. A guest gets only its own namespace, and only an admin may leave the user out.
   Result<std::vector<Entry>> list(const access::Principal& principal, EntryQuery query) const;
 
+  // It may call the embeddings endpoint, so it must not run inside a transaction.
+  Result<Recalled> recall(const access::Principal& principal, RecallQuery query) const;
+  // The most alike first.
+  Result<std::vector<Duplicate>> duplicates(const access::Principal& principal,
+                                            const UserName& user, std::size_t limit) const;
+  // Entries that were neither changed nor recalled for policy's `stale_after`, the oldest first.
+  Result<std::vector<Entry>> stale(const access::Principal& principal, const UserName& user,
+                                   std::size_t limit) const;
+
   void check(store::Reader& reader, audit::Verifier& verifier) const;
+
+  // These two check nobody's rights, and mask nothing.
+  const Entries& entries() const { return entries_; }
+  Search& search() const { return *search_; }
+  Entry masked(Entry entry) const;
 
  private:
   Result<Entry> find_for(store::Reader& reader, const Writer& writer, const MemoryId& id) const;
@@ -49,13 +79,19 @@ class Memories {
                                   const Change& change) const;
   Result<Candidate> prepare_by_id(store::Reader& reader, const Writer& writer,
                                   const Change& change) const;
+  void match_by_claims(store::Reader& reader, const Writer& writer, Candidate& candidate) const;
+  Result<Version> source_of_rollback(store::Reader& reader, const Entry& entry,
+                                     std::int64_t number) const;
+  Result<Candidate> prepare_merge(store::Reader& reader, const Writer& writer, const Change& change,
+                                  const Entry& target) const;
+  std::optional<Candidate> resume(store::Reader& reader, std::string_view payload) const;
+  std::optional<Time> expiry_of(const Candidate& candidate, Time now) const;
   Result<> check_quota(store::Reader& reader, const Candidate& candidate) const;
   Result<Outcome> ask(store::Transaction& transaction, const Candidate& candidate,
                       const Verdict& verdict);
   Entry apply(store::Transaction& transaction, Candidate candidate, const ApprovalId& approval);
   void retire_approvals(store::Transaction& transaction, const Entry& entry);
   Version masked(Version version) const;
-  Entry masked(Entry entry) const;
 
   store::Store& store_;
   audit::Log& log_;
@@ -64,6 +100,7 @@ class Memories {
   policy::SecretScanner secrets_;
   WriteGate gate_;
   Entries entries_;
+  std::unique_ptr<Search> search_;
 };
 
 }  // namespace seamline::memory

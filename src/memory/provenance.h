@@ -1,6 +1,9 @@
 #pragma once
 
 #include <string>
+#include <vector>
+
+#include "base/ids.h"
 
 namespace seamline::memory {
 
@@ -10,6 +13,9 @@ struct Provenance {
   // Not empty if the proposed words come from untrusted content and not from the user.
   std::string untrusted_source;
   std::string override_phrase;  // Found in that conversation.
+  ConversationId conversation;
+  std::vector<std::string> turns;  // The ids of those that the words come from.
+  bool is_update = false;          // It says that it corrects something, so it always waits.
 };
 
 }  // namespace seamline::memory

@@ -88,6 +88,17 @@ void each_version(store::Reader& reader, const MemoryId& memory, std::int64_t fi
       });
 }
 
+void delete_version(store::Transaction& transaction, const MemoryId& memory, std::int64_t version) {
+  transaction.execute("DELETE FROM memory_versions WHERE memory = $1 AND version = $2",
+                      {memory, version});
+}
+
+std::int64_t expired_count(store::Reader& reader, const Owner& owner, Time now) {
+  return reader.integer(
+      "SELECT count(*) FROM memories WHERE owner = $1 AND status = 'active' AND expires_at <= $2",
+      {owner, now});
+}
+
 std::int64_t entry_count(store::Reader& reader, const Owner& owner) {
   return reader.integer("SELECT entries FROM memory_counts WHERE owner = $1", {owner});
 }

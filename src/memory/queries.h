@@ -47,7 +47,9 @@ void save(store::Transaction& transaction, const VersionRow& row);
 // From `first` to `last`, both included.
 void each_version(store::Reader& reader, const MemoryId& memory, std::int64_t first,
                   std::int64_t last, const std::function<void(const VersionRow&)>& visit);
+void delete_version(store::Transaction& transaction, const MemoryId& memory, std::int64_t version);
 
+std::int64_t expired_count(store::Reader& reader, const Owner& owner, Time now);
 std::int64_t entry_count(store::Reader& reader, const Owner& owner);
 void add_to_entry_count(store::Transaction& transaction, const Owner& owner, int difference);
 

@@ -35,9 +35,18 @@ std::string summary_of(const Candidate& candidate) {
   const std::string key = text::printable(text::shorten(next.key, kSummaryChars));
   const std::string labelled = (key.empty() ? "" : key + ": ") + brief(next);
   if (next.is_deleted()) return "delete " + labelled;
+  if (!candidate.absorbed.empty()) {
+    return fmt::format("merge {} memories into {}", candidate.absorbed.size() + 1, labelled);
+  }
   if (!candidate.replaces_active_entry()) return "remember " + labelled;
   return fmt::format("change {} from {} to {}", key.empty() ? "a memory" : key,
                      brief(*candidate.current), brief(next));
+}
+
+json::Array merged_ids(const Candidate& candidate) {
+  json::Array ids;
+  for (const Entry& entry : candidate.absorbed) ids.add(entry.id);
+  return ids;
 }
 
 audit::Event event_for(const Candidate& candidate, WriteStatus status) {
@@ -68,6 +77,19 @@ audit::Event applied_event(const Candidate& candidate, std::string state,
       .set_nonempty("approval_id", approval)
       .set_nonempty("approved_by", next.latest.approved_by);
   return event;
+}
+
+audit::Event settings_event(const Entry& entry, std::string state, std::string changed_by) {
+  return {.user = entry.user,
+          .action = "memory.settings",
+          .subject = entry.id.str(),
+          .outcome = "set",
+          .state = std::move(state),
+          .changed_by = std::move(changed_by),
+          .details = json::Object()
+                         .set("memory_id", entry.id)
+                         .set("always_recalled", entry.always_recalled)
+                         .set("expires_at", entry.expires_at)};
 }
 
 audit::Event stopped_event(const Candidate& candidate, const Outcome& outcome, bool has_secret) {
@@ -109,6 +131,9 @@ access::Question question_for(const Candidate& candidate, const Verdict& verdict
                          .set("trust", next.latest.trust)
                          .set_or_null("trust_reason", next.latest.trust_reason)
                          .set_or_null("source_session_id", next.latest.session)
+                         .set_or_null("source_conversation_id", next.latest.conversation)
+                         .set_nonempty("merged_ids", merged_ids(candidate))
+                         .set("memory_expires_at", candidate.expires_at)
                          .set_or_null("writer_reason", next.latest.reason)
                          .str()};
 }
@@ -116,7 +141,8 @@ access::Question question_for(const Candidate& candidate, const Verdict& verdict
 std::string identity_of(const Candidate& candidate) {
   const Entry& next = candidate.next;
   return pack("memory", existing_id(candidate), next.latest.number, fold_name(next.name_space),
-              fold_name(next.key), next.latest.status, next.latest.value.canonical());
+              fold_name(next.key), next.latest.status, next.latest.value.canonical(),
+ merged_ids(candidate).str());
 }
 
 }  // namespace seamline::memory

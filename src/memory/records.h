@@ -11,6 +11,7 @@ namespace seamline::memory {
 
 audit::Event applied_event(const Candidate& candidate, std::string state,
                            const ApprovalId& approval);
+audit::Event settings_event(const Entry& entry, std::string state, std::string changed_by);
 // For a change that waits or is blocked. One that holds a secret is recorded without its words.
 audit::Event stopped_event(const Candidate& candidate, const Outcome& outcome, bool has_secret);
 

@@ -26,6 +26,10 @@ Result<Writer> Writer::of(const access::Principal& principal) {
               fmt::format("the role {} has no access to memories", name_of(principal.role)));
 }
 
+tl::unexpected<Error> not_your_user() {
+  return fail(ErrorKind::forbidden, "this token is bound to another user");
+}
+
 bool Writer::may_use(std::string_view name_space) const {
   return kind != Kind::guest || fold_name(name_space) == kGuestNamespace;
 }

@@ -28,4 +28,6 @@ struct Writer {
   bool may_use(std::string_view name_space) const;
 };
 
+tl::unexpected<Error> not_your_user();
+
 }  // namespace seamline::memory

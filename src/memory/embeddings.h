@@ -1,0 +1,53 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "memory/embedder.h"
+#include "memory/entries.h"
+#include "memory/index_queries.h"
+#include "memory/indexed_entry.h"
+#include "policy/policy.h"
+#include "policy/secrets.h"
+
+namespace seamline::memory {
+
+// Embeds entries after they are written, so that no write waits for an endpoint. Thread-safe. All
+// but the getters use the network, and must not run inside a transaction.
+class Embeddings {
+ public:
+  Embeddings(store::Store& store, const Entries& entries, policy::SecretScanner secrets,
+             const policy::ModelEndpoint& endpoint);
+
+  void attach(std::shared_ptr<Embedder> embedder);
+  bool is_configured() const { return !state_.empty(); }
+  // The state of the index rows that this model has embedded.
+  const std::string& state() const { return state_; }
+
+  Result<Direction> embed_query(std::string_view query);
+  // Embeds a batch of what is missing, of one user's or, for an empty owner, anyone's. Returns
+  // whether more is missing.
+  Result<bool> catch_up(const Owner& owner);
+  // Has the entries that another model embedded embedded again.
+  void drop_other_models();
+
+ private:
+  Result<std::vector<Embedding>> call(std::span<const std::string> texts);
+  Result<std::vector<Embedding>> call_past_refusals(std::span<const std::string> texts);
+  void save(store::Transaction& transaction, queries::IndexRow row, const Embedding& embedding) const;
+
+  store::Store& store_;
+  const Entries& entries_;
+  policy::SecretScanner secrets_;
+  std::string state_;
+
+  std::timed_mutex batch_mutex_;  // Keeps two threads from paying for the same batch.
+  std::mutex mutex_;              // Guards the rest.
+  std::shared_ptr<Embedder> embedder_;
+  Error last_failure_;
+  Time paused_until_;
+};
+
+}  // namespace seamline::memory

@@ -1,0 +1,165 @@
+#include "memory/tokens.h"
+
+#include <libstemmer.h>
+
+#include <algorithm>
+#include <memory>
+#include <new>
+
+namespace seamline::memory {
+namespace {
+
+using Kind = Token::Kind;
+
+bool is_unspaced(char32_t character) {
+  const bool is_kana = character >= U'ぁ' && character <= U'ヿ';
+  return character >= 0x80 && (is_kana || text::is_han(character));
+}
+
+bool is_in_word(char32_t character) {
+  if (character < 0x80) return text::is_alnum(static_cast<char>(character));
+  return !is_unspaced(character) && text::is_word_char(character);
+}
+
+bool is_one_of(char32_t character, std::u32string_view set) {
+  return set.find(character) != std::u32string_view::npos;
+}
+
+// Where the word that has reached `offset` ends.
+std::size_t end_of_word(std::string_view text, std::size_t offset) {
+  while (offset < text.size()) {
+    std::size_t next = offset;
+    const char32_t character = text::next_char(text, next);
+    if (!is_in_word(character) && (character < 0x80 || !text::is_invisible(character))) {
+      if (next == text.size()) break;
+      const bool is_clock =
+          character == ':' && text::is_digit(text[offset - 1]) && text::is_digit(text[next]);
+      if (!is_clock && !(is_one_of(character, U".'’") && text::is_alnum(text[next]))) break;
+    }
+    offset = next;
+  }
+  return offset;
+}
+
+// How many bytes at the end of a folded word are a word of their own.
+std::size_t suffix_size(std::string_view word) {
+  for (const std::string_view clitic : {"'s", "'m", "'re", "'ve", "'ll", "'d"}) {
+    if (word.size() > clitic.size() && word.ends_with(clitic)) return clitic.size();
+  }
+  const bool is_hour = word.size() > 2 && text::is_digit(word[word.size() - 3]) &&
+                       (word.ends_with("am") || word.ends_with("pm"));
+  return is_hour ? 2 : 0;
+}
+
+void add_word(std::vector<Token>& tokens, std::string_view text, text::Span span) {
+  const std::string_view written = span.of(text);
+  std::string word =
+      std::ranges::all_of(written, text::is_ascii) ? text::lower(written) : text::fold(written);
+  constexpr std::string_view kCurlyApostrophe = "’";
+  const std::size_t apostrophe = word.rfind(kCurlyApostrophe);
+  if (apostrophe != std::string::npos) word.replace(apostrophe, kCurlyApostrophe.size(), "'");
+  const std::size_t suffix = suffix_size(word);
+  if (word.empty()) return;
+  tokens.push_back({Kind::word, word.substr(0, word.size() - suffix), span});
+  if (suffix > 0) {
+    tokens.push_back({Kind::word, word.substr(word.size() - suffix), {span.end, span.end}});
+  }
+}
+
+const std::unordered_map<std::string, std::string>& irregular_forms() {
+  static const auto forms = [] {
+    std::unordered_map<std::string, std::string> map;
+    for (const std::string& line : word_lists()["forms"]) {
+      const auto words = text::split(line, ' ');
+      for (const std::string_view form : words) map.emplace(form, words.front());
+    }
+    return map;
+  }();
+  return forms;
+}
+
+}  // namespace
+
+std::vector<Token> tokens_of(std::string_view text) {
+  std::vector<Token> tokens;
+  for (std::size_t offset = 0; offset < text.size();) {
+    const std::size_t begin = offset;
+    const char32_t character = text::next_char(text, offset);
+    const auto add = [&](Kind kind, std::string_view spelling) {
+      tokens.push_back({kind, std::string(spelling), {begin, offset}});
+    };
+    if (is_in_word(character)) {
+      offset = end_of_word(text, offset);
+      add_word(tokens, text, {begin, offset});
+    } else if (is_unspaced(character)) {
+      add(Kind::han, text.substr(begin, offset - begin));
+    } else if (is_one_of(character, U",，、:：—")) {
+      add(Kind::pause, is_one_of(character, U":：") ? ":" : ",");
+    } else if (is_one_of(character, U".!?;\n。！？；…")) {
+      add(Kind::stop, is_one_of(character, U"?？") ? "?" : ".");
+    }
+  }
+  return tokens;
+}
+
+std::string stem(std::string_view folded_word) {
+  thread_local const std::unique_ptr<sb_stemmer, decltype(&sb_stemmer_delete)> stemmer(
+      sb_stemmer_new("english", "UTF_8"), sb_stemmer_delete);
+  std::string word(folded_word);
+  if (const auto form = irregular_forms().find(word); form != irregular_forms().end()) {
+    word = form->second;
+  }
+  const std::vector<sb_symbol> symbols(word.begin(), word.end());
+  const sb_symbol* stemmed =
+      stemmer ? sb_stemmer_stem(stemmer.get(), symbols.data(), static_cast<int>(symbols.size()))
+              : nullptr;
+  if (stemmed == nullptr) throw std::bad_alloc();
+  return {stemmed, stemmed + sb_stemmer_length(stemmer.get())};
+}
+
+const WordLists& word_lists() {
+  static const WordLists lists({
+#include "words/en.txt.inc"
+      ,
+#include "words/zh.txt.inc"
+  });
+  return lists;
+}
+
+Lexicon::Lexicon(std::vector<std::string> lists) : lists_(std::move(lists)) {
+  for (std::size_t list = 0; list < lists_.size(); ++list) {
+    for (const std::string& written : word_lists()[lists_[list]]) {
+      Phrase phrase{tokens_of(written), list};
+      by_first_token_[phrase.tokens.at(0).text].push_back(std::move(phrase));
+    }
+  }
+}
+
+Lexicon::Found Lexicon::at_start(Tokens tokens) const {
+  Found found;
+  const auto phrases = tokens.empty() ? by_first_token_.end() : by_first_token_.find(tokens[0].text);
+  if (phrases == by_first_token_.end()) return found;
+  for (const Phrase& phrase : phrases->second) {
+    const std::size_t size = phrase.tokens.size();
+    if (size > found.size && size <= tokens.size() &&
+        std::ranges::equal(phrase.tokens, tokens.first(size), {}, &Token::text, &Token::text)) {
+      found = {size, lists_[phrase.list]};
+    }
+  }
+  return found;
+}
+
+bool Lexicon::occurs_in(Tokens tokens) const {
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (at_start(tokens.subspan(at)).size > 0) return true;
+  }
+  return false;
+}
+
+std::vector<std::string> lists_of_kind(std::string_view kind) {
+  std::vector<std::string> lists;
+  for (const std::string& name : word_lists()[kind]) lists.push_back(std::string(kind) + ' ' + name);
+  return lists;
+}
+
+}  // namespace seamline::memory
