@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/local_api.h"
+#include "cli/memory_search_commands.h"
 #include "cli/output.h"
 
 namespace seamline::cli {
@@ -13,24 +16,21 @@ constexpr std::string_view kCollection = "memories";
 Result<> list(const Arguments& arguments, const Terminal& terminal) {
   auto api = LocalApi::open(arguments, terminal);
   if (!api) return fail(api.error());
-  const auto show = [&](json::Value entries) {
-    text::Table table(
-        api->columns({"ID", "NAMESPACE", "KEY", "VALUE", "VERSION", "TRUST"}, "USER"));
-    for (const json::Value entry : entries) {
-      const bool active = entry["status"].text() == "active";
-      table.add_row(api->columns(
-          {shown(entry["memory_id"]), shown(entry["namespace"]), shown(entry["key"]),
-           brief(entry["value"]),
-           active ? shown(entry["version"]) : with_reason(entry["version"], entry["status"]),
-           shown(entry["trust"])},
-          shown(entry["user"])));
-    }
-    print(terminal, table);
-  };
-  return api->list(
-      {.collection = kCollection,
-       .query = {{"namespace", arguments["--namespace"]}, {"status", arguments["--status"]}}},
-      "memories", "memories", show);
+  return api->list({.collection = kCollection,
+                    .query = {{"namespace", arguments["--namespace"]},
+                              {"status", arguments["--status"]},
+                              {"q", arguments["--containing"]},
+                              {"trust", arguments["--trust"]},
+                              {"source_session_id", arguments["--session"]},
+                              {"always_recalled", arguments.has("--always") ? "true" : ""}}},
+                   "memories", "memories",
+                   [&](json::Value entries) { print_memories(terminal, *api, entries); });
+}
+
+std::string describe_folded(json::Value folded) {
+  if (!folded.has_value()) return {};
+  return fmt::format("{} older versions, from {} to {}", shown(folded["versions"]),
+                     brief(folded["first_value"]), brief(folded["last_value"]));
 }
 
 void print_entry(const Terminal& terminal, json::Value entry) {
@@ -44,7 +44,10 @@ void print_entry(const Terminal& terminal, json::Value entry) {
                         {"Origin", shown(entry["origin"])},
                         {"Trust", with_reason(entry["trust"], entry["trust_reason"])},
                         {"Session", shown(entry["source_session_id"])},
-                        {"Expires (UTC)", shown_time(entry["expires_at"].text())}});
+                        {"Recalled", entry["always_recalled"].is_true() ? "always" : ""},
+                        {"Expires (UTC)", shown_time(entry["expires_at"].text())},
+                        {"Change waiting", shown(entry["pending_approval_id"])},
+                        {"Folded", describe_folded(entry["folded"])}});
   text::Table history({"VERSION", "TIME (UTC)", "CHANGE", "VALUE", "TRUST", "REASON"});
   for (const json::Value version : entry["history"]) {
     history.add_row({shown(version["version"]), shown_time(version["changed_at"].text()),
@@ -102,6 +105,8 @@ Result<> add(const Arguments& arguments, const Terminal& terminal) {
   body->set("user", api->user())
       .set_nonempty("namespace", arguments["--namespace"])
       .set_nonempty("key", arguments["--key"])
+      .set_nonempty("expires_at", arguments["--expires"])
+      .set("keep_both", arguments.has("--keep-both"))
       .set_nonempty("reason", arguments["--reason"]);
   return write(*api, {.method = "POST", .collection = kCollection, .body = *body}, terminal,
                "Stored");
@@ -157,6 +162,37 @@ Result<> confirm(const Arguments& arguments, const Terminal& terminal) {
   return change(arguments, terminal, {.method = "POST", .action = "confirm"}, "Confirmed");
 }
 
+Result<> restore(const Arguments& arguments, const Terminal& terminal) {
+  return change(arguments, terminal, {.method = "POST", .action = "restore"}, "Restored");
+}
+
+Result<> merge(const Arguments& arguments, const Terminal& terminal) {
+  json::Array others;
+  for (const std::string& id : arguments.all("--with")) others.add(id);
+  return change(arguments, terminal,
+                {.method = "POST",
+                 .action = "merge",
+                 .body = json::Object().set("memory_ids", others).set_nonempty("value", arguments["--value"])},
+                "Merged into");
+}
+
+Result<> set(const Arguments& arguments, const Terminal& terminal) {
+  json::Object body;
+  if (arguments.has("--recall")) body.set("always_recalled", arguments["--recall"] == "always");
+  if (body.set_nonempty("expires_at", arguments["--expires"]).empty()) {
+    return misuse("give --recall, --expires or both");
+  }
+  const auto print_settings = [&](json::Value entry) {
+    const std::string expiry = shown_time(entry["expires_at"].text());
+    say(terminal, fmt::format("{} is recalled {}, and {}.", shown(entry["memory_id"]),
+                              entry["always_recalled"].is_true() ? "always" : "when it is relevant",
+                              expiry.empty() ? "never expires" : "expires at " + expiry + " UTC"));
+  };
+  return call_api(arguments, terminal,
+                  {.method = "POST", .collection = kCollection, .id = arguments["ID"], .action = "settings", .body = body},
+                  print_settings);
+}
+
 }  // namespace
 
 Commands memory_commands() {
@@ -165,15 +201,23 @@ Commands memory_commands() {
   const Option json_value{"--json-value", "", "read VALUE as JSON instead of as text"};
   const Option reason{"--reason", "TEXT", "why, for the memory's history", true};
   const Option if_version{"--if-version", "N", "fail unless the memory is still at this version"};
-  return {
+  const Option any_reason{"--reason", "TEXT", reason.help};
+  Commands commands{
       {
           .name = "memory list",
           .summary = "List a user's memories, newest first",
           .options = with_list_options({{"--namespace", "NAME", "only this namespace"},
+                                        {"--containing", "TEXT", "only those with each of these words"},
+                                        {"--session", "ID", "only those from this conversation"},
+                                        {"--always", "", "only those that are always recalled"},
+                                        {.name = "--trust",
+                                         .value = "TRUST",
+                                         .help = "only those with this trust",
+                                         .choices = choices_of<memory::Trust>()},
                                         {.name = "--status",
                                          .value = "STATUS",
                                          .help = "which to list (default: active)",
-                                         .choices = {"active", "deleted", "expired", "all"}}}),
+                                         .choices = {"active", "deleted", "expired", "quarantined", "all"}}}),
           .examples = {"seamline memory list", "seamline memory list --user ann --json"},
           .run = list,
       },
@@ -187,12 +231,14 @@ Commands memory_commands() {
       {
           .name = "memory add",
           .summary = "Store a memory",
-          .details = "An immutable key needs --admin. A value that holds a secret is blocked.",
+          .details = "Without a key, it replaces a memory that it contradicts. An immutable key needs --admin. A value that holds a secret is blocked.",
           .options =
               with_api_options({value,
                                 {"--key", "KEY", "what the value is of, such as city"},
                                 {"--namespace", "NAME", "where it goes (default: user_preference)"},
                                 {"--reason", "TEXT", "why; needed if it replaces a value"},
+                                {"--expires", "TIME", "when it expires, such as 2030-01-31"},
+                                {"--keep-both", "", "keep a memory that it contradicts"},
                                 json_value}),
           .examples = {"seamline memory add \"I sleep at 11 pm\" --key bedtime",
                        "seamline memory add '[\"en\", \"zh\"]' --json-value --key languages"},
@@ -226,11 +272,45 @@ Commands memory_commands() {
       {
           .name = "memory confirm",
           .summary = "Vouch for a memory that a conversation wrote",
-          .options = with_api_options({id, {"--reason", "TEXT", reason.help}, if_version}),
+          .options = with_api_options({id, any_reason, if_version}),
           .examples = {"seamline memory confirm mem_5f0c1e9a7b3d2c4e6a81 --if-version 2"},
           .run = confirm,
       },
+      {
+          .name = "memory restore",
+          .summary = "Bring back a memory that is deleted, expired or in quarantine",
+          .options = with_api_options({id, any_reason, if_version}),
+          .examples = {"seamline memory restore mem_5f0c1e9a7b3d2c4e6a81"},
+          .run = restore,
+      },
+      {
+          .name = "memory merge",
+          .summary = "Merge other memories into one",
+          .details = "The others are deleted. The result has the lowest trust among them all, until you confirm it.",
+          .options = with_api_options(
+              {id,
+               {.name = "--with", .value = "ID", .help = "a memory to merge into it", .required = true, .repeats = true},
+               {"--value", "TEXT", "the merged text (default: each value on a line)"},
+               reason,
+               if_version}),
+          .examples = {"seamline memory merge mem_5f0c1e9a7b3d2c4e6a81 --with mem_77d0a3c1b5e94f2a8c06 --reason same"},
+          .run = merge,
+      },
+      {
+          .name = "memory set",
+          .summary = "Have a memory always recalled, or set when it expires",
+          .options = with_api_options({id,
+                                       {.name = "--recall",
+                                        .value = "WHEN",
+                                        .help = "when the model is shown it",
+                                        .choices = {"always", "relevant"}},
+                                       {"--expires", "TIME", "a date, a time, or never"}}),
+          .examples = {"seamline memory set mem_5f0c1e9a7b3d2c4e6a81 --recall always"},
+          .run = set,
+      },
   };
+  std::ranges::move(memory_search_commands(), std::back_inserter(commands));
+  return commands;
 }
 
 }  // namespace seamline::cli

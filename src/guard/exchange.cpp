@@ -5,6 +5,7 @@
 
 #include "guard/answer.h"
 #include "guard/notices.h"
+#include "guard/remembering.h"
 
 namespace seamline::guard {
 namespace {
@@ -18,6 +19,7 @@ struct Choice {
   std::string last_text;  // What the filters had kept back.
   std::span<const std::string> disabled_links;
   std::vector<Ruling> rulings;
+  MemoryReport memory;
 };
 
 bool is_finding(const Turn* turn) {
@@ -38,7 +40,12 @@ struct Exchange::State {
     return texts[choice];
   }
 
-  Result<> handle_findings();
+  bool rejects() const {
+    return core.policy().history.on_tamper == policy::TamperResponse::reject && !observes() &&
+           !inbound.intake.findings.empty();
+  }
+
+  void store_early(bool for_retry);
   AnswerDraft draft_of(std::string text) const;
   Choice judge(std::size_t index, const Proposal& proposal);
   std::string notices_of(const Choice& choice) const;
@@ -52,27 +59,17 @@ struct Exchange::State {
   Inbound inbound;
   std::vector<TurnPtr> unstored;
   std::optional<action::Gate> gate;
+  std::optional<Remembering> remembering;  // Never in `observe` mode.
   std::deque<AnswerText> texts;
 };
 
-// Tampering is recorded whatever becomes of the request.
-Result<> Exchange::State::handle_findings() {
-  if (std::ranges::any_of(unstored, is_finding, &TurnPtr::get)) {
-    core.store().database().write([&](store::Transaction& transaction) {
-      std::vector<history::Mark> marks;
-      if (inbound.marks) marks.push_back(inbound.marks->of_retry());
-      store_turns(core, transaction, inbound.header(), unstored, marks);
-    });
-    unstored.clear();
-  }
-  if (core.policy().history.on_tamper != policy::TamperResponse::reject || observes()) return {};
-  const auto& findings = inbound.intake.findings;
-  if (findings.empty()) return {};
-  return fail(
-      ErrorKind::invalid,
-      "the history differs from what Seamline recorded: " + describe_finding(*findings.front()) +
-          "; send it unchanged, or start a new conversation",
-      "history_tampered");
+void Exchange::State::store_early(bool for_retry) {
+  core.store().database().write([&](store::Transaction& transaction) {
+    std::vector<history::Mark> marks;
+    if (inbound.marks && for_retry) marks.push_back(inbound.marks->of_retry());
+    store_turns(core, transaction, inbound.header(), unstored, marks);
+  });
+  unstored.clear();
 }
 
 AnswerDraft Exchange::State::draft_of(std::string text) const {
@@ -92,6 +89,7 @@ Choice Exchange::State::judge(std::size_t index, const Proposal& proposal) {
   choice.draft.may_be_cut = !proposal.refusal.empty();
   choice.rulings = judge_calls(core, *gate, inbound.header(), proposal.calls);
   for (Ruling& ruling : choice.rulings) ruling.is_released = !ruling.verdict.holds();
+  if (remembering) choice.memory = remembering->report_on(text.passed());
   return choice;
 }
 
@@ -108,6 +106,12 @@ std::string Exchange::State::notices_of(const Choice& choice) const {
     add(notice_of_hold(ruling.call->name, ruling.verdict.findings.front(),
                        ruling.approval ? &*ruling.approval : nullptr, core.policy().public_url,
                        language()));
+  }
+  if (reads_prose() && core.policy().memory.citations == policy::Citations::footnote) {
+    if (std::ranges::none_of(choice.rulings, &Ruling::is_released)) {
+      for (const std::string& notice : choice.memory.notices) add(notice);
+    }
+    if (!choice.memory.footnote.empty()) add(choice.memory.footnote);
   }
   return core.secrets().mask(notices);
 }
@@ -152,6 +156,9 @@ Outcome Exchange::State::conclude(std::span<const Choice> choices, std::vector<T
                          .set("turn", inbound.turn_number())
                          .set("tainted", inbound.scene.tainted)
                          .set("holds", holds)
+                         .set_nonempty("memory", remembering && !choices.empty()
+                                                     ? remembering->metadata(choices[0].memory)
+                                                     : json::Object())
                          .str();
   return outcome;
 }
@@ -188,8 +195,22 @@ Result<std::unique_ptr<Exchange>> Exchange::open(Core& core, Request request) {
       [&](store::Reader& reader) { return receive(core, reader, state->request); });
   if (!inbound) return fail(inbound.error());
   state->inbound = std::move(*inbound);
+  bool has_proposed = false;
+  if (!state->observes() && !state->rejects()) {
+    has_proposed = state->remembering.emplace(core, state->request, state->inbound).attend();
+  }
+  prepare(core, state->request, state->inbound);
   state->unstored.assign(state->inbound.intake.drafts.begin(), state->inbound.intake.drafts.end());
-  if (auto handled = state->handle_findings(); !handled) return fail(handled.error());
+  // Tampering, and the source of a memory, are recorded whatever becomes of the request.
+  const bool shows_tampering = std::ranges::any_of(state->unstored, is_finding, &TurnPtr::get);
+  if (shows_tampering || has_proposed) state->store_early(shows_tampering);
+  if (state->rejects()) {
+    return fail(ErrorKind::invalid,
+                "the history differs from what Seamline recorded: " +
+                    describe_finding(*state->inbound.intake.findings.front()) +
+                    "; send it unchanged, or start a new conversation",
+                "history_tampered");
+  }
   state->gate.emplace(core.policy(), state->inbound.scene, core.readings());
   return std::unique_ptr<Exchange>(new Exchange(std::move(state)));
 }
@@ -200,6 +221,12 @@ const ConversationId& Exchange::conversation() const {
 
 bool Exchange::observes() const {
   return state_->observes();
+}
+
+std::size_t Exchange::new_bytes() const {
+  std::size_t bytes = 0;
+  for (const auto& draft : state_->inbound.intake.drafts) bytes += draft->bytes();
+  return bytes;
 }
 
 const history::Plan& Exchange::plan() const {
@@ -277,6 +304,7 @@ Result<Outcome> Exchange::close(const std::vector<Proposal>& proposals) {
       conclude();
     }
     store_turns(state.core, transaction, state.inbound.header(), turns, marks);
+    if (state.remembering) state.remembering->record(transaction);
   });
   return outcome;
 }

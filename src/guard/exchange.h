@@ -39,7 +39,7 @@ struct Release {
 struct Outcome {
   std::vector<Release> choices;
   std::vector<ApprovalId> approvals;  // One for each held call.
-  std::string metadata;               // A JSON object for programs: the conversation and the holds.
+  std::string metadata;               // A JSON object for programs: conversation, holds and memory.
   // Set where a call was held and the client could not read a notice. Send it in place of the
   // answer.
   std::optional<Error> refusal;
@@ -59,6 +59,8 @@ class Exchange {
   // In `observe` mode the plan changes nothing, text passes as it is, and every call is released.
   bool observes() const;
   const history::Plan& plan() const;
+  // What the request adds to the ledger.
+  std::size_t new_bytes() const;
 
   // Takes the next piece of a choice's text, and returns what the client may have of it so far. A
   // link is kept back until it is whole. The pieces' sizes make no difference to the result.

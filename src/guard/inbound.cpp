@@ -154,16 +154,21 @@ Result<Inbound> receive(Core& core, store::Reader& reader, const Request& reques
   inbound.intake = std::move(*intake);
   inbound.scene = scene_of(conversation, inbound.intake, request);
 
-  const bool observes = policy.level == policy::Level::observe;
   for (const auto& draft : inbound.intake.drafts) {
-    if (draft.get() == inbound.intake.tip && !observes)
+    if (draft.get() == inbound.intake.tip && policy.level != policy::Level::observe)
       note_decisions(core, reader, inbound, *draft);
-    render(core, request.user, *draft);
   }
-  inbound.plan = observes ? history::Plan{std::vector<history::Rewrite>(request.messages.size())}
-                          : make_plan(conversation, request.messages, inbound.intake.turns,
-                                      policy.history.on_tamper, inbound.header().preamble);
   return inbound;
+}
+
+void prepare(Core& core, const Request& request, Inbound& inbound) {
+  const policy::Policy& policy = core.policy();
+  for (const auto& draft : inbound.intake.drafts) render(core, request.user, *draft);
+  const std::lock_guard lock(inbound.record->mutex);
+  inbound.plan = policy.level == policy::Level::observe
+                     ? history::Plan{std::vector<history::Rewrite>(request.messages.size())}
+                     : make_plan(inbound.record->conversation, request.messages, inbound.intake.turns,
+                                 policy.history.on_tamper, inbound.header().preamble);
 }
 
 void store_turns(Core& core, store::Transaction& transaction, const history::Header& conversation,

@@ -23,6 +23,8 @@ struct Inbound {
 };
 
 Result<Inbound> receive(Core& core, store::Reader& reader, const Request& request);
+// Renders the new turns, whose notes are now final, and plans what goes upstream.
+void prepare(Core& core, const Request& request, Inbound& inbound);
 
 // Gives a finished turn its envelopes.
 void render(Core& core, const UserName& user, history::Turn& turn);

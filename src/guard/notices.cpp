@@ -1,21 +1,12 @@
 #include "guard/notices.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <ranges>
 
+#include "guard/wording.h"
+
 namespace seamline::guard {
 namespace {
-
-struct Wording {
-  std::string_view english;
-  std::string_view chinese;
-
-  std::string_view in(Language language) const {
-    return language == Language::chinese ? chinese : english;
-  }
-};
 
 // In the order of action::Rule. {0} is the value, {1} its source, and {2} the argument.
 constexpr auto kReasons = std::to_array<Wording>({
@@ -44,11 +35,6 @@ constexpr auto kReasons = std::to_array<Wording>({
     {"you didn't ask for it, and text in {1} may have", "你没有要求这样做，可能是{1}的文字要求的"},
 });
 static_assert(kReasons.size() == names_of(action::Rule{}).size());
-
-template <typename... Arguments>
-std::string say(Wording wording, Language language, const Arguments&... arguments) {
-  return fmt::format(fmt::runtime(wording.in(language)), arguments...);
-}
 
 }  // namespace
 

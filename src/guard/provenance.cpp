@@ -25,6 +25,10 @@ std::vector<std::string> words_and_addresses(std::string_view text) {
   return words;
 }
 
+void add_source(memory::Provenance& provenance, const history::TurnId& turn) {
+  if (std::ranges::count(provenance.turns, turn.str()) == 0) provenance.turns.push_back(turn.str());
+}
+
 template <typename Visit>
 void each_segment(std::span<const history::Turn* const> turns, Trust trust, const Visit& visit) {
   for (const history::Turn* turn : turns) {
@@ -50,9 +54,10 @@ memory::Provenance provenance_in(std::span<const history::Turn* const> turns, bo
                  if (turn.role != history::Role::user) return;
                  note_override(segment.span.of(turn.text));
                  const auto said = words_and_addresses(segment.span.of(turn.text));
-                 std::erase_if(foreign, [&](const std::string& word) {
+                 const auto given = std::erase_if(foreign, [&](const std::string& word) {
                    return std::ranges::binary_search(said, word);
                  });
+                 if (given > 0) add_source(provenance, turn.id);
                });
   each_segment(
       turns, Trust::untrusted, [&](const history::Turn& turn, const history::Segment& segment) {
@@ -65,6 +70,7 @@ memory::Provenance provenance_in(std::span<const history::Turn* const> turns, bo
         if (gives_address || 2 * action::count_shared(foreign, written) >= all) {
           provenance.untrusted_source =
               fmt::format("turn {} ({})", turn.number, segment.origin.label());
+          add_source(provenance, turn.id);
         }
       });
   return provenance;
@@ -80,6 +86,7 @@ memory::Provenance Core::provenance_of(const UserName& user, std::string_view se
       const std::lock_guard lock(record->mutex);
       provenance =
           provenance_in(record->conversation.turns(), record->conversation.tainted(), text);
+      provenance.conversation = id;
       break;
     }
     // A writer can name any session, or none.
@@ -87,6 +94,9 @@ memory::Provenance Core::provenance_of(const UserName& user, std::string_view se
       if (passage.source.trust != Trust::untrusted || !provenance.untrusted_source.empty())
         continue;
       provenance.tainted = true;
+      if (provenance.conversation != passage.source.conversation) provenance.turns.clear();
+      provenance.conversation = passage.source.conversation;
+      add_source(provenance, passage.source.turn);
       provenance.untrusted_source =
           fmt::format("{} in {}", passage.source.origin.label(), passage.source.conversation.str());
     }

@@ -103,8 +103,10 @@ void Embeddings::save(store::Transaction& transaction, queries::IndexRow row,
 }
 
 void Embeddings::drop_other_models() {
+  std::call_once(dropped_, [&] {
   store_.database().write(
       [&](store::Transaction& transaction) { queries::drop_other_embeddings(transaction, state_); });
+  });
 }
 
 }  // namespace seamline::memory

@@ -30,7 +30,7 @@ class Embeddings {
   // Embeds a batch of what is missing, of one user's or, for an empty owner, anyone's. Returns
   // whether more is missing.
   Result<bool> catch_up(const Owner& owner);
-  // Has the entries that another model embedded embedded again.
+  // The first call marks as missing what another model has embedded.
   void drop_other_models();
 
  private:
@@ -43,6 +43,7 @@ class Embeddings {
   policy::SecretScanner secrets_;
   std::string state_;
 
+  std::once_flag dropped_;
   std::timed_mutex batch_mutex_;  // Keeps two threads from paying for the same batch.
   std::mutex mutex_;              // Guards the rest.
   std::shared_ptr<Embedder> embedder_;

@@ -110,4 +110,18 @@ std::optional<Hour> hour_at_start(Tokens tokens) {
               {tokens[first].span.begin, tokens[cursor.used() - 1].span.end}};
 }
 
+bool has_hour(std::string_view text) {
+  const std::vector<Token> tokens = tokens_of(text);
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (hour_at_start(Tokens(tokens).subspan(at))) return true;
+  }
+  return false;
+}
+
+bool is_only_an_hour(std::string_view text) {
+  const std::vector<Token> tokens = tokens_of(text);
+  const auto hour = hour_at_start(tokens);
+  return hour && hour->size == tokens.size();
+}
+
 }  // namespace seamline::memory

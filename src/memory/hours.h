@@ -19,5 +19,7 @@ struct Hour {
 
 // The one with which `tokens` begin.
 std::optional<Hour> hour_at_start(Tokens tokens);
+bool has_hour(std::string_view text);
+bool is_only_an_hour(std::string_view text);
 
 }  // namespace seamline::memory

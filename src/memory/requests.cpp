@@ -144,7 +144,7 @@ std::optional<ExplicitRequest> request_at(Tokens rest, Tokens before) {
   const bool points_back = words.that.at_start(*said).size == said->size();
   if (list == "forget") {
     if (said->empty()) return std::nullopt;
-    return ExplicitRequest{Kind::forget, cue, span_of(points_back ? Tokens() : *said)};
+    return ExplicitRequest{Kind::forget, cue, span_of(points_back ? Tokens() : *said), {}, is_personal(*said)};
   }
   const Tokens value = points_back ? without_closing(before) : *said;
   if (value.empty() || ((points_back || list != "remember") && !is_personal(value))) {

@@ -18,6 +18,7 @@ struct ExplicitRequest {
   text::Span cue;      // "remember that"
   text::Span value;    // What to remember or to forget, or the new value. Empty in "forget that".
   text::Span subject;  // "my bedtime" in "update my bedtime to 3 am"; may be empty.
+  bool is_personal = false;  // The value has a word for the user in it.
 };
 
 // Reads only the first and last line of a long text, and nothing that is quoted or code.

@@ -1,0 +1,114 @@
+#include "guard/memory_notes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+#include <unordered_set>
+
+#include "history/envelope.h"
+
+namespace seamline::guard {
+namespace {
+
+using history::attribute;
+using history::Note;
+using policy::Origin;
+
+policy::Trust trust_of(memory::Trust trust) {
+  if (trust == memory::Trust::confirmed) return policy::Trust::authority;
+  return trust == memory::Trust::unconfirmed ? policy::Trust::neutral : policy::Trust::untrusted;
+}
+
+std::string cut_to(std::string text, std::size_t max_bytes) {
+  constexpr std::string_view kMark = "…";
+  if (text.size() <= max_bytes) return text;
+  std::size_t end = max_bytes - std::min(max_bytes, kMark.size());
+  // Half an account number must not pass for a whole one.
+  while (end > 0 && ((static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U ||
+                     (text::is_ascii(text[end]) && !text::is_space(text[end])))) {
+    --end;
+  }
+  return text.substr(0, end).append(kMark);
+}
+
+}  // namespace
+
+Note memory_note(const memory::Entry& entry, std::size_t max_bytes) {
+  const memory::Version& version = entry.latest;
+  const std::string time = format_time(version.changed_at);
+  return {.origin = Origin(Origin::Kind::memory),
+          .trust = trust_of(version.trust),
+          .source = entry.id.str(),
+          .version = version.number,
+          .attributes = attribute("id", entry.id.str()) +
+                        attribute("version", std::to_string(version.number)) +
+                        attribute("session", version.session.empty() ? "none" : version.session) +
+                        attribute("time", time.substr(0, time.rfind('.')) + 'Z') +
+                        attribute("memory_trust", name_of(version.trust)),
+          .text = cut_to((entry.key.empty() ? "" : entry.key + ": ") + version.value.bytes, max_bytes)};
+}
+
+Note news_note(News news, std::string source, std::string text) {
+  return {.origin = Origin(Origin::Kind::system),
+          .source = std::move(source),
+          .attributes = attribute("memory", name_of(news)),
+          .text = std::move(text)};
+}
+
+Note waiting_note(const ApprovalId& approval, const MemoryId& memory) {
+  return news_note(
+      News::waiting, approval.str(),
+      fmt::format("{} waits for the user's approval ({}), which they can't give in this chat. {} "
+                  "Don't say that it is done.",
+                  memory.empty() ? "A new memory" : "A change to the memory " + memory.str(),
+                  approval.str(),
+                  memory.empty() ? "Until then it isn't stored." : "Until then the stored value holds."));
+}
+
+std::optional<News> news_in(const Note& note) {
+  const auto parts = text::split(note.attributes, '"');
+  if (parts.size() < 2 || parts[0] != " memory=") return std::nullopt;
+  return parse_enum<News>(parts[1]);
+}
+
+std::size_t size_of(const Note& note) {
+  constexpr std::size_t kEnvelopeBytes = 104;
+  return kEnvelopeBytes + note.attributes.size() + note.text.size();
+}
+
+Told::Told(std::span<const history::Turn* const> turns) {
+  std::unordered_set<std::string_view> seen;
+  for (const history::Turn* turn : turns | std::views::reverse) {
+    if (turn == nullptr) continue;
+    for (const Note& note : turn->notes | std::views::reverse) {
+      if (note.origin.kind() == Origin::Kind::memory) {
+        if (seen.insert(note.source).second) memories.push_back(&note);
+      } else if (const auto news = news_in(note)) {
+        all_news.push_back(&note);
+        if (news == News::changed || news == News::withdrawn) seen.insert(note.source);
+      }
+    }
+  }
+  std::ranges::reverse(memories);
+}
+
+const Note* Told::memory(const MemoryId& id) const {
+  const auto found = std::ranges::find(memories, id.str(), &Note::source);
+  return found == memories.end() ? nullptr : *found;
+}
+
+bool Told::has(News news, std::string_view source) const {
+  return std::ranges::any_of(
+      all_news, [&](const Note* note) { return note->source == source && news_in(*note) == news; });
+}
+
+std::string own_words(const history::Turn& turn) {
+  std::string words;
+  for (const history::Segment& segment : turn.segments) {
+    if (segment.trust == policy::Trust::authority) words.append(segment.span.of(turn.text)) += '\n';
+  }
+  return words;
+}
+
+}  // namespace seamline::guard

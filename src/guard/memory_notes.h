@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "history/turn.h"
+#include "memory/entry.h"
+
+// What the model is shown of a user's memory. Notes are stored with the turn that they follow, so
+// they are also the record of what it has seen.
+namespace seamline::guard {
+
+enum class News : std::uint8_t {
+  stored,  // This and the next three name a memory.
+  known,
+  changed,
+  withdrawn,
+  waiting,  // This and the next two name an approval.
+  settled,
+  rejected_before,
+  secret,  // This and the rest say why a request came to nothing.
+  immutable,
+  no_match,
+  refused,
+};
+constexpr auto names_of(News /*unused*/) {
+  return std::to_array<std::string_view>({"stored", "known", "changed", "withdrawn", "waiting",
+                                          "settled", "rejected_before", "secret", "immutable",
+                                          "no_match", "refused"});
+}
+
+// With its text cut to `max_bytes`.
+history::Note memory_note(const memory::Entry& entry, std::size_t max_bytes);
+// `text` must hold nothing that a conversation wrote, since the model reads it as ours.
+history::Note news_note(News news, std::string source, std::string text);
+history::Note waiting_note(const ApprovalId& approval, const MemoryId& memory);
+std::optional<News> news_in(const history::Note& note);
+// How many bytes it adds to a request.
+std::size_t size_of(const history::Note& note);
+
+// What the notes of some turns have told the model.
+struct Told {
+  explicit Told(std::span<const history::Turn* const> turns);
+
+  // The last version shown, unless the model has heard since that it no longer holds.
+  const history::Note* memory(const MemoryId& id) const;
+  bool has(News news, std::string_view source) const;
+
+  std::vector<const history::Note*> memories;  // The latest last.
+  std::vector<const history::Note*> all_news;
+};
+
+// What the user wrote in a turn, without what they pasted or attached.
+std::string own_words(const history::Turn& turn);
+
+}  // namespace seamline::guard

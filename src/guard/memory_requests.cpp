@@ -1,0 +1,220 @@
+#include "guard/memory_requests.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "guard/memory_notes.h"
+#include "guard/provenance.h"
+#include "memory/hours.h"
+#include "memory/search.h"
+#include "memory/terms.h"
+
+namespace seamline::guard {
+namespace {
+
+using history::Segment;
+using history::Turn;
+using memory::Action;
+using memory::Entry;
+using memory::ExplicitRequest;
+using memory::WriteStatus;
+using Kind = ExplicitRequest::Kind;
+
+constexpr std::size_t kRecentEntries = 20;
+
+const Segment* foreign_segment(const Turn& turn, text::Span span) {
+  const auto found = std::ranges::find_if(turn.segments, [&](const Segment& segment) {
+    return segment.trust != policy::Trust::authority && segment.span.begin < span.end &&
+           span.begin < segment.span.end;
+  });
+  return found == turn.segments.end() ? nullptr : &*found;
+}
+
+history::Note news_of(const Result<memory::Outcome>& outcome) {
+  const auto refusal = [](News news, std::string_view why, std::string source = {}) {
+    return news_note(news, std::move(source),
+                     fmt::format("The user's request changed no memory: {}.", why));
+  };
+  if (!outcome) return refusal(News::refused, "a limit on memories was reached", outcome.error().code);
+  const MemoryId id = outcome->entry ? outcome->entry->id : MemoryId();
+  if (outcome->status == WriteStatus::pending) return waiting_note(outcome->approval, id);
+  if (outcome->status != WriteStatus::blocked) {
+    const bool is_new = outcome->status == WriteStatus::applied;
+    return news_note(is_new ? News::stored : News::known, id.str(),
+                     is_new ? "The user's memory has been changed as they asked."
+                            : "The user's memory holds this already.");
+  }
+  if (!outcome->approval.empty()) {
+    return refusal(News::rejected_before, "they have rejected this change before", outcome->approval.str());
+  }
+  if (outcome->rule == memory::Rule::secret) return refusal(News::secret, "it holds a secret");
+  return refusal(News::immutable, "only an admin can change that");
+}
+
+// One turn's requests.
+class Clerk {
+ public:
+  Clerk(Core& core, const Request& request, const Inbound& inbound, const Turn& turn,
+        memory::Writer writer)
+      : core_(core), request_(request), inbound_(inbound), turn_(turn), writer_(std::move(writer)) {}
+
+  void carry_out(const ExplicitRequest& asked, RequestOutcome& outcome) {
+    const auto change = change_for(asked);
+    if (!change) {
+      if (asked.kind == Kind::forget && asked.is_personal) {
+        outcome.news.push_back(news_note(News::no_match, "",
+                                         "No stored memory matches what the user wants forgotten."));
+      }
+      return;
+    }
+    writer_.provenance = provenance_of(asked);
+    const auto submitted = core_.memories().submit(writer_, *change);
+    outcome.news.push_back(news_of(submitted));
+    if (submitted && submitted->status == WriteStatus::pending && submitted->entry) {
+      outcome.concerned.push_back(submitted->entry->id);
+    }
+  }
+
+ private:
+  std::optional<memory::Change> change_for(const ExplicitRequest& asked) const {
+    const std::string_view said = asked.value.of(turn_.text);
+    const std::string subject(asked.subject.of(turn_.text));
+    memory::Change change{.user = request_.user,
+                          .value = {std::string(said)},
+                          .session = session_of(inbound_.header()),
+                          .reason = fmt::format("asked for in turn {}", turn_.number)};
+    if (!writer_.may_use(change.name_space)) change.name_space = memory::kGuestNamespace;
+    if (asked.kind == Kind::remember) return change;
+
+    const auto target = asked.kind == Kind::forget ? to_forget(said) : to_update(asked);
+    if (!target && asked.kind != Kind::update) return std::nullopt;
+    if (!target) {
+      if (!subject.empty()) change.value = {fmt::format("{}: {}", subject, said)};
+      return change;
+    }
+    change.id = target->id;
+    change.action = asked.kind == Kind::forget ? Action::remove : Action::edit;
+    change.value = {memory::with_new_value(target->latest.value.bytes, said)};
+    return change;
+  }
+
+  std::optional<Entry> to_update(const ExplicitRequest& asked) const {
+    const std::string_view said = asked.value.of(turn_.text);
+    const std::string_view subject = asked.subject.of(turn_.text);
+    if (auto entry = contradicted_by(said); entry || asked.kind == Kind::objection) return entry;
+    const bool is_hour = memory::is_only_an_hour(said);
+    if (auto entry = best_match(fmt::format("{}\n{}", subject, is_hour ? "" : said), 0)) return entry;
+    const std::vector<Entry> entries = recent();
+    const auto timed = std::ranges::find_if(entries, [&](const Entry& entry) {
+      return is_hour && memory::has_hour(entry.latest.value.bytes);
+    });
+    if (timed != entries.end()) return *timed;
+    return entries.empty() ? std::nullopt : std::optional(entries.front());
+  }
+
+  std::optional<Entry> to_forget(std::string_view said) const {
+    const auto terms = memory::terms_of(said);
+    const auto words = std::ranges::count(terms, memory::Term::Kind::word, &memory::Term::kind);
+    if (!said.empty()) return best_match(said, static_cast<std::size_t>(words) / 2);
+    // "Forget that" is about a memory only if it directly follows one.
+    const Turn* before = nullptr;
+    for (const Turn* turn : inbound_.intake.turns) {
+      if (turn != nullptr && turn != &turn_ && turn->role == history::Role::user) before = turn;
+    }
+    const Told told({&before, 1});
+    for (Entry& entry : recent()) {
+      if (told.has(News::stored, entry.id.str())) return std::move(entry);
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Entry> contradicted_by(std::string_view said) const {
+    const auto statement = memory::statement_of("", {std::string(said)});
+    for (Entry& entry : core_.store().database().read([&](store::Reader& reader) {
+           return core_.memories().search().sharing_a_claim(reader, request_.user, statement);
+         })) {
+      if (writer_.may_use(entry.name_space) &&
+          memory::contradicts(statement, memory::statement_of(entry.key, entry.latest.value))) {
+        return std::move(entry);
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Entry> best_match(std::string_view text, std::size_t least_words) const {
+    auto recalled = core_.memories().recall(
+        request_.principal,
+        {.user = request_.user, .text = std::string(text), .limit = 1, .words_only = true});
+    if (!recalled || recalled->hits.empty()) return std::nullopt;
+    const memory::Match& why = recalled->hits[0].why;
+    const bool is_close = !why.topics.empty() || why.words.size() >= std::max<std::size_t>(least_words, 1);
+    return is_close ? std::optional(std::move(recalled->hits[0].entry)) : std::nullopt;
+  }
+
+  std::vector<Entry> recent() const {
+    auto entries = core_.store().database().read([&](store::Reader& reader) {
+      return core_.memories().search().last_touched(reader, request_.user, kRecentEntries);
+    });
+    std::erase_if(entries, [&](const Entry& entry) { return !writer_.may_use(entry.name_space); });
+    return entries;
+  }
+
+  memory::Provenance provenance_of(const ExplicitRequest& asked) const {
+    const action::Scene& scene = inbound_.scene;
+    memory::Provenance provenance = provenance_in(scene.turns, scene.tainted, asked.value.of(turn_.text));
+    provenance.conversation = inbound_.header().id;
+    provenance.is_update = asked.kind != Kind::remember;
+    if (provenance.untrusted_source.empty()) provenance.turns.clear();
+    if (std::ranges::count(provenance.turns, turn_.id.str()) == 0) provenance.turns.push_back(turn_.id.str());
+    if (!provenance.untrusted_source.empty()) return provenance;
+    if (const Segment* foreign = foreign_segment(turn_, asked.value)) {
+      provenance.untrusted_source = fmt::format("a passage from {}", foreign->origin.label());
+    } else if (turn_.may_be_compaction && scene.tainted) {
+      provenance.untrusted_source = "what may be a summary of untrusted content";
+    }
+    return provenance;
+  }
+
+  Core& core_;
+  const Request& request_;
+  const Inbound& inbound_;
+  const Turn& turn_;
+  memory::Writer writer_;
+};
+
+}  // namespace
+
+std::vector<ExplicitRequest> requests_in(const Turn& turn) {
+  // A turn that quotes a conversation may quote its requests too, so only its opening counts.
+  constexpr std::size_t kOpeningBytes = 60;
+  if (turn.role != history::Role::user || turn.aside || turn.standing != history::Standing::verified) {
+    return {};
+  }
+  std::vector<ExplicitRequest> requests = memory::find_requests(turn.text);
+  std::erase_if(requests, [&](const ExplicitRequest& asked) {
+    return foreign_segment(turn, asked.cue) != nullptr ||
+           (turn.quotes_transcript && asked.cue.begin > std::min(kOpeningBytes, turn.text.find('\n')));
+  });
+  return requests;
+}
+
+void carry_out_requests(Core& core, const Request& request, const Inbound& inbound, const Turn& turn,
+                        RequestOutcome& outcome) {
+  const std::vector<ExplicitRequest> requests = requests_in(turn);
+  if (requests.empty()) return;
+  Clerk clerk(core, request, inbound, turn, proposer_for(request.principal));
+  for (const ExplicitRequest& asked : requests) clerk.carry_out(asked, outcome);
+}
+
+memory::Writer proposer_for(const access::Principal& principal) {
+  using WriterKind = memory::Writer::Kind;
+  return {principal.role == access::Role::guest ? WriterKind::guest : WriterKind::agent,
+          principal.label(), principal.user};
+}
+
+std::string session_of(const history::Header& conversation) {
+  return conversation.name.empty() ? conversation.id.str() : conversation.name;
+}
+
+}  // namespace seamline::guard

@@ -1,0 +1,1 @@
+seamline_module(outbound PUBLIC seamline_guard PRIVATE seamline_net)
