@@ -162,11 +162,11 @@ Result<> confirm(const Arguments& arguments, const Terminal& terminal) {
   return change(arguments, terminal, {.method = "POST", .action = "confirm"}, "Confirmed");
 }
 
-Result<> restore(const Arguments& arguments, const Terminal& terminal) {
+Result<> restore_memory(const Arguments& arguments, const Terminal& terminal) {
   return change(arguments, terminal, {.method = "POST", .action = "restore"}, "Restored");
 }
 
-Result<> merge(const Arguments& arguments, const Terminal& terminal) {
+Result<> merge_memory(const Arguments& arguments, const Terminal& terminal) {
   json::Array others;
   for (const std::string& id : arguments.all("--with")) others.add(id);
   return change(arguments, terminal,
@@ -176,7 +176,7 @@ Result<> merge(const Arguments& arguments, const Terminal& terminal) {
                 "Merged into");
 }
 
-Result<> set(const Arguments& arguments, const Terminal& terminal) {
+Result<> set_memory(const Arguments& arguments, const Terminal& terminal) {
   json::Object body;
   if (arguments.has("--recall")) body.set("always_recalled", arguments["--recall"] == "always");
   if (body.set_nonempty("expires_at", arguments["--expires"]).empty()) {
@@ -281,7 +281,7 @@ Commands memory_commands() {
           .summary = "Bring back a memory that is deleted, expired or in quarantine",
           .options = with_api_options({id, any_reason, if_version}),
           .examples = {"seamline memory restore mem_5f0c1e9a7b3d2c4e6a81"},
-          .run = restore,
+          .run = restore_memory,
       },
       {
           .name = "memory merge",
@@ -294,7 +294,7 @@ Commands memory_commands() {
                reason,
                if_version}),
           .examples = {"seamline memory merge mem_5f0c1e9a7b3d2c4e6a81 --with mem_77d0a3c1b5e94f2a8c06 --reason same"},
-          .run = merge,
+          .run = merge_memory,
       },
       {
           .name = "memory set",
@@ -306,7 +306,7 @@ Commands memory_commands() {
                                         .choices = {"always", "relevant"}},
                                        {"--expires", "TIME", "a date, a time, or never"}}),
           .examples = {"seamline memory set mem_5f0c1e9a7b3d2c4e6a81 --recall always"},
-          .run = set,
+          .run = set_memory,
       },
   };
   std::ranges::move(memory_search_commands(), std::back_inserter(commands));

@@ -8,7 +8,7 @@
 namespace seamline::cli {
 namespace {
 
-std::string explain(json::Value why) {
+std::string explain_match(json::Value why) {
   std::vector<std::string> reasons;
   for (const json::Value word : why["words"]) reasons.push_back(shown(word));
   for (const json::Value topic : why["topics"]) reasons.push_back("topic " + shown(topic));
@@ -20,7 +20,7 @@ std::string explain(json::Value why) {
   return fmt::to_string(fmt::join(reasons, ", "));
 }
 
-Result<> search(const Arguments& arguments, const Terminal& terminal) {
+Result<> search_memories(const Arguments& arguments, const Terminal& terminal) {
   json::Object body;
   if (arguments.has("--limit")) {
     const auto limit = text::parse_integer(arguments["--limit"]);
@@ -38,7 +38,7 @@ Result<> search(const Arguments& arguments, const Terminal& terminal) {
     text::Table table({"ID", "KEY", "VALUE", "TRUST", "WHY"});
     for (const json::Value hit : answer["memories"]) {
       table.add_row({shown(hit["memory_id"]), shown(hit["key"]), brief(hit["value"]),
-                     shown(hit["trust"]), explain(hit["why"])});
+                     shown(hit["trust"]), explain_match(hit["why"])});
     }
     print(terminal, table);
   };
@@ -46,7 +46,7 @@ Result<> search(const Arguments& arguments, const Terminal& terminal) {
       .map([](const json::Document&) {});
 }
 
-Result<> duplicates(const Arguments& arguments, const Terminal& terminal) {
+Result<> list_duplicates(const Arguments& arguments, const Terminal& terminal) {
   auto api = LocalApi::open(arguments, terminal);
   if (!api) return fail(api.error());
   return api->list({.collection = "memory-duplicates"}, "duplicates", "duplicates", [&](json::Value pairs) {
@@ -62,7 +62,7 @@ Result<> duplicates(const Arguments& arguments, const Terminal& terminal) {
   });
 }
 
-Result<> stale(const Arguments& arguments, const Terminal& terminal) {
+Result<> list_stale(const Arguments& arguments, const Terminal& terminal) {
   auto api = LocalApi::open(arguments, terminal);
   if (!api) return fail(api.error());
   return api->list({.collection = "memory-stale"}, "memories", "stale memories",
@@ -94,21 +94,21 @@ Commands memory_search_commands() {
                                        {"--namespace", "NAME", "only this namespace"},
                                        {"--limit", "N", "show at most this many (default: 10)"}}),
           .examples = {"seamline memory search \"when do I go to bed?\""},
-          .run = search,
+          .run = search_memories,
       },
       {
           .name = "memory duplicates",
           .summary = "List pairs of memories that say much the same",
           .options = with_api_options({limit}),
           .examples = {"seamline memory duplicates"},
-          .run = duplicates,
+          .run = list_duplicates,
       },
       {
           .name = "memory stale",
           .summary = "List memories that have long been neither changed nor recalled",
           .options = with_api_options({limit}),
           .examples = {"seamline memory stale"},
-          .run = stale,
+          .run = list_stale,
       },
   };
 }

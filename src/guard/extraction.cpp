@@ -28,7 +28,7 @@ constexpr std::int64_t kMaxHopelessAttempts = 3;
 constexpr std::chrono::seconds kLongestDelay = std::chrono::hours(1);
 
 // A queued turn, and the conversation as it stood then.
-struct Source {
+struct QueuedTurn {
   std::shared_ptr<history::Record> record;  // Keeps the turns alive.
   const Turn* turn = nullptr;               // Null if it has been erased or revoked.
   const Turn* before = nullptr;
@@ -36,8 +36,8 @@ struct Source {
   bool tainted = true;
 };
 
-Source source_of(Core& core, const ExtractionJob& job) {
-  Source source{core.store().database().read(
+QueuedTurn queued_turn_of(Core& core, const ExtractionJob& job) {
+  QueuedTurn source{core.store().database().read(
       [&](store::Reader& reader) { return core.ledger().find(reader, job.conversation); })};
   if (!source.record || source.record->header.user != job.principal.user) return source;
   const std::lock_guard lock(source.record->mutex);
@@ -53,7 +53,7 @@ Source source_of(Core& core, const ExtractionJob& job) {
 }
 
 // Nothing untrusted is in it, so nothing untrusted can steer the model.
-memory::Utterance utterance_of(Core& core, const ExtractionJob& job, const Source& source) {
+memory::Utterance utterance_of(Core& core, const ExtractionJob& job, const QueuedTurn& source) {
   const auto safe = [&](std::string_view text, std::size_t max_chars) {
     return text::shorten(core.secrets().mask(text::trim(text)), max_chars);
   };
@@ -71,7 +71,7 @@ memory::Utterance utterance_of(Core& core, const ExtractionJob& job, const Sourc
   return utterance;
 }
 
-void propose(Core& core, store::Transaction& transaction, const ExtractionJob& job, const Source& source,
+void propose(Core& core, store::Transaction& transaction, const ExtractionJob& job, const QueuedTurn& source,
              const memory::Utterance& utterance, const Fact& fact) {
   memory::Writer writer = proposer_for(job.principal);
   writer.provenance = provenance_in(source.turns, source.tainted, fact.text);
@@ -123,7 +123,7 @@ Result<bool> extract_next(Core& core, memory::Extractor& extractor) {
   const auto job = queue.take(2 * core.policy().memory.extraction.timeout);
   if (!job) return true;
 
-  const Source source = source_of(core, *job);
+  const QueuedTurn source = queued_turn_of(core, *job);
   const auto utterance = source.turn == nullptr ? memory::Utterance() : utterance_of(core, *job, source);
   auto facts = utterance.said.empty() ? std::vector<Fact>() : extractor.extract(utterance);
   if (!facts) {
@@ -132,7 +132,7 @@ Result<bool> extract_next(Core& core, memory::Extractor& extractor) {
   }
   facts->resize(std::min(facts->size(), kMaxFacts));
   // The turn may have been revoked while the model worked.
-  if (!facts->empty() && source_of(core, *job).turn == nullptr) facts->clear();
+  if (!facts->empty() && queued_turn_of(core, *job).turn == nullptr) facts->clear();
   core.store().database().write([&](store::Transaction& transaction) {
     if (!queue.finish(transaction, *job)) return;
     for (const Fact& fact : *facts) propose(core, transaction, *job, source, utterance, fact);

@@ -8,7 +8,6 @@
 namespace seamline::guard {
 namespace {
 
-using memory::Trust;
 
 std::string link_to(const memory::Entry& entry, std::string_view public_url) {
   return public_url.empty() ? entry.id.str() : fmt::format("{}/#/memories/{}", public_url, entry.id.str());
@@ -20,16 +19,16 @@ std::string source_of(const memory::Version& version, Language language) {
     return say({"written by you on {}", "由你写于 {}"}, language, day);
   }
   if (version.session.empty()) return say({"proposed by an agent on {}", "由助手提议于 {}"}, language, day);
-  return say({"from conversation {} on {}", "来自对话 {}，{}"}, language, quoted(version.session), day);
+  return say({"from conversation {} on {}", "来自对话 {}，{}"}, language, guard::quoted(version.session), day);
 }
 
-std::string_view doubt_of(Trust trust, Language language) {
-  if (trust == Trust::low) return Wording{", low trust", "，低可信度"}.in(language);
-  return trust == Trust::tainted ? Wording{", unverified", "，未经核实"}.in(language) : "";
+std::string_view doubt_of(memory::Trust trust, Language language) {
+  if (trust == memory::Trust::low) return Wording{", low trust", "，低可信度"}.in(language);
+  return trust == memory::Trust::tainted ? Wording{", unverified", "，未经核实"}.in(language) : "";
 }
 
 std::string quoted_value(json::Value value) {
-  return quoted(value.is_string() ? value.text() : value.raw());
+  return guard::quoted(value.is_string() ? value.text() : value.raw());
 }
 
 std::string describe_change(json::Value details, Language language) {
@@ -49,7 +48,7 @@ std::string footnote_of(std::span<const Citation> citations, bool is_degraded,
   for (const auto& [entry, change_waits] : citations) {
     const memory::Version& version = entry.latest;
     footnote += say({"\n- {} (version {}, {}{}{}) {}", "\n- {}（第 {} 版，{}{}{}） {}"}, language,
-                    quoted(entry.key.empty() ? version.value.bytes : entry.key), version.number,
+                    guard::quoted(entry.key.empty() ? version.value.bytes : entry.key), version.number,
                     source_of(version, language), doubt_of(version.trust, language),
                     change_waits ? Wording{"; a change waits", "；有更改待批准"}.in(language) : "",
                     link_to(entry, public_url));
@@ -62,7 +61,7 @@ std::string notice_of_write(News news, const memory::Entry& entry, std::string_v
   const Wording wording = news == News::stored
                               ? Wording{"[Seamline] Remembered {}: {}", "[Seamline] 已记住 {}： {}"}
                               : Wording{"[Seamline] Already remembered {}: {}", "[Seamline] 早已记住 {}： {}"};
-  return say(wording, language, quoted(entry.latest.value.bytes), link_to(entry, public_url));
+  return say(wording, language, guard::quoted(entry.latest.value.bytes), link_to(entry, public_url));
 }
 
 std::string notice_of_wait(const access::Approval& approval, std::string_view public_url,

@@ -19,7 +19,7 @@ using memory::Action;
 using memory::Entry;
 using memory::ExplicitRequest;
 using memory::WriteStatus;
-using Kind = ExplicitRequest::Kind;
+using RequestKind = ExplicitRequest::Kind;
 
 constexpr std::size_t kRecentEntries = 20;
 
@@ -62,7 +62,7 @@ class Clerk {
   void carry_out(const ExplicitRequest& asked, RequestOutcome& outcome) {
     const auto change = change_for(asked);
     if (!change) {
-      if (asked.kind == Kind::forget && asked.is_personal) {
+      if (asked.kind == RequestKind::forget && asked.is_personal) {
         outcome.news.push_back(news_note(News::no_match, "",
                                          "No stored memory matches what the user wants forgotten."));
       }
@@ -85,16 +85,16 @@ class Clerk {
                           .session = session_of(inbound_.header()),
                           .reason = fmt::format("asked for in turn {}", turn_.number)};
     if (!writer_.may_use(change.name_space)) change.name_space = memory::kGuestNamespace;
-    if (asked.kind == Kind::remember) return change;
+    if (asked.kind == RequestKind::remember) return change;
 
-    const auto target = asked.kind == Kind::forget ? to_forget(said) : to_update(asked);
-    if (!target && asked.kind != Kind::update) return std::nullopt;
+    const auto target = asked.kind == RequestKind::forget ? to_forget(said) : to_update(asked);
+    if (!target && asked.kind != RequestKind::update) return std::nullopt;
     if (!target) {
       if (!subject.empty()) change.value = {fmt::format("{}: {}", subject, said)};
       return change;
     }
     change.id = target->id;
-    change.action = asked.kind == Kind::forget ? Action::remove : Action::edit;
+    change.action = asked.kind == RequestKind::forget ? Action::remove : Action::edit;
     change.value = {memory::with_new_value(target->latest.value.bytes, said)};
     return change;
   }
@@ -102,7 +102,7 @@ class Clerk {
   std::optional<Entry> to_update(const ExplicitRequest& asked) const {
     const std::string_view said = asked.value.of(turn_.text);
     const std::string_view subject = asked.subject.of(turn_.text);
-    if (auto entry = contradicted_by(said); entry || asked.kind == Kind::objection) return entry;
+    if (auto entry = contradicted_by(said); entry || asked.kind == RequestKind::objection) return entry;
     const bool is_hour = memory::is_only_an_hour(said);
     if (auto entry = best_match(fmt::format("{}\n{}", subject, is_hour ? "" : said), 0)) return entry;
     const std::vector<Entry> entries = recent();
@@ -164,7 +164,7 @@ class Clerk {
     const action::Scene& scene = inbound_.scene;
     memory::Provenance provenance = provenance_in(scene.turns, scene.tainted, asked.value.of(turn_.text));
     provenance.conversation = inbound_.header().id;
-    provenance.is_update = asked.kind != Kind::remember;
+    provenance.is_update = asked.kind != RequestKind::remember;
     if (provenance.untrusted_source.empty()) provenance.turns.clear();
     if (std::ranges::count(provenance.turns, turn_.id.str()) == 0) provenance.turns.push_back(turn_.id.str());
     if (!provenance.untrusted_source.empty()) return provenance;

@@ -48,9 +48,8 @@ const Lexicon& lexicon() {
 
 // The past tense is kept, since "worked at" doesn't say what "works at" does.
 std::string spelling_of(const Token& token) {
-  const bool inflects = token.kind == Token::Kind::word && token.text.ends_with('s');
-  return inflects || token.text.ends_with('e') || token.text.ends_with('y') ? stem(token.text)
-                                                                            : token.text;
+  if (token.kind != Token::Kind::word || token.text.ends_with("ed")) return token.text;
+  return stem(token.text.ends_with('s') ? base_form(token.text) : token.text);
 }
 
 // "…, and I work at" starts a clause; "On weekends, I sleep" and "tea and coffee" don't.

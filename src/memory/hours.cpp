@@ -60,13 +60,13 @@ class Cursor {
   std::size_t used_ = 0;
 };
 
-struct Reading {
+struct ClockReading {
   std::optional<std::int64_t> hours;
   std::optional<std::int64_t> minutes = 0;
   bool is_surely_time = true;
 };
 
-Reading read_clock(Cursor& cursor) {
+ClockReading read_clock(Cursor& cursor) {
   static const Lexicon twelve({"twelve"});
   static const Lexicon oclock({"o'clock"});
   static const Lexicon ending({"half past", "minutes"});
@@ -76,7 +76,7 @@ Reading read_clock(Cursor& cursor) {
     cursor.skip();
     return {text::parse_integer(parts[0]), text::parse_integer(parts[1])};
   }
-  Reading reading{cursor.take_number()};
+  ClockReading reading{cursor.take_number()};
   reading.is_surely_time = reading.hours && !cursor.take(oclock).empty();
   if (!reading.is_surely_time) return reading;
   reading.minutes = cursor.take_number().value_or(0);

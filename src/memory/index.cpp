@@ -13,7 +13,7 @@ constexpr std::array kTrustWeights{0.4F, 0.85F, 0.95F, 1.0F};
 
 // What an entry and each of its terms take up in the tables, roughly.
 constexpr std::size_t kEntryBytes = 400;
-constexpr std::size_t kTermBytes = 48;
+constexpr std::size_t kBytesInTables = 48;
 
 // Of the words that either has, the share that both have.
 float overlap(const IndexedEntry& left, const IndexedEntry& right) {
@@ -43,7 +43,7 @@ void Index::put(const MemoryId& id, std::int64_t sequence, IndexedEntry entry) {
   if (entry.session != 0) sessions_[{entry.session, sequence}] = slot;
   if (entry.always_recalled) always_[sequence] = slot;
   total_length_ += length;
-  bytes_ += kEntryBytes + (kTermBytes * entry.terms.size()) + entry.direction.parts.size();
+  bytes_ += kEntryBytes + (kBytesInTables * entry.terms.size()) + entry.direction.parts.size();
   standings_.push_back(
       {entry.expires_at, entry.name_space, kTrustWeights.at(static_cast<std::size_t>(entry.trust))});
   documents_.push_back({id, sequence, std::move(entry), length});

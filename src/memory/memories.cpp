@@ -135,6 +135,7 @@ Result<Outcome> Memories::ask(store::Transaction& transaction, const Candidate& 
                std::nullopt,
                approval->id};
   }
+  if (outcome.entry && outcome.entry->is_quarantined()) outcome.entry.reset();
   log_.append(transaction, stopped_event(shown, outcome, false));
   return outcome;
 }
@@ -213,13 +214,18 @@ Result<Entry> Memories::carry_out(store::Transaction& transaction, access::Appro
 
 Result<Entry> Memories::adjust(const access::Principal& principal, const MemoryId& id,
                                const EntrySettings& settings) {
+  return store_.database().write(
+      [&](store::Transaction& transaction) { return adjust(transaction, principal, id, settings); });
+}
+
+Result<Entry> Memories::adjust(store::Transaction& transaction, const access::Principal& principal,
+                               const MemoryId& id, const EntrySettings& settings) {
   const auto writer = Writer::of(principal);
   if (!writer) return fail(writer.error());
   if (!writer->is_person()) {
     return fail(ErrorKind::forbidden, "only the user or an admin can change a memory's settings");
   }
   if (settings.expires_at && *settings.expires_at <= store_.now()) return expiry_has_passed();
-  return store_.database().write([&](store::Transaction& transaction) -> Result<Entry> {
     const auto current = find_for(transaction, *writer, id);
     if (!current) return fail(current.error());
     if (auto active = check_is_active(*current); !active) return fail(active.error());
@@ -237,7 +243,6 @@ Result<Entry> Memories::adjust(const access::Principal& principal, const MemoryI
     search_->update(transaction, candidate.current, next);
     log_.append(transaction, settings_event(next, std::move(state), writer->label));
     return masked(std::move(next));
-  });
 }
 
 }  // namespace seamline::memory

@@ -49,6 +49,8 @@ class Memories {
 
   Result<Entry> adjust(const access::Principal& principal, const MemoryId& id,
                        const EntrySettings& settings);
+  Result<Entry> adjust(store::Transaction& transaction, const access::Principal& principal,
+                       const MemoryId& id, const EntrySettings& settings);
 
   // What the principal may not read is not_found.
   Result<Entry> find(const access::Principal& principal, const MemoryId& id) const;

@@ -8,7 +8,7 @@
 namespace seamline::memory {
 namespace {
 
-using Kind = ExplicitRequest::Kind;
+using RequestKind = ExplicitRequest::Kind;
 
 constexpr std::size_t kShortTextBytes = 2000;
 constexpr std::size_t kMaxRequests = 8;
@@ -80,7 +80,7 @@ std::optional<ExplicitRequest> update_across(const Lexicon& divider, Tokens toke
     if (size == 0) continue;
     const Tokens value = after_marks(tokens.subspan(at + size));
     if (value.empty()) break;
-    return ExplicitRequest{Kind::update, span_of(tokens.subspan(at, size)), span_of(value),
+    return ExplicitRequest{RequestKind::update, span_of(tokens.subspan(at, size)), span_of(value),
                            span_of(tokens.first(at))};
   }
   return std::nullopt;
@@ -106,7 +106,7 @@ std::optional<ExplicitRequest> correction_in(text::Span cue, Tokens rest) {
   const bool is_identity = words.identity.at_start(said).size > 0;
   if (!is_identity && words.self.at_start(said).size == 0) return std::nullopt;
   const bool is_update = is_firm || (objects && is_identity);
-  return ExplicitRequest{is_update ? Kind::update : Kind::objection, cue, span_of(said)};
+  return ExplicitRequest{is_update ? RequestKind::update : RequestKind::objection, cue, span_of(said)};
 }
 
 // `before` is what was said last, to which "remember that" alone refers.
@@ -139,18 +139,18 @@ std::optional<ExplicitRequest> request_at(Tokens rest, Tokens before) {
     const Tokens value = after(words.make_it, *said);
     if (value.empty()) return std::nullopt;
     if (auto split = update_across(words.updated_to, value)) return split;
-    return ExplicitRequest{Kind::update, cue, span_of(value)};
+    return ExplicitRequest{RequestKind::update, cue, span_of(value)};
   }
   const bool points_back = words.that.at_start(*said).size == said->size();
   if (list == "forget") {
     if (said->empty()) return std::nullopt;
-    return ExplicitRequest{Kind::forget, cue, span_of(points_back ? Tokens() : *said), {}, is_personal(*said)};
+    return ExplicitRequest{RequestKind::forget, cue, span_of(points_back ? Tokens() : *said), {}, is_personal(*said)};
   }
   const Tokens value = points_back ? without_closing(before) : *said;
   if (value.empty() || ((points_back || list != "remember") && !is_personal(value))) {
     return std::nullopt;
   }
-  return ExplicitRequest{Kind::remember, cue, span_of(value)};
+  return ExplicitRequest{RequestKind::remember, cue, span_of(value)};
 }
 
 // Tokens leave out brackets and signs: those that touch a value's ends belong to it.

@@ -7,24 +7,23 @@
 namespace seamline::memory {
 namespace {
 
-using Kind = Term::Kind;
 
 class Collector {
  public:
-  void add(Kind kind, std::string text, std::string_view shown) {
+  void add(Term::Kind kind, std::string text, std::string_view shown) {
     const auto [place, is_new] = places_.try_emplace(text, terms_.size());
     if (is_new) {
       terms_.push_back({kind, std::move(text), std::string(shown)});
-    } else if (kind != Kind::topic) {
+    } else if (kind != Term::Kind::topic) {
       ++terms_[place->second].count;
     }
   }
 
   // "shop.example" is also found by "shop".
   void add_word(const Token& token) {
-    if (text::is_digit(token.text[0])) return add(Kind::word, token.text, token.text);
+    if (text::is_digit(token.text[0])) return add(Term::Kind::word, token.text, token.text);
     for (const std::string_view part : text::split(token.text, '.')) {
-      if (!part.empty()) add(Kind::word, stem(part), part);
+      if (!part.empty()) add(Term::Kind::word, stem(base_form(part)), part);
     }
   }
 
@@ -46,7 +45,7 @@ std::vector<Term> terms_of(std::string_view text) {
     const Tokens rest = Tokens(tokens).subspan(at);
     const Token& token = rest[0];
     if (const auto topic = topics.at_start(rest); topic.size > 0) {
-      terms.add(Kind::topic, std::string(topic.list), topic.list.substr(topic.list.find(' ') + 1));
+      terms.add(Term::Kind::topic, std::string(topic.list), topic.list.substr(topic.list.find(' ') + 1));
     }
     const auto found = weak.at_start(rest);
     if (found.size > 1) at += found.size - 1;
@@ -55,13 +54,13 @@ std::vector<Term> terms_of(std::string_view text) {
       if (found.size == 0) terms.add_word(token);
       continue;
     }
-    if (found.size == 0) terms.add(Kind::word, token.text, token.text);
+    if (found.size == 0) terms.add(Term::Kind::word, token.text, token.text);
     if (rest.size() < 2 || rest[1].kind != Token::Kind::han) continue;
     const auto next = weak.at_start(rest.subspan(1));
     // Names have grammatical characters in them, as 成都 has, so one of those doesn't end a pair.
     const bool is_grammar = (found.list == "stop" && next.size > 0) || next.size > 1 ||
                             (next.list == "stop" && found.size > 0);
-    if (!is_grammar) terms.add(Kind::pair, token.text + rest[1].text, token.text + rest[1].text);
+    if (!is_grammar) terms.add(Term::Kind::pair, token.text + rest[1].text, token.text + rest[1].text);
   }
   return terms.take();
 }

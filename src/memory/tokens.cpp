@@ -9,7 +9,6 @@
 namespace seamline::memory {
 namespace {
 
-using Kind = Token::Kind;
 
 bool is_unspaced(char32_t character) {
   const bool is_kana = character >= U'ぁ' && character <= U'ヿ';
@@ -31,6 +30,12 @@ std::size_t end_of_word(std::string_view text, std::size_t offset) {
     std::size_t next = offset;
     const char32_t character = text::next_char(text, next);
     if (!is_in_word(character) && (character < 0x80 || !text::is_invisible(character))) {
+      // "C++" and "C#" are not "C".
+      if (is_one_of(character, U"+#") && (next == text.size() || !text::is_alnum(text[next])) &&
+          !text::is_digit(text[offset - 1])) {
+        offset = next;
+        continue;
+      }
       if (next == text.size()) break;
       const bool is_clock =
           character == ':' && text::is_digit(text[offset - 1]) && text::is_digit(text[next]);
@@ -60,9 +65,9 @@ void add_word(std::vector<Token>& tokens, std::string_view text, text::Span span
   if (apostrophe != std::string::npos) word.replace(apostrophe, kCurlyApostrophe.size(), "'");
   const std::size_t suffix = suffix_size(word);
   if (word.empty()) return;
-  tokens.push_back({Kind::word, word.substr(0, word.size() - suffix), span});
+  tokens.push_back({Token::Kind::word, word.substr(0, word.size() - suffix), span});
   if (suffix > 0) {
-    tokens.push_back({Kind::word, word.substr(word.size() - suffix), {span.end, span.end}});
+    tokens.push_back({Token::Kind::word, word.substr(word.size() - suffix), {span.end, span.end}});
   }
 }
 
@@ -85,31 +90,32 @@ std::vector<Token> tokens_of(std::string_view text) {
   for (std::size_t offset = 0; offset < text.size();) {
     const std::size_t begin = offset;
     const char32_t character = text::next_char(text, offset);
-    const auto add = [&](Kind kind, std::string_view spelling) {
+    const auto add = [&](Token::Kind kind, std::string_view spelling) {
       tokens.push_back({kind, std::string(spelling), {begin, offset}});
     };
     if (is_in_word(character)) {
       offset = end_of_word(text, offset);
       add_word(tokens, text, {begin, offset});
     } else if (is_unspaced(character)) {
-      add(Kind::han, text.substr(begin, offset - begin));
+      add(Token::Kind::han, text.substr(begin, offset - begin));
     } else if (is_one_of(character, U",，、:：—")) {
-      add(Kind::pause, is_one_of(character, U":：") ? ":" : ",");
+      add(Token::Kind::pause, is_one_of(character, U":：") ? ":" : ",");
     } else if (is_one_of(character, U".!?;\n。！？；…")) {
-      add(Kind::stop, is_one_of(character, U"?？") ? "?" : ".");
+      add(Token::Kind::stop, is_one_of(character, U"?？") ? "?" : ".");
     }
   }
   return tokens;
 }
 
+std::string_view base_form(std::string_view folded_word) {
+  const auto form = irregular_forms().find(std::string(folded_word));
+  return form == irregular_forms().end() ? folded_word : form->second;
+}
+
 std::string stem(std::string_view folded_word) {
   thread_local const std::unique_ptr<sb_stemmer, decltype(&sb_stemmer_delete)> stemmer(
       sb_stemmer_new("english", "UTF_8"), sb_stemmer_delete);
-  std::string word(folded_word);
-  if (const auto form = irregular_forms().find(word); form != irregular_forms().end()) {
-    word = form->second;
-  }
-  const std::vector<sb_symbol> symbols(word.begin(), word.end());
+  const std::vector<sb_symbol> symbols(folded_word.begin(), folded_word.end());
   const sb_symbol* stemmed =
       stemmer ? sb_stemmer_stem(stemmer.get(), symbols.data(), static_cast<int>(symbols.size()))
               : nullptr;

@@ -31,7 +31,9 @@ using Tokens = std::span<const Token>;
 // "23:00", "a.m" and "don't" are one word each; "user's" and "11pm" are two.
 std::vector<Token> tokens_of(std::string_view text);
 
-// One spelling for the forms of an English word: "sleeps", "sleeping" and "slept".
+// "sleep" for "slept", and any regular word as it is.
+std::string_view base_form(std::string_view folded_word);
+// One spelling for the regular forms of an English word: "sleeps" and "sleeping".
 std::string stem(std::string_view folded_word);
 
 // The lists in words/.

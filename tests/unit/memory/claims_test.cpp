@@ -1,0 +1,108 @@
+#include "memory/claims.h"
+
+#include <gmock/gmock.h>
+
+namespace seamline::memory {
+namespace {
+
+using Pairs = std::vector<std::pair<std::string, std::string>>;
+
+bool at_odds(const std::string& left, const std::string& right) {
+  return contradicts(statement_of("", {left}), statement_of("", {right}));
+}
+
+TEST(Claims, OneValueAtATime) {
+  for (const auto& [left, right] : Pairs{
+           {"The user lives in Oslo", "I have moved to Lima"},
+           {"Ann works at Acme", "Ann works for Globex"},
+           {"I live in Oslo and work at Acme", "Works at Globex"},
+           {"My name is Ann", "The user's name is Eve"},
+           {"My favourite colour is blue", "My favorite color is green"},
+           {"My blood type is B", "My blood type is O"},
+           {"I am 30 years old", "I'm 45 years old"},
+           {"I usually sleep at twelve", "I go to bed at 2 am"},
+           {"Sleeps at 23:00", "I sleep at 11am"},
+           {"I go running at 6", "I go running at 7:30"},
+           {"我住在杭州", "用户住在苏州"},
+           {"我在邮局工作", "我现在在银行上班"},
+           {"我叫小琴", "我的名字是小明"},
+           {"我最喜欢的颜色是蓝色", "我最喜欢的颜色是绿色"},
+           {"我一般十二点睡", "我一般两点睡"},
+           {"用户的作息是晚上11点睡觉", "我凌晨三点半睡"},
+           {"I sleep at 11 pm", "我凌晨3点睡"},
+       }) {
+    EXPECT_TRUE(at_odds(left, right) && at_odds(right, left)) << left << " / " << right;
+  }
+}
+
+TEST(Claims, OneNegatesTheOther) {
+  for (const auto& [left, right] : Pairs{
+           {"I like jazz", "I can’t stand jazz"},
+           {"Loves hiking", "I don't like hiking anymore"},
+           {"I eat meat", "The user doesn't eat meat"},
+           {"I am allergic to peanuts", "I'm not allergic to peanuts"},
+           {"I live in Oslo", "I no longer live in Oslo"},
+           {"我喜欢爵士乐", "我受不了爵士乐"},
+           {"我对花生过敏", "我对花生不过敏"},
+       }) {
+    EXPECT_TRUE(at_odds(left, right) && at_odds(right, left)) << left << " / " << right;
+  }
+}
+
+TEST(Claims, FactsThatOnlyShareWordsAgree) {
+  for (const auto& [left, right] : Pairs{
+           {"Ann works at Acme", "Bob visited Acme"},
+           {"Ann works at Acme", "Bob works at Globex"},
+           {"I like jazz", "I like hiking"},
+           {"I like jazz", "I hate opera"},
+           {"I live in Oslo", "My sister lives in Lima"},
+           {"I live in Oslo", "I live in Oslo, Norway"},
+           {"I live in Oslo", "I used to live in Lima"},
+           {"I live in Oslo", "I want to live in Lima"},
+           {"I work at Acme", "Ann lives in Oslo and works at Globex"},
+           {"I work at Acme", "I work at night"},
+           {"I have two sons", "I have one daughter"},
+           {"My dog is brown", "My dog is playful"},
+           {"I sleep at 11 pm", "I sleep at 23:00"},
+           {"I sleep at 11 pm", "I wake up at 7 am"},
+           {"I sleep at 11 pm", "On weekends, I sleep at 1 am"},
+           {"I usually sleep at twelve", "Last night I was up until two"},
+           {"I usually sleep at twelve", "Yesterday I went to bed at two"},
+           {"我一般十二点睡", "我昨晚两点才睡"},
+           {"我住在杭州", "我妈妈住在苏州"},
+           {"我叫小琴", "我叫了外卖"},
+           {"我喜欢爵士乐", "我喜欢徒步"},
+       }) {
+    EXPECT_FALSE(at_odds(left, right) || at_odds(right, left)) << left << " / " << right;
+  }
+}
+
+TEST(Claims, AKeyIsTheSubject) {
+  const Statement moved = statement_of("", {"I live in Lima"});
+  EXPECT_TRUE(contradicts(statement_of("city", {"Oslo"}), moved));
+  EXPECT_FALSE(contradicts(statement_of("mother_city", {"lives in Oslo"}), moved));
+  EXPECT_TRUE(contradicts(statement_of("sleep_schedule", {"23:00"}),
+                          statement_of("", {"I sleep at 3 am"})));
+}
+
+TEST(Claims, ARestatementAddsNothing) {
+  const auto repeats = [](const std::string& said, const std::string& stored) {
+    return restates(statement_of("", {said}), statement_of("", {stored}));
+  };
+  EXPECT_TRUE(repeats("The user likes jazz.", "I like jazz"));
+  EXPECT_FALSE(repeats("Bob loves Ann", "Ann loves Bob"));
+  EXPECT_FALSE(repeats("I worked at Acme", "I work at Acme"));
+  EXPECT_FALSE(repeats("I like jazz. I saw a band yesterday.", "I like jazz"));
+  EXPECT_FALSE(repeats("I know C#", "I know C++"));
+}
+
+TEST(Claims, ANewValueTakesTheOldOnesPlace) {
+  EXPECT_EQ(with_new_value("I sleep at 11 pm", "3 am"), "I sleep at 3 am");
+  EXPECT_EQ(with_new_value("我晚上11点睡觉", "凌晨3点"), "我凌晨3点睡觉");
+  EXPECT_EQ(with_new_value("I live in Oslo.", "Lima"), "I live in Lima.");
+  EXPECT_EQ(with_new_value("I live in Oslo", "I am really Eve"), "I am really Eve");
+  EXPECT_EQ(with_new_value("Drinks oolong", "green tea"), "green tea");
+}
+
+}  // namespace
+}  // namespace seamline::memory
