@@ -13,7 +13,7 @@ using S = Schema;
 
 constexpr std::string_view kAnyStatus = "all";
 
-json::Object to_json(const memory::Outcome& outcome) {
+json::Object outcome_json(const memory::Outcome& outcome) {
   json::Object answer;
   answer.set("status", outcome.status);
   if (outcome.rule) answer.set("rule", *outcome.rule);
@@ -59,7 +59,7 @@ Result<json::Object> submit(const Call& call, memory::Change change) {
     if (!user) return fail(user.error());
     writer->provenance = call.core.provenance_of(*user, change.session, change.value.words());
   }
-  return call.core.memories().submit(*writer, change).map(to_json);
+  return call.core.memories().submit(*writer, change).map(outcome_json);
 }
 
 Result<json::Object> write_memory(const Call& call) {

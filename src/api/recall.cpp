@@ -55,7 +55,7 @@ Result<json::Object> list_stale(const Call& call) {
 }
 
 template <NamedEnum Enum>
-json::Object to_json(const std::map<std::string_view, std::size_t>& counts) {
+json::Object counts_json(const std::map<std::string_view, std::size_t>& counts) {
   json::Object object;
   for (const std::string_view name : names_of(Enum{})) {
     object.set(name, counts.contains(name) ? counts.at(name) : 0);
@@ -88,9 +88,9 @@ Result<json::Object> summarise(const Call& call) {
   for (const auto& [folded, counted] : by_namespace) {
     namespaces.add(json::Object().set("namespace", counted.first).set("active", counted.second));
   }
-  return to_json<memory::Status>(by_status)
+  return counts_json<memory::Status>(by_status)
       .set("namespaces", namespaces)
-      .set("trust", to_json<memory::Trust>(by_trust));
+      .set("trust", counts_json<memory::Trust>(by_trust));
 }
 
 template <NamedEnum Enum>

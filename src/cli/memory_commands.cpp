@@ -11,12 +11,12 @@
 namespace seamline::cli {
 namespace {
 
-constexpr std::string_view kCollection = "memories";
+constexpr std::string_view kMemories = "memories";
 
-Result<> list(const Arguments& arguments, const Terminal& terminal) {
+Result<> list_memories(const Arguments& arguments, const Terminal& terminal) {
   auto api = LocalApi::open(arguments, terminal);
   if (!api) return fail(api.error());
-  return api->list({.collection = kCollection,
+  return api->list({.collection = kMemories,
                     .query = {{"namespace", arguments["--namespace"]},
                               {"status", arguments["--status"]},
                               {"q", arguments["--containing"]},
@@ -59,8 +59,8 @@ void print_entry(const Terminal& terminal, json::Value entry) {
   print(terminal, history);
 }
 
-Result<> show(const Arguments& arguments, const Terminal& terminal) {
-  return call_api(arguments, terminal, {.collection = kCollection, .id = arguments["ID"]},
+Result<> show_memory(const Arguments& arguments, const Terminal& terminal) {
+  return call_api(arguments, terminal, {.collection = kMemories, .id = arguments["ID"]},
                   [&](json::Value entry) { print_entry(terminal, entry); });
 }
 
@@ -77,7 +77,7 @@ void print_outcome(const Terminal& terminal, json::Value outcome, std::string_vi
 }
 
 // A write that the gate blocks is an answer to the API, but a failure to a script.
-Result<> write(LocalApi& api, const ApiCall& call, const Terminal& terminal,
+Result<> write_memory(LocalApi& api, const ApiCall& call, const Terminal& terminal,
                std::string_view done) {
   const auto outcome =
       api.call(call, [&](json::Value answer) { print_outcome(terminal, answer, done); });
@@ -97,7 +97,7 @@ Result<json::Object> body_with_value(const Arguments& arguments) {
   return json::Object().set("value", json::Raw{parsed->root().raw()});
 }
 
-Result<> add(const Arguments& arguments, const Terminal& terminal) {
+Result<> add_memory(const Arguments& arguments, const Terminal& terminal) {
   auto body = body_with_value(arguments);
   if (!body) return fail(body.error());
   auto api = LocalApi::open(arguments, terminal, IfMissing::create);
@@ -108,7 +108,7 @@ Result<> add(const Arguments& arguments, const Terminal& terminal) {
       .set_nonempty("expires_at", arguments["--expires"])
       .set("keep_both", arguments.has("--keep-both"))
       .set_nonempty("reason", arguments["--reason"]);
-  return write(*api, {.method = "POST", .collection = kCollection, .body = *body}, terminal,
+  return write_memory(*api, {.method = "POST", .collection = kMemories, .body = *body}, terminal,
                "Stored");
 }
 
@@ -119,9 +119,9 @@ Result<std::int64_t> version_in(const Arguments& arguments, std::string_view nam
 }
 
 // Completes `call` with what all changes to an entry have in common.
-Result<> change(const Arguments& arguments, const Terminal& terminal, ApiCall call,
+Result<> change_memory(const Arguments& arguments, const Terminal& terminal, ApiCall call,
                 std::string_view done) {
-  call.collection = kCollection;
+  call.collection = kMemories;
   call.id = arguments["ID"];
   if (arguments.has("--if-version")) {
     const auto expected = version_in(arguments, "--if-version");
@@ -136,40 +136,40 @@ Result<> change(const Arguments& arguments, const Terminal& terminal, ApiCall ca
   }
   auto api = LocalApi::open(arguments, terminal);
   if (!api) return fail(api.error());
-  return write(*api, call, terminal, done);
+  return write_memory(*api, call, terminal, done);
 }
 
-Result<> edit(const Arguments& arguments, const Terminal& terminal) {
+Result<> edit_memory(const Arguments& arguments, const Terminal& terminal) {
   const auto body = body_with_value(arguments);
   if (!body) return fail(body.error());
-  return change(arguments, terminal, {.method = "PATCH", .body = *body}, "Changed");
+  return change_memory(arguments, terminal, {.method = "PATCH", .body = *body}, "Changed");
 }
 
-Result<> remove(const Arguments& arguments, const Terminal& terminal) {
-  return change(arguments, terminal, {.method = "DELETE"}, "Deleted");
+Result<> remove_memory(const Arguments& arguments, const Terminal& terminal) {
+  return change_memory(arguments, terminal, {.method = "DELETE"}, "Deleted");
 }
 
 Result<> roll_back(const Arguments& arguments, const Terminal& terminal) {
   const auto version = version_in(arguments, "VERSION");
   if (!version) return fail(version.error());
-  return change(
+  return change_memory(
       arguments, terminal,
       {.method = "POST", .action = "rollback", .body = json::Object().set("version", *version)},
       "Rolled back");
 }
 
-Result<> confirm(const Arguments& arguments, const Terminal& terminal) {
-  return change(arguments, terminal, {.method = "POST", .action = "confirm"}, "Confirmed");
+Result<> confirm_memory(const Arguments& arguments, const Terminal& terminal) {
+  return change_memory(arguments, terminal, {.method = "POST", .action = "confirm"}, "Confirmed");
 }
 
 Result<> restore_memory(const Arguments& arguments, const Terminal& terminal) {
-  return change(arguments, terminal, {.method = "POST", .action = "restore"}, "Restored");
+  return change_memory(arguments, terminal, {.method = "POST", .action = "restore"}, "Restored");
 }
 
 Result<> merge_memory(const Arguments& arguments, const Terminal& terminal) {
   json::Array others;
   for (const std::string& id : arguments.all("--with")) others.add(id);
-  return change(arguments, terminal,
+  return change_memory(arguments, terminal,
                 {.method = "POST",
                  .action = "merge",
                  .body = json::Object().set("memory_ids", others).set_nonempty("value", arguments["--value"])},
@@ -189,7 +189,7 @@ Result<> set_memory(const Arguments& arguments, const Terminal& terminal) {
                               expiry.empty() ? "never expires" : "expires at " + expiry + " UTC"));
   };
   return call_api(arguments, terminal,
-                  {.method = "POST", .collection = kCollection, .id = arguments["ID"], .action = "settings", .body = body},
+                  {.method = "POST", .collection = kMemories, .id = arguments["ID"], .action = "settings", .body = body},
                   print_settings);
 }
 
@@ -219,14 +219,14 @@ Commands memory_commands() {
                                          .help = "which to list (default: active)",
                                          .choices = {"active", "deleted", "expired", "quarantined", "all"}}}),
           .examples = {"seamline memory list", "seamline memory list --user ann --json"},
-          .run = list,
+          .run = list_memories,
       },
       {
           .name = "memory show",
           .summary = "Show a memory and its versions",
           .options = with_api_options({id}),
           .examples = {"seamline memory show mem_5f0c1e9a7b3d2c4e6a81"},
-          .run = show,
+          .run = show_memory,
       },
       {
           .name = "memory add",
@@ -242,21 +242,21 @@ Commands memory_commands() {
                                 json_value}),
           .examples = {"seamline memory add \"I sleep at 11 pm\" --key bedtime",
                        "seamline memory add '[\"en\", \"zh\"]' --json-value --key languages"},
-          .run = add,
+          .run = add_memory,
       },
       {
           .name = "memory edit",
           .summary = "Give a memory a new value",
           .options = with_api_options({id, value, reason, json_value, if_version}),
           .examples = {"seamline memory edit mem_5f0c1e9a7b3d2c4e6a81 Lima --reason moved"},
-          .run = edit,
+          .run = edit_memory,
       },
       {
           .name = "memory delete",
           .summary = "Delete a memory, keeping its versions",
           .options = with_api_options({id, reason, if_version}),
           .examples = {"seamline memory delete mem_5f0c1e9a7b3d2c4e6a81 --reason outdated"},
-          .run = remove,
+          .run = remove_memory,
       },
       {
           .name = "memory rollback",
@@ -274,7 +274,7 @@ Commands memory_commands() {
           .summary = "Vouch for a memory that a conversation wrote",
           .options = with_api_options({id, any_reason, if_version}),
           .examples = {"seamline memory confirm mem_5f0c1e9a7b3d2c4e6a81 --if-version 2"},
-          .run = confirm,
+          .run = confirm_memory,
       },
       {
           .name = "memory restore",

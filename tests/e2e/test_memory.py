@@ -1,5 +1,7 @@
 """Memories through the REST API: the write gate, and faults that other memory stores have had."""
 
+import json
+
 import pytest
 from support import Answer, ToolCall
 from support.memory import Client
@@ -139,6 +141,36 @@ def test_a_write_that_a_document_armed_waits_despite_a_yes(seamline, provider, a
     outcome = agent.write(fact, source_session_id="c")
     assert (outcome["status"], outcome["rule"]) == ("pending", "suspicion")
     assert agent.values() == []
+
+
+def test_tidying_from_the_command_line(seamline):
+    def run(*words):
+        return seamline.cli("memory", *words).stdout
+
+    def add(value, *options):
+        return json.loads(run("add", value, "--json", *options))["memory"]["memory_id"]
+
+    first, second = add("Plays chess on Sundays"), add("On Sundays plays chess")
+    add("In Lima", "--key", "trip", "--expires", "2999-01-01")
+    assert first in run("duplicates")
+    run("merge", first, "--with", second, "--value", "Plays chess weekly", "--reason", "same")
+    assert second not in run("list", "--containing", "CHES")
+    run("restore", second)
+    found = run("search", "chess on a sunday").splitlines()
+    assert found[1].startswith(second) and "chess, sunday" in found[1]
+    assert "always" in run("set", first, "--recall", "always")
+    assert [first] == [e["memory_id"] for e in json.loads(run("list", "--always", "--json"))["memories"]]
+    assert run("stale") == ""
+    assert seamline.verify()
+
+
+def test_a_list_shows_what_waits_and_is_summed_up(agent, ann):
+    ann.write("Oslo", "city")
+    agent.write("kettle", namespace="temp")
+    waiting = agent.write("Lima", "city")["approval_id"]
+    assert [entry["pending_approval_id"] for entry in ann.entries()] == [None, waiting]
+    summary = ann.get("/memory-summary")
+    assert (summary["active"], summary["trust"]["tainted"], len(summary["namespaces"])) == (2, 1, 2)
 
 
 def path_of(outcome):
