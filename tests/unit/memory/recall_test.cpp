@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "memory/search.h"
 #include "unit/memory/fixture.h"
 
