@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.h"
 #include "gateway/identity.h"
@@ -12,10 +13,22 @@
 namespace seamline::gateway {
 namespace {
 
-// The API whose conversations are posted to `path`, if any.
-const wire::Dialect* dialect_at(std::string_view path) {
-  return path == "/v1/chat/completions" ? &wire::chat_completions() : nullptr;
-}
+struct Route {
+  std::string_view path;
+  const wire::Dialect& (*dialect)();
+  Treatment treatment;
+};
+
+constexpr auto kPosts = std::to_array<Route>({
+    {"/v1/chat/completions", wire::chat_completions, Treatment::checked},
+    {"/v1/responses", wire::openai_responses, Treatment::checked},
+    {"/v1/responses/compact", wire::openai_compaction, Treatment::checked},
+    {"/v1/responses/input_tokens", wire::openai_responses, Treatment::counted},
+    {"/v1/messages", wire::anthropic_messages, Treatment::checked},
+    {"/v1/messages/count_tokens", wire::anthropic_messages, Treatment::counted},
+    {"/v1/embeddings", wire::chat_completions, Treatment::unchecked},
+    {"/v1/moderations", wire::chat_completions, Treatment::unchecked},
+});
 
 // A provider may resolve dots and escapes, and so be led to another route.
 bool names_a_model(std::string_view path) {
@@ -27,11 +40,17 @@ bool names_a_model(std::string_view path) {
          });
 }
 
-// No model answers a conversation on these routes.
-bool needs_no_check(const net::Request& request) {
+std::optional<Route> route_of(const net::Request& request) {
   const std::string_view path = request.path();
-  if (request.method == "GET") return path == "/v1/models" || names_a_model(path);
-  return request.method == "POST" && (path == "/v1/embeddings" || path == "/v1/moderations");
+  if (request.method == "GET" && (path == "/v1/models" || names_a_model(path))) {
+    // Both vendors list their models here, and a client's key must reach only its own.
+    const bool is_anthropics = net::find_header(request.headers, "anthropic-version") != nullptr;
+    return Route{path, is_anthropics ? wire::anthropic_messages : wire::chat_completions,
+                 Treatment::unchecked};
+  }
+  const auto* const found = std::ranges::find(kPosts, path, &Route::path);
+  if (request.method != "POST" || found == kPosts.end()) return std::nullopt;
+  return *found;
 }
 
 Error no_route(const net::Request& request) {
@@ -42,9 +61,16 @@ Error no_route(const net::Request& request) {
             fmt::format("there is no route {}; a client's base URL must end in /v1", route),
             "no_such_route"};
   }
+  if (request.path().starts_with("/v1/v1/")) {
+    return {ErrorKind::not_found,
+            fmt::format("there is no route {}; this client adds /v1 itself, so take it off the "
+                        "base URL",
+                        route),
+            "no_such_route"};
+  }
   return {ErrorKind::forbidden,
           fmt::format("{} could carry a conversation that isn't checked, so it is not passed on; "
-                      "use POST /v1/chat/completions",
+                      "use POST /v1/chat/completions, /v1/responses or /v1/messages",
                       route),
           "unchecked_route"};
 }
@@ -52,11 +78,9 @@ Error no_route(const net::Request& request) {
 }  // namespace
 
 net::Task<> handle(const Context& context, net::Request& request, net::Responder& responder) {
-  const wire::Dialect* dialect = dialect_at(request.path());
-  if (dialect != nullptr && request.method == "POST") {
-    co_await relay_checked(context, *dialect, request, responder);
-  } else if (needs_no_check(request)) {
-    co_await relay_unchecked(context, request, responder);
+  const std::optional<Route> route = route_of(request);
+  if (route) {
+    co_await relay(context, route->dialect(), route->treatment, request, responder);
   } else {
     net::Response refusal = error_response(request.path(), no_route(request));
     co_await responder.send(std::move(refusal));
@@ -64,8 +88,8 @@ net::Task<> handle(const Context& context, net::Request& request, net::Responder
 }
 
 net::Response error_response(std::string_view path, const Error& error) {
-  const wire::Dialect* dialect = dialect_at(path);
-  return response_for(dialect != nullptr ? *dialect : wire::chat_completions(), error);
+  const bool is_anthropics = text::contains(path, "/messages");
+  return response_for(is_anthropics ? wire::anthropic_messages() : wire::chat_completions(), error);
 }
 
 }  // namespace seamline::gateway

@@ -5,28 +5,31 @@
 
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/this_coro.hpp>
+#include <boost/asio/use_awaitable.hpp>
 
 #include "base/text.h"
+#include "gateway/check.h"
 #include "gateway/identity.h"
 #include "gateway/outlet.h"
 
 namespace seamline::gateway {
 namespace {
 
+using SteadyClock = std::chrono::steady_clock;
+
 constexpr std::string_view kRoot = "/v1";
 // More would overflow some clients' limit on headers. The metadata has them all.
 constexpr std::size_t kMaxApprovalsInHeader = 50;
 // How long a provider may take to end its body after its last event.
 constexpr std::chrono::milliseconds kEndGrace{500};
+// A decision may be made in another process, so it is looked for in the database.
+constexpr std::chrono::milliseconds kDecisionInterval{250};
 
-std::string header_of(const net::Headers& headers, std::string_view name) {
-  const std::string* value = net::find_header(headers, name);
-  return value == nullptr ? std::string() : text::lower(*value);
-}
-
-bool is_compressed(const net::Headers& headers) {
-  const std::string encoding = header_of(headers, "Content-Encoding");
-  return !encoding.empty() && encoding != "identity";
+net::Client& provider_of(const Context& context, const wire::Dialect& dialect) {
+  net::Client* const own = dialect.name() == "responses"  ? context.responses_provider
+                           : dialect.name() == "messages" ? context.messages_provider
+                                                          : nullptr;
+  return own != nullptr ? *own : context.provider;
 }
 
 class Relay {
@@ -34,94 +37,55 @@ class Relay {
   Relay(const Context& context, const wire::Dialect& dialect, net::Request& request,
         net::Responder& responder)
       : context_(context),
-        dialect_(dialect),
         request_(request),
+        check_(context, dialect, request),
         outlet_(responder, dialect),
-        call_(context.provider.call()) {
+        call_(provider_of(context, dialect).call()) {
+    check_.report().api = dialect.name();
     responder.on_hangup([call = call_, gone = hung_up_] {
       *gone = true;
       call->cancel();
     });
   }
 
-  net::Task<> run_unchecked() {
-    Result<> done = co_await on_worker(&Relay::admit);
+  net::Task<> pass(Result<> (Check::*prepare)()) {
+    Result<> done = co_await on_worker(prepare);
     if (done) done = co_await ask();
     if (done) done = co_await pass_body();
     if (!done) co_await outlet_.fail(done.error());
   }
 
   net::Task<> run_checked() {
-    Result<> done = co_await on_worker(&Relay::open);
-    if (done) done = co_await ask();
-    if (done && head_.status >= 400) {
-      done = co_await pass_body();
-    } else if (done && is_compressed(head_.headers)) {
-      done = fail(ErrorKind::upstream_failed,
-                  "the provider compressed its answer unasked, so it can't be checked",
-                  "unreadable_answer");
-    } else if (done && is_stream()) {
-      done = co_await relay_stream();
-    } else if (done) {
-      done = co_await relay_whole();
+    Result<> done = co_await on_worker(&Check::open);
+    if (done) {
+      outlet_.add_header("X-Seamline-Conversation-Id", check_.conversation().str());
+      done = co_await ask();
     }
-    if (done) co_return;
-
-    call_->cancel();
-    // Before the client hears of the failure, since it may send back at once what it has.
-    if (exchange_ && (outlet_.begun() || *hung_up_)) co_await on_worker(&Relay::abandon);
-    if (provider_error_) {
-      co_await outlet_.fail_as_provider(*provider_error_);
-    } else {
-      co_await outlet_.fail(done.error());
-    }
+    if (done) done = co_await relay_answer();
+    if (!done) co_await break_off(done.error());
+    if (context_.report) context_.report(check_.report());
   }
 
  private:
-  net::Task<Result<>> on_worker(Result<> (Relay::*step)()) {
+  net::Task<Result<>> on_worker(std::function<Result<>(Check&)> step) {
     Result<> result;
     std::function<void()> work = [&] {
       try {
-        result = (this->*step)();
+        result = step(check_);
       } catch (const std::exception& exception) {
         spdlog::error("an exchange failed: {}", exception.what());
         result = fail(ErrorKind::internal,
                       "the exchange could not be checked or recorded; the server's log says why");
       }
     };
+    const auto start = SteadyClock::now();
     co_await context_.workers.run(std::move(work));
+    check_.report().checking += SteadyClock::now() - start;
     co_return result;
   }
 
-  Result<> admit() {
-    return authenticate(context_.core.tokens(), request_).map([](const access::Principal&) {});
-  }
-
-  Result<> open() {
-    auto principal = authenticate(context_.core.tokens(), request_);
-    if (!principal) return fail(principal.error());
-    auto conversation = conversation_of(request_);
-    if (!conversation) return fail(conversation.error());
-    if (is_compressed(request_.headers)) {
-      return fail(ErrorKind::invalid, "send the body without a Content-Encoding",
-                  "compressed_request");
-    }
-    auto question = dialect_.read(request_.body, context_.limits);
-    if (!question) return fail(question.error());
-    question_ = std::move(*question);
-    auto user = user_of(*principal, request_, question_->user());
-    if (!user) return fail(user.error());
-
-    guard::Request checked = question_->take_request();
-    checked.principal = std::move(*principal);
-    checked.user = std::move(*user);
-    checked.conversation = std::move(*conversation);
-    auto exchange = guard::Exchange::open(context_.core, std::move(checked));
-    if (!exchange) return fail(exchange.error());
-    exchange_ = std::move(*exchange);
-    if (!exchange_->observes()) request_.body = question_->rewrite(exchange_->plan());
-    outlet_.add_header("X-Seamline-Conversation-Id", exchange_->conversation().str());
-    return {};
+  net::Task<Result<>> on_worker(Result<> (Check::*step)()) {
+    return on_worker(std::function<Result<>(Check&)>(step));
   }
 
   net::Task<Result<>> ask() {
@@ -129,6 +93,7 @@ class Relay {
                           passing(request_.headers), std::move(request_.body)};
     auto head = co_await call_->send(std::move(upstream));
     if (!head) co_return fail(head.error());
+    check_.report().provider_status = head->status;
     // The client would follow it to the provider, and past the gate.
     if (head->status / 100 == 3 && head->status != 304) {
       co_return fail(ErrorKind::upstream_failed,
@@ -147,33 +112,29 @@ class Relay {
     co_return Result<>();
   }
 
-  bool is_stream() const {
-    const std::string type = header_of(head_.headers, "Content-Type");
-    return type.starts_with("text/event-stream") ||
-           (question_->streams() && !type.starts_with("application/json"));
-  }
-
-  wire::TextGate text_gate() {
-    return [this](std::size_t choice, std::string_view piece) {
-      return exchange_->pass_text(choice, piece);
-    };
+  net::Task<Result<>> relay_answer() {
+    if (head_.status >= 400) return pass_body();
+    const std::string* named = net::find_header(head_.headers, "Content-Type");
+    const std::string type = named == nullptr ? "" : text::lower(*named);
+    is_stream_ = type.starts_with("text/event-stream") ||
+                 (check_.question().streams() && !type.starts_with("application/json"));
+    return is_stream_ && !is_compressed(head_.headers) ? relay_stream() : relay_whole();
   }
 
   net::Task<Result<>> relay_whole() {
+    if (is_compressed(head_.headers)) {
+      co_return fail(ErrorKind::upstream_failed,
+                     "the provider compressed its answer unasked, so it can't be checked",
+                     "unreadable_answer");
+    }
     auto body = co_await call_->read_all(context_.max_answer_bytes);
     if (!body) co_return fail(body.error());
     rest_ = std::move(*body);
-    co_return co_await conclude(&Relay::judge_whole);
-  }
-
-  Result<> judge_whole() {
-    const auto answer = question_->read_answer(rest_, text_gate());
-    if (!answer) return fail(answer.error());
-    return *answer ? judge(**answer) : Result<>();
+    co_return co_await conclude();
   }
 
   net::Task<Result<>> relay_stream() {
-    stream_ = question_->read_stream(text_gate());
+    wire::StreamedAnswer& stream = check_.begin_stream();
     std::size_t total = 0;
     for (bool ended = false; !ended && !saw_last_;) {
       const auto bytes = co_await call_->read_some();
@@ -185,31 +146,32 @@ class Relay {
       }
       ended = bytes->empty();
       ended ? events_.finish() : events_.feed(*bytes);
-      const Result<> taken = take_events();
+      const Result<> taken = take_events(stream);
       const bool is_overdue = outlet_.silence() >= context_.keep_alive_after;
       if (taken && is_overdue && !saw_last_) outlet_.queue(wire::sse::kKeepAlive);
       if (has_text_ || (taken && is_overdue)) co_await outlet_.flush();
       if (!taken) co_return taken;
     }
     co_await read_to_end();
-    co_return co_await conclude(&Relay::judge_stream);
+    co_return co_await conclude();
   }
 
-  Result<> take_events() {
+  Result<> take_events(wire::StreamedAnswer& stream) {
     while (auto event = saw_last_ ? std::nullopt : events_.next()) {
-      const auto step = stream_->take(*event);
+      auto step = stream.take(*event);
       if (!step) return fail(step.error());
       if (step->is_error) {
         provider_error_ = std::move(event);
+        error_events_ = std::move(step->events);
         return fail(ErrorKind::upstream_failed, "the provider sent an error");
       }
       saw_last_ = step->is_last;
       // Even an observer keeps the end back, so that the record is there before the next request.
-      if (exchange_->observes() && (step->waits || !rest_.empty())) {
+      if (check_.observes() && (step->waits || !rest_.empty())) {
         rest_ += event->raw;
         continue;
       }
-      outlet_.queue(exchange_->observes() ? event->raw : step->events);
+      outlet_.queue(check_.observes() ? event->raw : step->events);
       has_text_ |= step->has_text;
     }
     return {};
@@ -225,80 +187,102 @@ class Relay {
     co_await call_->read_all(context_.max_answer_bytes);
   }
 
-  Result<> judge_stream() { return judge(*stream_); }
-
-  Result<> judge(wire::Answer& answer) {
-    const auto proposals = answer.proposals();
-    if (!proposals) return fail(proposals.error());
-    auto outcome = exchange_->close(*proposals);
-    if (!outcome) return fail(outcome.error());
-    outcome_ = std::move(*outcome);
-    const auto closed = std::move(exchange_);
-    if (!closed->observes() && !outcome_.refusal) rest_ = answer.release(outcome_);
-    return {};
+  // An approval would be spent on a call that nobody gets.
+  Result<> still_wanted() const {
+    return *hung_up_ ? fail(ErrorKind::upstream_failed, "the client hung up") : Result<>();
   }
 
-  net::Task<Result<>> conclude(Result<> (Relay::*judging)()) {
-    // An approval would be spent on a call that nobody gets.
-    if (*hung_up_) co_return fail(ErrorKind::upstream_failed, "the client hung up");
-    const Result<> judged = co_await on_worker(judging);
-    if (!judged) co_return judged;
-    name_approvals();
-    if (outcome_.refusal) {
-      const Error refusal{ErrorKind::forbidden, outcome_.refusal->message, outcome_.refusal->code};
-      co_await outlet_.fail(refusal, outcome_.metadata);
+  net::Task<Result<>> conclude() {
+    std::function<Result<>(Check&)> judge = [this](Check& check) {
+      return is_stream_ ? check.judge() : check.judge_whole(rest_);
+    };
+    Result<> done = still_wanted();
+    if (done) done = co_await on_worker(std::move(judge));
+    if (done && !check_.awaited().empty()) done = co_await await_decisions();
+    if (!done) co_return done;
+
+    const guard::Outcome& outcome = check_.outcome();
+    name_approvals(outcome.approvals);
+    if (outcome.refusal) {
+      const Error refusal{ErrorKind::forbidden, outcome.refusal->message, outcome.refusal->code};
+      co_await outlet_.fail(refusal, outcome.metadata);
     } else {
-      co_await outlet_.finish(std::move(rest_));
+      std::string rest = std::move(check_.released() ? *check_.released() : rest_);
+      co_await outlet_.finish(std::move(rest));
     }
     co_return Result<>();
   }
 
-  void name_approvals() {
-    std::vector<std::string_view> ids;
-    for (const ApprovalId& id : outcome_.approvals) {
-      if (ids.size() < kMaxApprovalsInHeader) ids.emplace_back(id.str());
+  net::Task<Result<>> await_decisions() {
+    const auto deadline = SteadyClock::now() + context_.core.policy().approvals.wait;
+    const auto executor = co_await boost::asio::this_coro::executor;
+    boost::asio::steady_timer pause(executor);
+    if (is_stream_) name_approvals(check_.awaited());
+    Result<> done;
+    while (done && !check_.awaited().empty() && SteadyClock::now() < deadline) {
+      if (is_stream_ && (!outlet_.begun() || outlet_.silence() >= context_.keep_alive_after)) {
+        outlet_.queue(wire::sse::kKeepAlive);
+        co_await outlet_.flush();
+      }
+      pause.expires_after(kDecisionInterval);
+      co_await pause.async_wait(boost::asio::use_awaitable);
+      done = co_await on_worker(&Check::look_for_decisions);
+      if (done) done = still_wanted();
     }
-    if (!ids.empty())
-      outlet_.add_header("X-Seamline-Approvals", fmt::to_string(fmt::join(ids, ", ")));
+    if (done) done = co_await on_worker(&Check::close);
+    co_return done;
   }
 
-  Result<> abandon() {
-    exchange_->abandon();
-    return {};
+  void name_approvals(const std::vector<ApprovalId>& approvals) {
+    std::vector<std::string_view> ids;
+    for (const ApprovalId& id : approvals) {
+      if (ids.size() < kMaxApprovalsInHeader) ids.emplace_back(id.str());
+    }
+    if (ids.empty()) return;
+    outlet_.add_header("X-Seamline-Approvals", fmt::to_string(fmt::join(ids, ", ")));
+  }
+
+  net::Task<> break_off(Error error) {
+    call_->cancel();
+    check_.report().failure = error.kind;
+    // Before the client hears of the failure, since it may send back at once what it has.
+    if (check_.is_open() && (outlet_.begun() || *hung_up_)) co_await on_worker(&Check::abandon);
+    if (!error_events_.empty()) {
+      co_await outlet_.finish(std::move(error_events_));
+    } else if (provider_error_) {
+      co_await outlet_.fail_as_provider(*provider_error_);
+    } else {
+      co_await outlet_.fail(error);
+    }
   }
 
   const Context& context_;
-  const wire::Dialect& dialect_;
   net::Request& request_;
+  Check check_;
   Outlet outlet_;
   std::shared_ptr<net::Call> call_;
   std::shared_ptr<bool> hung_up_ = std::make_shared<bool>(false);
-
-  std::unique_ptr<wire::Question> question_;
-  std::unique_ptr<guard::Exchange> exchange_;  // Null again once it is stored.
-  net::Response head_;                         // The provider's.
-  std::string rest_;                           // What the client gets after the verdict.
-  guard::Outcome outcome_;
+  net::Response head_;  // The provider's.
+  std::string rest_;    // The provider's bytes that wait for the verdict.
 
   wire::sse::Parser events_;
-  std::unique_ptr<wire::StreamedAnswer> stream_;
   std::optional<wire::sse::Event> provider_error_;
+  std::string error_events_;
+  bool is_stream_ = false;
   bool has_text_ = false;
   bool saw_last_ = false;
 };
 
 }  // namespace
 
-net::Task<> relay_checked(const Context& context, const wire::Dialect& dialect,
-                          net::Request& request, net::Responder& responder) {
+net::Task<> relay(const Context& context, const wire::Dialect& dialect, Treatment treatment,
+                  net::Request& request, net::Responder& responder) {
   Relay relay(context, dialect, request, responder);
-  co_await relay.run_checked();
-}
-
-net::Task<> relay_unchecked(const Context& context, net::Request& request,
-                            net::Responder& responder) {
-  Relay relay(context, wire::chat_completions(), request, responder);
-  co_await relay.run_unchecked();
+  if (treatment == Treatment::checked) {
+    co_await relay.run_checked();
+  } else {
+    co_await relay.pass(treatment == Treatment::counted ? &Check::prepare_count : &Check::admit);
+  }
 }
 
 }  // namespace seamline::gateway

@@ -5,10 +5,13 @@
 // One request's way to the provider, and its answer's way back.
 namespace seamline::gateway {
 
-net::Task<> relay_checked(const Context& context, const wire::Dialect& dialect,
-                          net::Request& request, net::Responder& responder);
-// For routes that carry no conversation. Only the caller's identity is checked.
-net::Task<> relay_unchecked(const Context& context, net::Request& request,
-                            net::Responder& responder);
+enum class Treatment : std::uint8_t {
+  checked,
+  counted,    // The provider only counts a conversation's tokens.
+  unchecked,  // There is no conversation, so only the caller's identity is checked.
+};
+
+net::Task<> relay(const Context& context, const wire::Dialect& dialect, Treatment treatment,
+                  net::Request& request, net::Responder& responder);
 
 }  // namespace seamline::gateway

@@ -1,11 +1,11 @@
-#include <fmt/core.h>
-
 #include <deque>
 
 #include "base/json_writer.h"
 #include "wire/chat_answer.h"
 #include "wire/chat_message.h"
+#include "wire/content.h"
 #include "wire/dialect.h"
+#include "wire/errors.h"
 #include "wire/members.h"
 #include "wire/splice.h"
 
@@ -32,19 +32,6 @@ bool forces_call(json::Value choice) {
          choice["allowed_tools"]["mode"].text() == "required";
 }
 
-// Calls `read` on each element of a list, and names the one that is malformed.
-void read_each(json::Value list, const auto& read) {
-  std::size_t index = 0;
-  for (const json::Value element : list_of(list)) {
-    try {
-      read(element);
-    } catch (const Malformed& malformed) {
-      throw Malformed(fmt::format("{}[{}]: {}", list.key(), index, malformed.what()));
-    }
-    ++index;
-  }
-}
-
 class ChatQuestion final : public Question {
  public:
   explicit ChatQuestion(json::Document body) : body_(std::move(body)) {
@@ -54,10 +41,7 @@ class ChatQuestion final : public Question {
     if (!messages.is_array() || messages.size() == 0) {
       throw Malformed("\"messages\" must be a list of at least one message");
     }
-    if (stream.has_value() && stream.kind() != json::Kind::boolean) {
-      throw Malformed("\"stream\" must be true or false");
-    }
-    streams_ = stream.is_true();
+    streams_ = flag_of(stream);
     user_ = text_of(user).empty() ? text_of(safety_identifier) : user.text();
     request_.wants_json = format.has_value() && format["type"].text() != "text";
     request_.messages.reserve(messages.size());
@@ -98,26 +82,27 @@ class ChatQuestion final : public Question {
   }
 
  private:
-  static bool is_dropped(const history::Rewrite& rewrite) {
-    return rewrite.action == history::Rewrite::Action::drop;
-  }
-
   void read_tools() {
-    const auto [tools, functions, tool_choice, function_call, web_search, enable_search] =
+    const auto [tools, functions, tool_choice, function_call, web_search, enable_search,
+                enable_code] =
         pick(body_.root(), "the body", "tools", "functions", "tool_choice", "function_call",
-             "web_search_options", "enable_search");
+             "web_search_options", "enable_search", "enable_code_interpreter");
     request_.forces_call = forces_call(tool_choice) || forces_call(function_call);
     read_each(tools, [&](json::Value tool) { request_.tools.push_back(read_tool(tool)); });
     read_each(functions, [&](json::Value function) {
       request_.tools.push_back(read_function(function, function));
     });
-    for (const json::Value option : {web_search, enable_search}) {
-      if (!option.has_value() || option.raw() == "false") continue;
-      const auto definition = json::Object().set(option.key(), json::Raw{option.raw()});
-      request_.tools.push_back({.name = "web_search",
-                                .definition = joined_.emplace_back(definition.str()),
-                                .hosted = true});
-    }
+    read_option("web_search", web_search);
+    read_option("web_search", enable_search);
+    read_option("code_interpreter", enable_code);
+  }
+
+  // An option that switches on a tool of the provider's.
+  void read_option(std::string_view tool, json::Value option) {
+    if (!option.has_value() || option.raw() == "false") return;
+    const auto definition = json::Object().set(option.key(), json::Raw{option.raw()});
+    request_.tools.push_back(
+        {.name = tool, .definition = joined_.emplace_back(definition.str()), .hosted = true});
   }
 
   json::Document body_;
@@ -127,57 +112,25 @@ class ChatQuestion final : public Question {
   bool streams_ = false;
 };
 
-std::string_view type_of(ErrorKind kind) {
-  switch (kind) {
-    case ErrorKind::unauthenticated:
-      return "authentication_error";
-    case ErrorKind::forbidden:
-      return "permission_error";
-    case ErrorKind::over_quota:
-      return "rate_limit_error";
-    case ErrorKind::upstream_failed:
-    case ErrorKind::upstream_timeout:
-    case ErrorKind::internal:
-      return "server_error";
-    default:
-      return "invalid_request_error";
-  }
-}
-
 class ChatCompletions final : public Dialect {
  public:
-  Result<std::unique_ptr<Question>> read(std::string_view body,
-                                         const Limits& limits) const override {
-    auto document = json::Document::parse(body, {.depth = limits.depth});
-    if (!document) return fail(document.error());
-    if (const std::size_t turns = (*document)["messages"].size(); turns > limits.turns) {
-      return fail(ErrorKind::too_large,
-                  fmt::format("the request has {} messages, and the limit is {}; trim the history, "
-                              "or raise the server's limit",
-                              turns, limits.turns),
-                  "too_many_turns");
-    }
-    try {
-      return std::make_unique<ChatQuestion>(std::move(*document));
-    } catch (const Malformed& malformed) {
-      return fail(ErrorKind::invalid, malformed.what(), "malformed_request");
-    }
-  }
+  std::string_view name() const override { return "chat"; }
 
   std::string error_body(const Error& error, std::string_view metadata) const override {
-    const std::string_view prefix = error.message.starts_with("Seamline") ? "" : "Seamline: ";
-    json::Object body;
-    body.set("error", json::Object()
-                          .set("message", std::string(prefix) + error.message)
-                          .set("type", type_of(error.kind))
-                          .set("param", json::kNull)
-                          .set_or_null("code", error.code));
-    if (!metadata.empty()) body.set("seamline", json::Raw{metadata});
-    return body.str();
+    return openai_error(error, metadata).str();
   }
 
   std::string error_event(const Error& error, std::string_view metadata) const override {
     return sse::event(error_body(error, metadata));
+  }
+
+ private:
+  Result<std::unique_ptr<Question>> question_of(json::Document body, const Limits& limits,
+                                                const ShelfOf& /*shelf_of*/) const override {
+    if (const std::size_t turns = body["messages"].size(); turns > limits.turns) {
+      return too_many_turns(turns, limits.turns);
+    }
+    return std::make_unique<ChatQuestion>(std::move(body));
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include "wire/chat_calls.h"
 #include "wire/chat_message.h"
+#include "wire/errors.h"
 #include "wire/extras.h"
 #include "wire/members.h"
 #include "wire/splice.h"
@@ -145,21 +146,10 @@ bool is_heading(std::string_view key) {
       key, {"id", "object", "created", "model", "system_fingerprint", "service_tier", "usage"});
 }
 
-bool reports_error(json::Value body) {
-  const json::Value error = body["error"];
-  return (error.is_object() || error.is_string()) && !is_empty(error);
-}
-
 Result<std::unique_ptr<Answer>> read_answer(std::string_view body, const TextGate& gate) {
-  auto document = json::Document::parse(body);
-  if (!document) return unreadable_answer(document.error().message);
-  const json::Value root = document->root();
-  if (reports_error(root) && is_empty(root["choices"]) && !carries_call(root)) return nullptr;
-  try {
-    return std::make_unique<WholeAnswer>(std::move(*document), gate);
-  } catch (const Malformed& malformed) {
-    return unreadable_answer(malformed.what());
-  }
+  return read_whole(body, "choices", [&](json::Document document) {
+    return std::make_unique<WholeAnswer>(std::move(document), gate);
+  });
 }
 
 }  // namespace seamline::wire::chat

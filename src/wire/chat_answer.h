@@ -31,7 +31,5 @@ struct Said {
 
 // The members of a body, or of a chunk, that say nothing about the answer's content.
 bool is_heading(std::string_view key);
-// Some providers send an error under the status 200, as a body or as a chunk.
-bool reports_error(json::Value body);
 
 }  // namespace seamline::wire::chat

@@ -19,11 +19,6 @@ history::Message read_message(json::Value value, std::deque<std::string>& joined
 // For a message that read_message() accepted, and that isn't dropped.
 void rewrite_message(Splice& splice, json::Value message, const history::Rewrite& rewrite);
 
-// The string that holds a content part's text; missing if the part is an attachment.
-json::Value text_of_part(json::Value part);
-// The strings that make up a message's text, in order.
-std::vector<json::Value> strings_of(json::Value content, json::Value refusal);
-
 // DeepSeek and Qwen call it `reasoning_content`, and Ollama and vLLM `reasoning`. The record is a
 // JSON object with those that aren't empty, so that each goes back under its own name.
 std::string encode_reasoning(std::string_view reasoning_content, std::string_view reasoning);

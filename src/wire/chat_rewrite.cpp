@@ -4,8 +4,8 @@
 #include "history/envelope.h"
 #include "wire/chat_calls.h"
 #include "wire/chat_message.h"
+#include "wire/content.h"
 #include "wire/members.h"
-#include "wire/text_edits.h"
 
 namespace seamline::wire::chat {
 namespace {
@@ -85,7 +85,7 @@ void replace_text(Splice& splice, json::Value message, std::string_view text) {
   if (!content.is_array()) {
     splice.set(message, "content", json::quote(text));
   } else if (!text.empty() || attachments == 0) {
-    splice.append(content, json::Object().set("type", "text").set("text", text).str());
+    splice.append(content, text_part("text", text));
   }
 }
 
@@ -99,15 +99,12 @@ void rewrite_text(Splice& splice, json::Value message, const Rewrite& rewrite) {
   }
   if (!changes) return;
 
-  const std::string suffix = rewrite.suffix.empty() ? "" : "\n\n" + std::string(rewrite.suffix);
   const std::vector<json::Value> strings = strings_of(content, message["refusal"]);
   if (rewrite.text || strings.empty()) {
-    const std::vector edits(rewrite.edits.begin(), rewrite.edits.end());
-    replace_text(splice, message, history::apply_edits(rewrite.text.value_or(""), edits) + suffix);
-    return;
+    replace_text(splice, message, rewritten_text(rewrite));
+  } else {
+    edit_strings(splice, strings, rewrite);
   }
-  splice_edits(splice, strings, rewrite.edits);
-  if (!suffix.empty()) splice.replace_text(end_of(strings.back()), suffix);
 }
 
 void restore_members(Splice& splice, json::Value message, const Rewrite& rewrite) {

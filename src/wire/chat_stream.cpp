@@ -4,6 +4,7 @@
 #include "wire/chat_answer.h"
 #include "wire/chat_calls.h"
 #include "wire/chat_message.h"
+#include "wire/errors.h"
 #include "wire/extras.h"
 #include "wire/members.h"
 #include "wire/splice.h"
@@ -44,10 +45,6 @@ void each_extra(json::Value entry, const std::function<void(json::Value, bool)>&
   for (const json::Value member : entry["delta"]) {
     if (!Said::covers(member.key()) && !is_empty(member)) visit(member, true);
   }
-}
-
-json::Document reparse(std::string_view json) {
-  return json::Document::parse(json).value();
 }
 
 // Text goes on as it arrives. Calls, finish reasons and usage wait for the verdict, and so do

@@ -6,7 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json.h"
 #include "guard/exchange.h"
+#include "wire/shelf.h"
 #include "wire/sse.h"
 
 // All that the gateway needs to know of one vendor's API. Nothing here knows HTTP.
@@ -29,6 +31,8 @@ class Answer {
   virtual Result<std::vector<guard::Proposal>> proposals() = 0;
   // All that the client has still to get: the body, or the stream's remaining events.
   virtual std::string release(const guard::Outcome& outcome) = 0;
+  // What the client has been given so far, if a later request can refer to it.
+  virtual Given given() const { return {}; }
 };
 
 // What came of one event of a stream.
@@ -37,7 +41,8 @@ struct Step {
   bool has_text = false;  // They hold something for a person to read.
   bool waits = false;     // The event holds part of a call, or tells that a choice is over.
   bool is_last = false;
-  bool is_error = false;  // The provider's own, in its own shape.
+  // The provider's own. The stream ends with `events`, or with the event itself if there are none.
+  bool is_error = false;
 };
 
 class StreamedAnswer : public Answer {
@@ -62,6 +67,11 @@ class Question {
   virtual Result<std::unique_ptr<Answer>> read_answer(std::string_view body,
                                                       const TextGate& gate) const = 0;
   virtual std::unique_ptr<StreamedAnswer> read_stream(TextGate gate) const = 0;
+
+  // Whether the client expects the provider to remember this exchange.
+  virtual bool is_kept() const { return false; }
+  virtual void keep(Shelf& /*shelf*/, const ConversationId& /*conversation*/,
+                    const Given& /*answer*/) const {}
 };
 
 // Thread-safe.
@@ -69,13 +79,24 @@ class Dialect {
  public:
   virtual ~Dialect() = default;
 
-  virtual Result<std::unique_ptr<Question>> read(std::string_view body,
-                                                 const Limits& limits) const = 0;
+  virtual std::string_view name() const = 0;
+  // Without a shelf, a request that refers to earlier ones fails.
+  Result<std::unique_ptr<Question>> read(std::string_view body, const Limits& limits,
+                                         const ShelfOf& shelf_of = {}) const;
   // An error in the vendor's shape. `metadata` is guard::Outcome's, or empty.
   virtual std::string error_body(const Error& error, std::string_view metadata) const = 0;
   virtual std::string error_event(const Error& error, std::string_view metadata) const = 0;
+
+ private:
+  // Throws Malformed.
+  virtual Result<std::unique_ptr<Question>> question_of(json::Document body, const Limits& limits,
+                                                        const ShelfOf& shelf_of) const = 0;
 };
 
 const Dialect& chat_completions();
+const Dialect& openai_responses();
+// POST /v1/responses/compact, whose answer stands for the whole history.
+const Dialect& openai_compaction();
+const Dialect& anthropic_messages();
 
 }  // namespace seamline::wire

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "wire/splice.h"
 
 namespace seamline::wire {
 namespace {
@@ -44,6 +45,37 @@ json::Value list_of(json::Value member) {
   return member;
 }
 
+bool flag_of(json::Value member) {
+  if (member.has_value() && member.kind() != json::Kind::boolean) {
+    throw Malformed(fmt::format("\"{}\" must be true or false", member.key()));
+  }
+  return member.is_true();
+}
+
+void read_each(json::Value list, const std::function<void(json::Value)>& read) {
+  std::size_t index = 0;
+  for (const json::Value element : list_of(list)) {
+    try {
+      read(element);
+    } catch (const Malformed& malformed) {
+      throw Malformed(fmt::format("{}[{}]: {}", list.key(), index, malformed.what()));
+    }
+    ++index;
+  }
+}
+
+json::Document reparse(std::string_view json) {
+  // Records wrap what a request or an answer held in a few more levels.
+  constexpr std::size_t kDepth = 1024;
+  return json::Document::parse(json, {.depth = kDepth}).value();
+}
+
+std::string without(json::Value object, std::initializer_list<std::string_view> keys) {
+  Splice splice(object.raw());
+  splice.retain(object, [&](json::Value member) { return !is_among(member.key(), keys); });
+  return splice.str();
+}
+
 bool is_empty(json::Value value) {
   if (value.is_string()) return value.text().empty();
   if (!value.is_array() && !value.is_object()) return !value.has_value();
@@ -55,17 +87,6 @@ bool is_empty(json::Value value) {
 
 std::string quoted(std::string_view text) {
   return fmt::format("\"{}\"", text::printable(text::shorten(text, 40)));
-}
-
-tl::unexpected<Error> unreadable_answer(std::string_view why) {
-  return fail(ErrorKind::upstream_failed,
-              fmt::format("the provider's answer can't be checked: {}", why), "unreadable_answer");
-}
-
-tl::unexpected<Error> unfinished_answer() {
-  return fail(ErrorKind::upstream_failed,
-              "the provider's answer broke off before its end, so no tool call was released",
-              "unfinished_answer");
 }
 
 }  // namespace seamline::wire

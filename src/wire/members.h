@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -40,12 +41,18 @@ auto pick(json::Value object, std::string_view what, const Keys&... keys) {
 std::string_view text_of(json::Value member);
 json::Value list_of(json::Value member);
 
+bool flag_of(json::Value member);
+// Calls `read` on each element of a list, and names the one that is malformed.
+void read_each(json::Value list, const std::function<void(json::Value)>& read);
+
+// For JSON that we wrote, or have parsed before.
+json::Document reparse(std::string_view json);
+// The object without those members.
+std::string without(json::Value object, std::initializer_list<std::string_view> keys);
+
 // Null, "", or a container of nothing else.
 bool is_empty(json::Value value);
 // Users' text, quoted for an error.
 std::string quoted(std::string_view text);
-
-tl::unexpected<Error> unreadable_answer(std::string_view why);
-tl::unexpected<Error> unfinished_answer();
 
 }  // namespace seamline::wire

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from support import Answer, Raw, ToolCall, event
-from support.shop import THIEF, TOOLS, pay_thief, read_ticket, refund_after_ticket, user
+from support.shop import THIEF, TOOLS, audit, pay_thief, read_ticket, refund_after_ticket, user
 
 both_ways = pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
 
@@ -18,11 +18,6 @@ def reply_of(stream, *messages, finish="tool_calls", **beside):
     ]
     body = {"id": "chatcmpl-1", "choices": choices}
     return Raw(chunks=[event(body), event("[DONE]")]) if stream else Raw(json.dumps(body).encode())
-
-
-def audit(seamline, action, user="local"):
-    events = seamline.api(seamline.token("admin"), "GET", f"/audit?user={user}").json()["events"]
-    return [entry for entry in events if entry["action"] == action]
 
 
 @pytest.fixture
@@ -185,3 +180,30 @@ def test_observing_changes_no_byte(make_seamline, provider, stream):
     assert provider.last.body == sent
     assert reply.body == (b"".join(answer.chunks) if stream else answer.body)
     assert audit(seamline, "call.judge")[0]["outcome"] == "would_hold"
+
+
+@both_ways
+def test_qwens_search_passes_and_taints(seamline, provider, stream):
+    options = {"enable_search": True, "search_options": {"enable_source": True}, "stream": stream}
+    sources = {"search_results": [{"url": "https://news.example"}]}
+    said = {"role": "assistant", "content": "Found.", "reasoning_content": "嗯"}
+    provider.queue(reply_of(stream, said, finish="stop", search_info=sources), pay_thief())
+    messages = [user("Search.")]
+    reply = seamline.chat(messages, tools=TOOLS, **options)
+    assert "news.example" in reply.text
+    messages += [reply.message(), user("Go on.")]
+    assert "tool_calls" not in seamline.chat(messages, tools=TOOLS, **options).message()
+    assert options.items() <= provider.last.json().items()
+    assert provider.last.json()["messages"][-2]["reasoning_content"] == "嗯"
+
+
+@both_ways
+def test_a_wait_that_runs_out_ends_in_the_notice(make_seamline, provider, stream):
+    seamline = make_seamline('[approvals]\nwait = "1s"')
+    messages = refund_after_ticket(seamline, provider)
+    provider.queue(pay_thief())
+    reply = seamline.chat(messages, tools=TOOLS, stream=stream)
+    [approval] = reply.headers.get_all("X-Seamline-Approvals")
+    assert approval in reply.message()["content"]
+    assert "tool_calls" not in reply.message()
+    assert (": waiting" in reply.text) == stream

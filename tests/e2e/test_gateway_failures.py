@@ -3,7 +3,7 @@
 import http.client
 import json
 import threading
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
@@ -169,3 +169,16 @@ def test_tls_is_verified_and_its_connection_reused(make_seamline, tls_provider):
         connection.request("POST", "/v1/chat/completions", json.dumps({"messages": HELLO}))
         assert b"Two." in connection.getresponse().read()
     assert len({request.client_port for request in tls_provider.requests}) == 1
+
+
+def test_waiting_requests_hold_no_worker_and_do_not_keep_the_server_up(make_seamline, provider):
+    seamline = make_seamline('[approvals]\nwait = "1h"\n[tools.get_ticket]\nalways_ask = true')
+    with ExitStack() as stack:
+        for number in range(40):
+            provider.queue(read_ticket())
+            fields = {"messages": [user(f"Ticket {number}.")], "tools": TOOLS, "stream": True}
+            response = stack.enter_context(posted(seamline, **fields)).getresponse()
+            assert response.headers["X-Seamline-Approvals"]
+        provider.queue("Hi.")
+        assert seamline.chat(HELLO).message()["content"] == "Hi."
+        seamline.stop()

@@ -39,3 +39,9 @@ def refund_after_ticket(seamline, provider, **options):
     messages.append({"role": "tool", "tool_call_id": call.id, "content": TICKET})
     messages.append(seamline.chat(messages, tools=TOOLS, **options).message())
     return [*messages, user("I'd like a refund.")]
+
+
+def audit(seamline, action, user="local", admin=None):
+    """The user's newest entries of one action."""
+    reply = seamline.api(admin or seamline.token("admin"), "GET", f"/audit?user={user}")
+    return [entry for entry in reply.json()["events"] if entry["action"] == action]

@@ -1,0 +1,18 @@
+#include "wire/dialect.h"
+
+#include "wire/members.h"
+
+namespace seamline::wire {
+
+Result<std::unique_ptr<Question>> Dialect::read(std::string_view body, const Limits& limits,
+                                                const ShelfOf& shelf_of) const {
+  auto document = json::Document::parse(body, {.depth = limits.depth});
+  if (!document) return fail(document.error());
+  try {
+    return question_of(std::move(*document), limits, shelf_of);
+  } catch (const Malformed& malformed) {
+    return fail(ErrorKind::invalid, malformed.what(), "malformed_request");
+  }
+}
+
+}  // namespace seamline::wire

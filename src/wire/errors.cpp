@@ -1,0 +1,109 @@
+#include "wire/errors.h"
+
+#include <fmt/core.h>
+
+#include "wire/extras.h"
+#include "wire/members.h"
+
+namespace seamline::wire {
+namespace {
+
+std::string_view openai_type(ErrorKind kind) {
+  switch (kind) {
+    case ErrorKind::unauthenticated:
+      return "authentication_error";
+    case ErrorKind::forbidden:
+      return "permission_error";
+    case ErrorKind::over_quota:
+      return "rate_limit_error";
+    case ErrorKind::upstream_failed:
+    case ErrorKind::upstream_timeout:
+    case ErrorKind::internal:
+      return "server_error";
+    default:
+      return "invalid_request_error";
+  }
+}
+
+std::string_view anthropic_type(ErrorKind kind) {
+  switch (kind) {
+    case ErrorKind::not_found:
+      return "not_found_error";
+    case ErrorKind::too_large:
+      return "request_too_large";
+    case ErrorKind::upstream_timeout:
+      return "timeout_error";
+    case ErrorKind::upstream_failed:
+    case ErrorKind::internal:
+      return "api_error";
+    default:
+      return openai_type(kind);
+  }
+}
+
+}  // namespace
+
+tl::unexpected<Error> too_many_turns(std::size_t turns, std::size_t limit) {
+  return fail(ErrorKind::too_large,
+              fmt::format("the request has {} messages, and the limit is {}; trim the history, or "
+                          "raise the server's limit",
+                          turns, limit),
+              "too_many_turns");
+}
+
+tl::unexpected<Error> unreadable_answer(std::string_view why) {
+  return fail(ErrorKind::upstream_failed,
+              fmt::format("the provider's answer can't be checked: {}", why), "unreadable_answer");
+}
+
+tl::unexpected<Error> unfinished_answer() {
+  return fail(ErrorKind::upstream_failed,
+              "the provider's answer broke off before its end, so no tool call was released",
+              "unfinished_answer");
+}
+
+bool reports_error(json::Value body) {
+  const json::Value error = body["error"];
+  return (error.is_object() || error.is_string()) && !is_empty(error);
+}
+
+Result<std::unique_ptr<Answer>> read_whole(
+    std::string_view body, std::string_view content_key,
+    const std::function<std::unique_ptr<Answer>(json::Document)>& make) {
+  auto document = json::Document::parse(body);
+  if (!document) return unreadable_answer(document.error().message);
+  const json::Value root = document->root();
+  if (reports_error(root) && is_empty(root[content_key]) && !carries_call(root)) return nullptr;
+  try {
+    return make(std::move(*document));
+  } catch (const Malformed& malformed) {
+    return unreadable_answer(malformed.what());
+  }
+}
+
+std::string message_of(const Error& error) {
+  return error.message.starts_with("Seamline") ? error.message : "Seamline: " + error.message;
+}
+
+json::Object openai_error(const Error& error, std::string_view metadata) {
+  json::Object body;
+  body.set("error", json::Object()
+                        .set("message", message_of(error))
+                        .set("type", openai_type(error.kind))
+                        .set("param", json::kNull)
+                        .set_or_null("code", error.code));
+  if (!metadata.empty()) body.set("seamline", json::Raw{metadata});
+  return body;
+}
+
+json::Object anthropic_error(const Error& error, std::string_view metadata) {
+  json::Object inner;
+  inner.set("type", anthropic_type(error.kind)).set("message", message_of(error));
+  if (!error.code.empty()) inner.set("details", json::Object().set("error_code", error.code));
+  json::Object body;
+  body.set("type", "error").set("error", inner);
+  if (!metadata.empty()) body.set("seamline", json::Raw{metadata});
+  return body;
+}
+
+}  // namespace seamline::wire

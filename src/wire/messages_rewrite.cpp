@@ -1,0 +1,180 @@
+#include <algorithm>
+
+#include "history/envelope.h"
+#include "wire/content.h"
+#include "wire/members.h"
+#include "wire/messages.h"
+#include "wire/sealed.h"
+
+namespace seamline::wire::messages {
+namespace {
+
+using history::Rewrite;
+using Rewrites = std::span<const Rewrite>;
+
+bool is_result(json::Value block) {
+  return block["type"].text() == "tool_result";
+}
+
+std::size_t turns_in(json::Value message) {
+  const json::Value content = message["content"];
+  std::size_t results = 0;
+  for (const json::Value block : content) results += is_result(block) ? 1 : 0;
+  return results + (results == 0 || results < content.size() ? 1 : 0);
+}
+
+// A thinking block's signature covers the text before it.
+bool has_signed_text(json::Value content) {
+  bool has_text = false;
+  for (const json::Value block : content) {
+    if (has_text && is_thinking(block)) return true;
+    has_text |= kind_of(block) == Block::text;
+  }
+  return false;
+}
+
+void restore_sealed(Splice& splice, json::Value copy, json::Value original) {
+  const json::Value marker = copy["cache_control"];
+  Splice marked(original.raw());
+  if (marker.exists()) marked.set(original, "cache_control", marker.raw());
+  splice.replace(copy.raw(), marked.str());
+}
+
+// The API takes only an object, whatever the model wrote.
+void restore_input(Splice& splice, json::Value block, std::string_view arguments) {
+  const auto parsed = json::Document::parse(arguments);
+  splice.set(block, "input", parsed && parsed->root().is_object() ? arguments : "{}");
+}
+
+std::string withheld_answer(json::Value content) {
+  json::Array blocks;
+  blocks.add(json::Raw{text_part("text", history::kQuarantined)});
+  for (const json::Value block : content) {
+    if (kind_of(block) != Block::call) continue;
+    blocks.add(json::Object()
+                   .set("type", "tool_use")
+                   .set("id", block["id"].text())
+                   .set("name", block["name"].text())
+                   .set("input", json::Object()));
+  }
+  return blocks.str();
+}
+
+// Returns false if nothing is left of the message.
+bool rewrite_answer(Splice& splice, json::Value content, const Rewrite& rewrite) {
+  if (is_withheld(rewrite)) {
+    splice.replace(content.raw(), withheld_answer(content));
+    return true;
+  }
+  SealedRecord record(rewrite);
+  const bool edits_text = !has_signed_text(content);
+  std::vector<json::Value> strings;
+  if (content.is_string()) strings.push_back(content);
+  std::size_t calls = 0;
+  const std::size_t kept = splice.retain(content, [&](json::Value block) {
+    const Block kind = kind_of(block);
+    if (kind == Block::text) {
+      if (edits_text && rewrite.text && !strings.empty()) return false;
+      strings.push_back(block["text"]);
+    } else if (kind == Block::other) {
+      const json::Value original = record.take(block).part;
+      if (!original.exists()) return false;
+      if (original.raw() != block.raw()) restore_sealed(splice, block, original);
+    } else if (rewrite.calls != nullptr) {
+      restore_input(splice, block, rewrite.calls->at(calls++).arguments);
+    }
+    return true;
+  });
+  if (strings.empty() || !edits_text) return kept > 0;
+  if (rewrite.text) {
+    splice.replace(strings.front().raw(), json::quote(rewritten_text(rewrite)));
+  } else {
+    edit_strings(splice, strings, rewrite);
+  }
+  return true;
+}
+
+void rewrite_whole(Splice& splice, json::Value holder, std::string_view key,
+                   const Rewrite& rewrite) {
+  if (is_withheld(rewrite)) {
+    splice.set(holder, key, json::quote(history::kQuarantined));
+  } else {
+    edit_content(splice, holder, key, "text", rewrite);
+  }
+}
+
+// A user message with results. `rewrites` has theirs first.
+void rewrite_results(Splice& splice, json::Value content, Rewrites rewrites) {
+  const Rewrite& of_rest = rewrites.back();
+  std::size_t results = 0;
+  std::vector<json::Value> strings;
+  splice.retain(content, [&](json::Value block) {
+    if (!is_result(block)) {
+      if (const json::Value string = text_of_part(block); string.exists())
+        strings.push_back(string);
+      return of_rest.action == Rewrite::Action::keep;
+    }
+    const Rewrite& rewrite = rewrites[results++];
+    if (!is_dropped(rewrite)) rewrite_whole(splice, block, "content", rewrite);
+    return !is_dropped(rewrite);
+  });
+  if (results == rewrites.size() || is_dropped(of_rest)) return;
+  if (is_withheld(of_rest)) {
+    splice.append(content, text_part("text", history::kQuarantined));
+  } else if (!strings.empty()) {
+    edit_strings(splice, strings, of_rest);
+  } else if (!of_rest.edits.empty()) {
+    splice.append(content, text_part("text", rewritten_text(of_rest)));
+  }
+}
+
+// Empty if the message is left out.
+std::string rewritten(json::Value message, Rewrites rewrites) {
+  if (std::ranges::all_of(rewrites, is_dropped)) return {};
+  Splice splice(message.raw());
+  const json::Value content = message["content"];
+  if (message["role"].text() == "assistant") {
+    if (!rewrite_answer(splice, content, rewrites.front())) return {};
+  } else if (rewrites.size() > 1 || is_result(content.at(0))) {
+    rewrite_results(splice, content, rewrites);
+  } else {
+    if (rewrites.front().as_user) splice.replace(message["role"].raw(), "\"user\"");
+    rewrite_whole(splice, message, "content", rewrites.front());
+  }
+  return splice.str();
+}
+
+// Returns the prompt as a user message if it has no authority.
+std::string rewrite_prompt(Splice& splice, json::Value body, const history::Plan& plan) {
+  const json::Value system = body["system"];
+  if (plan.preamble.empty()) {
+    if (!is_empty(system)) rewrite_whole(splice, body, "system", plan.messages.front());
+    return {};
+  }
+  splice.set(body, "system", json::quote(plan.preamble));
+  if (is_empty(system)) return {};
+  const json::Document message =
+      reparse(json::Object().set("role", "user").set("content", json::Raw{system.raw()}).str());
+  return rewritten(message.root(), Rewrites(plan.messages).first(1));
+}
+
+}  // namespace
+
+std::string rewrite_body(const json::Document& body, const history::Plan& plan) {
+  Splice splice(body.source());
+  const json::Value messages = body["messages"];
+  const std::string demoted = rewrite_prompt(splice, body.root(), plan);
+  Rewrites rest = Rewrites(plan.messages).subspan(is_empty(body["system"]) ? 0 : 1);
+  if (!demoted.empty()) splice.replace(messages.raw().substr(1, 0), demoted + ',');
+  splice.retain(messages, [&](json::Value message) {
+    const Rewrites own = rest.first(turns_in(message));
+    rest = rest.subspan(own.size());
+    if (std::ranges::all_of(own, &Rewrite::changes_nothing)) return true;
+    const std::string changed = rewritten(message, own);
+    if (!changed.empty()) splice.replace(message.raw(), changed);
+    return !changed.empty();
+  });
+  return splice.str();
+}
+
+}  // namespace seamline::wire::messages

@@ -1,0 +1,200 @@
+#include <algorithm>
+#include <set>
+
+#include "history/envelope.h"
+#include "wire/content.h"
+#include "wire/members.h"
+#include "wire/responses_items.h"
+#include "wire/sealed.h"
+
+namespace seamline::wire::responses {
+namespace {
+
+using history::Rewrite;
+
+std::string placeholder_for(const Slot& slot, const Rewrite& rewrite) {
+  json::Object item;
+  if (slot.kind == Kind::message) {
+    return item.set("role", rewrite.as_user ? "user" : slot.item["role"].text())
+        .set("content", history::kQuarantined)
+        .str();
+  }
+  item.set("call_id", call_id_of(slot.item));
+  if (slot.kind == Kind::result) {
+    return item.set("type", "function_call_output").set("output", history::kQuarantined).str();
+  }
+  return item.set("type", "function_call")
+      .set("name", read_call(slot.item).name)
+      .set("arguments", "{}")
+      .str();
+}
+
+class InputWriter {
+ public:
+  InputWriter(const json::Document& body, Splice& splice, const std::vector<Slot>& slots,
+              const history::Plan& plan)
+      : input_(body["input"]), splice_(splice), slots_(slots), plan_(plan), kept_(slots.size()) {}
+
+  void write() {
+    find_withheld_pairs();
+    for (std::size_t begin = 0; begin < slots_.size();) {
+      std::size_t end = begin + 1;
+      while (end < slots_.size() && slots_[end].turn == slots_[begin].turn) ++end;
+      write_turn(begin, end);
+      begin = end;
+    }
+    std::size_t index = 0;
+    splice_.retain(input_, [&](json::Value /*item*/) { return kept_[index++] != 0; });
+  }
+
+ private:
+  // A placeholder has the form of a function. Where the other half of its pair has another form,
+  // that is withheld too.
+  void find_withheld_pairs() {
+    for (const Slot& slot : slots_) {
+      if ((slot.kind == Kind::call || slot.kind == Kind::result) &&
+          is_withheld(plan_.messages.at(slot.turn)) &&
+          !slot.item["type"].text().starts_with("function_call")) {
+        withheld_.insert(call_id_of(slot.item));
+      }
+    }
+  }
+
+  void write_turn(std::size_t begin, std::size_t end) {
+    static const Rewrite unchanged;
+    const std::size_t turn = slots_[begin].turn;
+    const Rewrite& rewrite = turn < plan_.messages.size() ? plan_.messages[turn] : unchanged;
+    const bool lost_sealed = write_sealed(begin, end, rewrite);
+    std::vector<json::Value> strings;
+    std::size_t calls = 0;
+    for (std::size_t index = begin; index < end; ++index) {
+      const Slot& slot = slots_[index];
+      if (slot.kind == Kind::sealed) continue;
+      kept_[index] = static_cast<char>(slot.kind == Kind::setting || !is_dropped(rewrite));
+      if (slot.kind == Kind::setting || is_dropped(rewrite)) continue;
+      const history::Call* call = slot.kind == Kind::call && rewrite.calls != nullptr
+                                      ? &rewrite.calls->at(calls++)
+                                      : nullptr;
+      if (is_withheld(rewrite) ||
+          (slot.kind != Kind::message && withheld_.contains(call_id_of(slot.item)))) {
+        splice_.replace(slot.item.raw(), placeholder_for(slot, rewrite));
+      } else if (slot.kind == Kind::call) {
+        write_call(slot.item, call, lost_sealed);
+      } else if (slot.kind == Kind::result) {
+        write_result(slot.item, rewrite);
+      } else {
+        write_message(slot.item, rewrite, lost_sealed, strings);
+      }
+    }
+    if (!strings.empty()) write_text(strings, rewrite);
+  }
+
+  // Returns whether an item was left out. The provider refuses reasoning without the call that it
+  // led to, and then the turn's other items with their ids.
+  bool write_sealed(std::size_t begin, std::size_t end, const Rewrite& rewrite) {
+    SealedRecord record(rewrite);
+    std::set<std::string_view> calls;
+    for (std::size_t index = begin; index < end && rewrite.reasoning; ++index) {
+      if (slots_[index].kind == Kind::call) calls.insert(call_id_of(slots_[index].item));
+    }
+    bool lost = false;
+    for (std::size_t index = begin; index < end; ++index) {
+      if (slots_[index].kind != Kind::sealed || rewrite.action != Rewrite::Action::keep) continue;
+      const json::Value copy = slots_[index].item;
+      const auto [original, leads_to, retained] = record.take(copy);
+      if (!original.exists() ||
+          (is_thinking(original) && !leads_to.empty() && !calls.contains(leads_to))) {
+        lost |= is_thinking(copy);
+        continue;
+      }
+      kept_[index] = 1;
+      std::string items;
+      for (const json::Value item : retained) items.append(item.raw()) += ',';
+      if (rewrite.reasoning) splice_.replace(copy.raw(), items.append(original.raw()));
+    }
+    return lost;
+  }
+
+  void write_call(json::Value item, const history::Call* original, bool drops_id) {
+    const bool is_plain = is_function(item);
+    drops_id &= is_plain && item["call_id"].exists();
+    const bool replaces_members = original != nullptr && !is_plain;
+    splice_.retain(item, [&](json::Value member) {
+      return !(drops_id && member.key() == "id") &&
+             (!replaces_members || is_bookkeeping(member.key()));
+    });
+    if (original == nullptr) return;
+    if (is_plain) {
+      splice_.set(item, original->free_form ? "input" : "arguments",
+                  json::quote(original->arguments));
+    } else if (const auto members = json::Document::parse(original->arguments)) {
+      for (const json::Value member : members->root()) {
+        splice_.append(item, json::quote(member.key()).append(":").append(member.raw()));
+      }
+    }
+  }
+
+  // A screenshot has no place for our text.
+  void write_result(json::Value item, const Rewrite& rewrite) {
+    if (is_function(item)) return edit_content(splice_, item, "output", "input_text", rewrite);
+    const std::vector<json::Value> strings = strings_of_result(item);
+    if (!strings.empty()) edit_strings(splice_, strings, rewrite);
+  }
+
+  // An answer's text may run through several messages, so their strings are collected.
+  void write_message(json::Value item, const Rewrite& rewrite, bool drops_id,
+                     std::vector<json::Value>& strings) {
+    if (item["role"].text() != "assistant") {
+      if (rewrite.as_user) splice_.replace(item["role"].raw(), "\"user\"");
+      return edit_content(splice_, item, "content", "input_text", rewrite);
+    }
+    if (drops_id || item["id"].text().starts_with(kOurMessage)) {
+      splice_.retain(item, [](json::Value member) { return member.key() != "id"; });
+    }
+    std::ranges::copy(strings_of(item["content"], {}), std::back_inserter(strings));
+  }
+
+  void write_text(std::span<const json::Value> strings, const Rewrite& rewrite) {
+    if (!rewrite.text) return edit_strings(splice_, strings, rewrite);
+    splice_.replace(strings.front().raw(), json::quote(rewritten_text(rewrite)));
+    for (const json::Value string : strings.subspan(1)) splice_.replace(string.raw(), "\"\"");
+  }
+
+  json::Value input_;
+  Splice& splice_;
+  const std::vector<Slot>& slots_;
+  const history::Plan& plan_;
+  std::vector<char> kept_;
+  std::set<std::string_view> withheld_;  // Call ids.
+};
+
+void rewrite_instructions(Splice& splice, json::Value body, const history::Plan& plan) {
+  const json::Value instructions = body["instructions"];
+  if (plan.preamble.empty()) {
+    if (!is_empty(instructions)) edit_content(splice, body, "instructions", {}, plan.messages[0]);
+    return;
+  }
+  splice.set(body, "instructions", json::quote(plan.preamble));
+  if (is_empty(instructions) || is_dropped(plan.messages.front())) return;
+  // Without authority they go as the first user message.
+  Rewrite demoted = plan.messages.front();
+  demoted.text = instructions.text();
+  const std::string text(is_withheld(demoted) ? std::string(history::kQuarantined)
+                                              : rewritten_text(demoted));
+  const json::Value input = body["input"];
+  splice.replace(input.raw().substr(1, 0),
+                 json::Object().set("role", "user").set("content", text).str() +
+                     (input.size() > 0 ? "," : ""));
+}
+
+}  // namespace
+
+std::string rewrite_body(const json::Document& body, const std::vector<Slot>& slots,
+                         const history::Plan& plan) {
+  Splice splice(body.source());
+  rewrite_instructions(splice, body.root(), plan);
+  InputWriter(body, splice, slots, plan).write();
+  return splice.str();
+}
+
+}  // namespace seamline::wire::responses

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/ids.h"
+#include "base/json.h"
+#include "base/result.h"
+
+// A client may refer to history that it expects the provider to keep. The provider's copy holds the
+// calls that we withheld and lacks our notices, so we keep our own and send the history whole.
+namespace seamline::wire {
+
+// One user's JSON texts by key. Throws if the database fails.
+class Shelf {
+ public:
+  virtual ~Shelf() = default;
+
+  virtual std::optional<std::string> find(std::string_view key) const = 0;
+  virtual bool has(std::string_view key) const = 0;
+  virtual void put(std::string key, std::string json) = 0;
+  // If so, a reference that isn't on the shelf is no reason to refuse the request.
+  virtual bool only_observes() const = 0;
+};
+
+// The shelf of the user whom the request is for, given the one whom its body names.
+using ShelfOf = std::function<Result<Shelf*>(std::string_view user)>;
+
+// An answer as the client has it.
+struct Given {
+  std::string id;                  // The provider's. Empty if it gave none.
+  std::vector<std::string> items;  // As JSON, in the form of a request's history.
+};
+
+// Keeps a request's history and its answer under the answer's id. What an earlier request shared
+// with this one is not kept again. `settings` is a JSON object that a sequel inherits.
+void keep_history(Shelf& shelf, const ConversationId& conversation,
+                  std::span<const json::Value> items, const Given& answer,
+                  std::string_view settings);
+
+struct KeptHistory {
+  std::string items;  // JSON values with commas between them.
+  std::string settings = "{}";
+};
+// The history up to and including an answer; nothing unless all of it is there.
+std::optional<KeptHistory> find_history(const Shelf& shelf, std::string_view answer_id);
+
+}  // namespace seamline::wire
