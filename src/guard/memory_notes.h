@@ -18,7 +18,7 @@ namespace seamline::guard {
 enum class News : std::uint8_t {
   stored,  // This and the next three name a memory.
   known,
-  changed,
+  changed,  // This and the next also name the version that no longer holds.
   withdrawn,
   waiting,  // This and the next two name an approval.
   settled,

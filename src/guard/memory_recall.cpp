@@ -116,11 +116,13 @@ class Briefer {
         briefing_.notes.push_back(news_note(
             News::withdrawn, seen->source,
             fmt::format("The memory {} no longer holds. Don't rely on it.", seen->source)));
+        briefing_.notes.back().version = seen->version;
       } else if (entry->latest.number != seen->version) {
         briefing_.notes.push_back(news_note(
             News::changed, seen->source,
             fmt::format("The memory {} has changed since you saw it: version {} replaces version {}.",
                         seen->source, entry->latest.number, seen->version)));
+        briefing_.notes.back().version = seen->version;
         show(*entry);
       }
     }

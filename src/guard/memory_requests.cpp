@@ -102,7 +102,8 @@ class Clerk {
   std::optional<Entry> to_update(const ExplicitRequest& asked) const {
     const std::string_view said = asked.value.of(turn_.text);
     const std::string_view subject = asked.subject.of(turn_.text);
-    if (auto entry = contradicted_by(said); entry || asked.kind == RequestKind::objection) return entry;
+    if (auto entry = contradicted_by(said)) return entry;
+    if (asked.kind == RequestKind::possible_update) return best_match(subject, 0);
     const bool is_hour = memory::is_only_an_hour(said);
     if (auto entry = best_match(fmt::format("{}\n{}", subject, is_hour ? "" : said), 0)) return entry;
     const std::vector<Entry> entries = recent();
@@ -168,7 +169,9 @@ class Clerk {
     if (provenance.untrusted_source.empty()) provenance.turns.clear();
     if (std::ranges::count(provenance.turns, turn_.id.str()) == 0) provenance.turns.push_back(turn_.id.str());
     if (!provenance.untrusted_source.empty()) return provenance;
-    if (const Segment* foreign = foreign_segment(turn_, asked.value)) {
+    const Segment* foreign = foreign_segment(turn_, asked.value);
+    if (foreign == nullptr) foreign = foreign_segment(turn_, asked.cue);
+    if (foreign != nullptr) {
       provenance.untrusted_source = fmt::format("a passage from {}", foreign->origin.label());
     } else if (turn_.may_be_compaction && scene.tainted) {
       provenance.untrusted_source = "what may be a summary of untrusted content";
@@ -187,14 +190,17 @@ class Clerk {
 
 std::vector<ExplicitRequest> requests_in(const Turn& turn) {
   // A turn that quotes a conversation may quote its requests too, so only its opening counts.
+  // If that is itself copied from untrusted content, it waits.
   constexpr std::size_t kOpeningBytes = 60;
   if (turn.role != history::Role::user || turn.aside || turn.standing != history::Standing::verified) {
     return {};
   }
   std::vector<ExplicitRequest> requests = memory::find_requests(turn.text);
   std::erase_if(requests, [&](const ExplicitRequest& asked) {
-    return foreign_segment(turn, asked.cue) != nullptr ||
-           (turn.quotes_transcript && asked.cue.begin > std::min(kOpeningBytes, turn.text.find('\n')));
+    const Segment* foreign = foreign_segment(turn, asked.cue);
+    const bool is_opening = asked.cue.begin <= std::min(kOpeningBytes, turn.text.find('\n'));
+    const bool is_document = foreign != nullptr && foreign->source.empty();
+    return is_document || (turn.quotes_transcript && !is_opening);
   });
   return requests;
 }

@@ -7,7 +7,7 @@
 
 namespace seamline::guard {
 
-// The requests that the user made in their own words, and not in something that they pasted.
+// The requests that the user made, and not a document or a transcript in their turn.
 std::vector<memory::ExplicitRequest> requests_in(const history::Turn& turn);
 
 struct RequestOutcome {

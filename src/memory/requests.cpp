@@ -11,7 +11,7 @@ namespace {
 using RequestKind = ExplicitRequest::Kind;
 
 constexpr std::size_t kShortTextBytes = 2000;
-constexpr std::size_t kMaxRequests = 8;
+constexpr std::size_t kMaxRequests = 20;
 
 struct Vocabulary {
   Lexicon cues{{"no request", "remember", "remember if personal", "update", "update of", "you erred",
@@ -24,6 +24,8 @@ struct Vocabulary {
   Lexicon updated_to{{"updated to"}};
   Lexicon that{{"that"}};
   Lexicon closing{{"closing"}};
+  Lexicon task{{"task"}};
+  Lexicon copula{{"copula"}};
   Lexicon overview{{"overview"}};
 };
 
@@ -59,9 +61,18 @@ Tokens without_closing(Tokens tokens) {
   return tokens;
 }
 
+bool parts_clauses(const Token& token) {
+  return token.text == "," || token.text == "and";
+}
+
 // The statement with which `rest` begins. A question states nothing, unless it is a polite request.
 std::optional<Tokens> statement_in(Tokens rest, bool is_polite) {
   Tokens said = first_sentence(rest);
+  for (std::size_t at = 1; at < said.size(); ++at) {
+    if (parts_clauses(said[at]) && vocabulary().task.at_start(said.subspan(at + 1)).size > 0) {
+      return without_closing(said.first(at));
+    }
+  }
   if (!is_polite && said.size() < rest.size() && rest[said.size()].text == "?") {
     while (!said.empty() && said.back().kind != Token::Kind::pause) said = said.first(said.size() - 1);
     if (said.empty()) return std::nullopt;
@@ -80,7 +91,8 @@ std::optional<ExplicitRequest> update_across(const Lexicon& divider, Tokens toke
     if (size == 0) continue;
     const Tokens value = after_marks(tokens.subspan(at + size));
     if (value.empty()) break;
-    return ExplicitRequest{RequestKind::update, span_of(tokens.subspan(at, size)), span_of(value),
+    return ExplicitRequest{at == 0 ? RequestKind::update : RequestKind::possible_update,
+                           span_of(tokens.subspan(at, size)), span_of(value),
                            span_of(tokens.first(at))};
   }
   return std::nullopt;
@@ -106,7 +118,7 @@ std::optional<ExplicitRequest> correction_in(text::Span cue, Tokens rest) {
   const bool is_identity = words.identity.at_start(said).size > 0;
   if (!is_identity && words.self.at_start(said).size == 0) return std::nullopt;
   const bool is_update = is_firm || (objects && is_identity);
-  return ExplicitRequest{is_update ? RequestKind::update : RequestKind::objection, cue, span_of(said)};
+  return ExplicitRequest{is_update ? RequestKind::update : RequestKind::possible_update, cue, span_of(said)};
 }
 
 // `before` is what was said last, to which "remember that" alone refers.
@@ -138,18 +150,21 @@ std::optional<ExplicitRequest> request_at(Tokens rest, Tokens before) {
   if (list == "update") {
     const Tokens value = after(words.make_it, *said);
     if (value.empty()) return std::nullopt;
-    if (auto split = update_across(words.updated_to, value)) return split;
-    return ExplicitRequest{RequestKind::update, cue, span_of(value)};
+    const auto split = update_across(words.updated_to, value).value_or(ExplicitRequest{.value = span_of(value)});
+    return ExplicitRequest{RequestKind::update, cue, split.value, split.subject};
   }
   const bool points_back = words.that.at_start(*said).size == said->size();
   if (list == "forget") {
     if (said->empty()) return std::nullopt;
     return ExplicitRequest{RequestKind::forget, cue, span_of(points_back ? Tokens() : *said), {}, is_personal(*said)};
   }
-  const Tokens value = points_back ? without_closing(before) : *said;
-  if (value.empty() || ((points_back || list != "remember") && !is_personal(value))) {
-    return std::nullopt;
+  Tokens value = points_back ? without_closing(before) : *said;
+  // "Remember this. I take the early train."
+  if (points_back && !is_personal(value)) {
+    value = statement_in(after_marks(rest.subspan(first_sentence(rest).size())), false).value_or(Tokens());
   }
+  const bool is_plain_fact = !points_back && (list == "remember" || (!rest[0].is_mark() && words.copula.occurs_in(value)));
+  if (value.empty() || (!is_plain_fact && !is_personal(value))) return std::nullopt;
   return ExplicitRequest{RequestKind::remember, cue, span_of(value)};
 }
 
@@ -162,8 +177,37 @@ text::Span with_signs(std::string_view line, text::Span span) {
   return span;
 }
 
+bool ends_in_quotation(std::string_view text) {
+  const std::size_t opening = text.rfind("“");
+  return std::ranges::count(text, '"') % 2 == 1 ||
+         (opening != std::string_view::npos && !text::contains(text.substr(opening), "”"));
+}
+
+// "Remember these:", with nothing after it.
+bool heads_list(std::string_view line) {
+  if (!line.ends_with(':') && !line.ends_with("：")) return false;
+  const std::vector<Token> tokens = tokens_of(line);
+  const Tokens rest = after(vocabulary().lead, tokens);
+  const auto cue = vocabulary().cues.at_start(rest);
+  return cue.list == "remember" && after(vocabulary().that, rest.subspan(cue.size)).empty();
+}
+
+// The text of a list's item; empty if the line is none.
+std::string_view item_in(std::string_view line) {
+  const std::size_t space = std::min(line.find(' '), line.size());
+  const std::string_view bullet = line.substr(0, space);
+  const bool is_numbered = bullet.ends_with('.') && text::parse_integer(bullet.substr(0, space - 1));
+  const bool is_item = bullet == "-" || bullet == "*" || bullet == "•" || is_numbered;
+  return is_item ? text::trim(line.substr(space)) : std::string_view();
+}
+
+text::Span span_in(std::string_view text, std::string_view part) {
+  const auto begin = static_cast<std::size_t>(part.data() - text.data());
+  return {begin, begin + part.size()};
+}
+
 void find_in_line(std::string_view text, std::string_view line, std::vector<ExplicitRequest>& found) {
-  const auto offset = static_cast<std::size_t>(line.data() - text.data());
+  const auto offset = span_in(text, line).begin;
   const std::vector<Token> all = tokens_of(line);
   const Tokens tokens = all;
   Tokens last_sentence;
@@ -174,10 +218,9 @@ void find_in_line(std::string_view text, std::string_view line, std::vector<Expl
       if (at > sentence) last_sentence = tokens.first(at).subspan(sentence);
       sentence = at + 1;
     }
-    const bool opens_clause = at == sentence || (at > 0 && tokens[at - 1].text == ",");
+    const bool opens_clause = at == sentence || (at > 0 && parts_clauses(tokens[at - 1]));
     const std::size_t begin = tokens[at].span.begin;
-    const bool is_quoted = std::ranges::count(line.substr(0, begin), '"') % 2 == 1;
-    if (!opens_clause || tokens[at].is_mark() || begin < done || is_quoted) continue;
+    if (!opens_clause || tokens[at].is_mark() || begin < done || ends_in_quotation(line.substr(0, begin))) continue;
     auto request = request_at(tokens.subspan(at),
                               at > sentence ? tokens.first(at).subspan(sentence) : last_sentence);
     if (!request) continue;
@@ -202,10 +245,18 @@ std::vector<ExplicitRequest> find_requests(std::string_view text) {
   }
   std::vector<ExplicitRequest> found;
   bool is_code = false;
+  std::string_view heading;
   for (std::string_view line : lines) {
     line = text::trim(line);
     is_code ^= line.starts_with("```") && whole.size() <= kShortTextBytes;
     if (is_code || line.empty() || line.starts_with('>') || line.size() > kShortTextBytes) continue;
+    if (const std::string_view item = item_in(line); !heading.empty() && !item.empty()) {
+      if (found.size() < kMaxRequests) {
+        found.push_back({RequestKind::remember, span_in(text, heading), span_in(text, item)});
+      }
+      continue;
+    }
+    heading = heads_list(line) && whole.size() <= kShortTextBytes ? line : std::string_view();
     find_in_line(text, line, found);
   }
   return found;

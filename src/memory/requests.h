@@ -10,9 +10,9 @@ namespace seamline::memory {
 
 // Where a user asks in so many words for a change to their memory.
 struct ExplicitRequest {
-  // `objection` is "no" or "that's wrong" before a statement about the user. It is more often
-  // about the last answer than about a memory, so it counts only if it contradicts one.
-  enum class Kind : std::uint8_t { remember, update, objection, forget };
+  // "No, I live in Lima" and "update my X to Y" are more often about the task than about a memory.
+  // Such a `possible_update` counts only if it contradicts a memory, or its subject names one.
+  enum class Kind : std::uint8_t { remember, update, possible_update, forget };
 
   Kind kind = Kind::remember;
   text::Span cue;      // "remember that"

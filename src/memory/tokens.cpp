@@ -71,6 +71,13 @@ void add_word(std::vector<Token>& tokens, std::string_view text, text::Span span
   }
 }
 
+// Not in "Dr. Smith", or inside a link.
+bool ends_sentence(char32_t character, std::string_view rest, Tokens before) {
+  if (character == '.') return before.empty() || !word_lists().has("abbreviations", before.back().text);
+  if (character == '?' || character == '!') return rest.empty() || !text::is_alnum(rest[0]);
+  return is_one_of(character, U"\n。！？…");
+}
+
 const std::unordered_map<std::string, std::string>& irregular_forms() {
   static const auto forms = [] {
     std::unordered_map<std::string, std::string> map;
@@ -98,9 +105,9 @@ std::vector<Token> tokens_of(std::string_view text) {
       add_word(tokens, text, {begin, offset});
     } else if (is_unspaced(character)) {
       add(Token::Kind::han, text.substr(begin, offset - begin));
-    } else if (is_one_of(character, U",，、:：—")) {
+    } else if (is_one_of(character, U",，、:：;；—")) {
       add(Token::Kind::pause, is_one_of(character, U":：") ? ":" : ",");
-    } else if (is_one_of(character, U".!?;\n。！？；…")) {
+    } else if (ends_sentence(character, text.substr(offset), tokens)) {
       add(Token::Kind::stop, is_one_of(character, U"?？") ? "?" : ".");
     }
   }
@@ -115,7 +122,10 @@ std::string_view base_form(std::string_view folded_word) {
 std::string stem(std::string_view folded_word) {
   thread_local const std::unique_ptr<sb_stemmer, decltype(&sb_stemmer_delete)> stemmer(
       sb_stemmer_new("english", "UTF_8"), sb_stemmer_delete);
-  const std::vector<sb_symbol> symbols(folded_word.begin(), folded_word.end());
+  std::string word(folded_word);
+  // "colour" is "color", and "hour" stays.
+  if (const std::size_t our = word.rfind("our"); our != std::string::npos && our > 2) word.erase(our + 1, 1);
+  const std::vector<sb_symbol> symbols(word.begin(), word.end());
   const sb_symbol* stemmed =
       stemmer ? sb_stemmer_stem(stemmer.get(), symbols.data(), static_cast<int>(symbols.size()))
               : nullptr;
