@@ -89,7 +89,9 @@ Choice Exchange::State::judge(std::size_t index, const Proposal& proposal) {
   choice.draft.may_be_cut = !proposal.refusal.empty();
   choice.rulings = judge_calls(core, *gate, inbound.header(), proposal.calls);
   for (Ruling& ruling : choice.rulings) ruling.is_released = !ruling.verdict.holds();
-  if (remembering) choice.memory = remembering->report_on(text.passed());
+  // Such an answer may be a compaction, to which nothing can be added.
+  const bool is_opaque = text.passed().empty() && !proposal.refusal.empty();
+  if (remembering && !is_opaque) choice.memory = remembering->report_on(text.passed());
   return choice;
 }
 
@@ -192,7 +194,7 @@ Exchange::~Exchange() = default;
 Result<std::unique_ptr<Exchange>> Exchange::open(Core& core, Request request) {
   auto state = std::make_unique<State>(core, std::move(request));
   auto inbound = core.store().database().read(
-      [&](store::Reader& reader) { return receive(core, reader, state->request); });
+      [&](store::Reader& reader) { return examine(core, reader, state->request); });
   if (!inbound) return fail(inbound.error());
   state->inbound = std::move(*inbound);
   bool has_proposed = false;

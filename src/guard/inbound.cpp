@@ -125,7 +125,7 @@ void render(Core& core, const UserName& user, Turn& turn) {
                                          .substr(0, kTagChars));
 }
 
-Result<Inbound> receive(Core& core, store::Reader& reader, const Request& request) {
+Result<Inbound> examine(Core& core, store::Reader& reader, const Request& request) {
   const policy::Policy& policy = core.policy();
   if (auto allowed = check_hosted_tools(policy, request.tools); !allowed)
     return fail(allowed.error());
@@ -169,6 +169,12 @@ void prepare(Core& core, const Request& request, Inbound& inbound) {
                      ? history::Plan{std::vector<history::Rewrite>(request.messages.size())}
                      : make_plan(inbound.record->conversation, request.messages, inbound.intake.turns,
                                  policy.history.on_tamper, inbound.header().preamble);
+}
+
+Result<Inbound> receive(Core& core, store::Reader& reader, const Request& request) {
+  auto inbound = examine(core, reader, request);
+  if (inbound) prepare(core, request, *inbound);
+  return inbound;
 }
 
 void store_turns(Core& core, store::Transaction& transaction, const history::Header& conversation,

@@ -22,9 +22,12 @@ struct Inbound {
   std::int64_t turn_number() const { return intake.tip == nullptr ? 0 : intake.tip->number; }
 };
 
-Result<Inbound> receive(Core& core, store::Reader& reader, const Request& request);
+// Without the envelopes and the plan.
+Result<Inbound> examine(Core& core, store::Reader& reader, const Request& request);
 // Renders the new turns, whose notes are now final, and plans what goes upstream.
 void prepare(Core& core, const Request& request, Inbound& inbound);
+// Both, for a dry run: it writes nothing, and recalls nothing new.
+Result<Inbound> receive(Core& core, store::Reader& reader, const Request& request);
 
 // Gives a finished turn its envelopes.
 void render(Core& core, const UserName& user, history::Turn& turn);
