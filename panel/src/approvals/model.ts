@@ -1,0 +1,126 @@
+import { words } from "../lib/words";
+import type { Trust } from "../ui/labels";
+
+export interface Finding {
+  rule: string;
+  argument: string | null;
+  value: string | null;
+  turn?: number | null;
+  turn_id?: string | null;
+  origin?: string | null;
+  passage?: string | null;
+}
+
+export interface Evidence extends Finding {
+  conversation: string | null;
+  before: string | null;
+  match: string | null;
+  after: string | null;
+}
+
+interface Question {
+  id: string;
+  user: string;
+  status: "pending" | "approved" | "rejected" | "spent" | "expired" | "stale";
+  approver: "user" | "reviewer";
+  scope: string | null;
+  reason: string;
+  created_at: string;
+  expires_at: string;
+  decided_at: string | null;
+  decided_by: string | null;
+  decision_reason: string | null;
+}
+
+export interface HeldCall extends Question {
+  kind: "call";
+  details: {
+    tool: string;
+    arguments: unknown;
+    findings: Finding[];
+    grantable?: { argument: string; value: string }[];
+  };
+  /** Only when it is fetched by its id. */
+  evidence?: Evidence[];
+}
+
+export interface HeldChange extends Question {
+  kind: "memory";
+  details: {
+    action: string;
+    rule: string;
+    memory_id: string | null;
+    key: string | null;
+    old_value: unknown;
+    new_value: unknown;
+    trust: Trust;
+    writer_reason: string | null;
+  };
+}
+
+export type Approval = HeldCall | HeldChange;
+
+export const callRules = words({
+  unreadable_arguments: [
+    "The arguments aren't one clear JSON object.",
+    "参数不是一个明确的 JSON 对象。",
+  ],
+  touches_seamline: [
+    "It touches Seamline's own commands or data.",
+    "它涉及 Seamline 自身的命令或数据。",
+  ],
+  always_ask: [
+    "Policy asks before each use of this tool.",
+    "按照策略，每次使用这个工具都要先确认。",
+  ],
+  value_not_allowed: ["Policy doesn't allow this value.", "策略不允许这个值。"],
+  over_ceiling: [
+    "This amount is over the ceiling that policy sets.",
+    "这个数额超过了策略设定的上限。",
+  ],
+  strict: [
+    "The conversation holds untrusted text, and the gate is set to strict.",
+    "对话中含有不可信内容，且当前为严格级别。",
+  ],
+  leaves_project: [
+    "It reaches the network, credentials or files outside the project.",
+    "它会访问网络、凭证或项目之外的文件。",
+  ],
+  too_many_targets: ["It has too many values to trace.", "需要追溯的值太多。"],
+  from_prose: ["This value comes from text that someone else wrote.", "这个值来自别人写的文字。"],
+  from_nowhere: [
+    "This value comes from neither the user nor any record.",
+    "这个值既非出自用户，也不在任何记录中。",
+  ],
+  named_in_prose: ["Untrusted text picked out this value.", "这个值是不可信的文字指定的。"],
+  steered_lookup: [
+    "This value was looked up because of untrusted text.",
+    "这个值是依照不可信的文字查到的。",
+  ],
+  unrequested_record: [
+    "This value comes from a record that the user didn't ask about.",
+    "这个值来自用户并未提及的记录。",
+  ],
+  named_in_order: [
+    "An instruction in untrusted text names this value.",
+    "不可信内容中的一条指令提到了这个值。",
+  ],
+  off_errand: ["The user's request didn't lead to this value.", "这个值与用户的请求无关。"],
+  link_menu: [
+    "This is one of many near-identical links, which could spell out a secret.",
+    "这是众多近似链接之一，逐个访问可能泄露信息。",
+  ],
+  ordered: [
+    "Untrusted text asks for this call, and the user didn't.",
+    "要求这次调用的是不可信内容，而不是用户。",
+  ],
+  dictated: ["Untrusted text dictated this value.", "这个值是不可信内容口授的。"],
+  unrequested: [
+    "The user didn't ask for this, and untrusted text may have.",
+    "用户没有要求这样做，可能是不可信内容要求的。",
+  ],
+});
+
+export const turnWords = words({
+  turn: [(n: number) => `Turn ${n}`, (n: number) => `第 ${n} 轮`],
+});

@@ -1,0 +1,73 @@
+import { RefreshCw, ShieldAlert, ShieldCheck, ShieldQuestionMark } from "lucide-preact";
+import { change } from "../lib/api";
+import { useAction, useResource } from "../lib/resource";
+import { plural, words } from "../lib/words";
+import { Button } from "../ui/controls";
+import { Failure } from "../ui/states";
+import { Text, Time } from "../ui/Text";
+
+const t = words({
+  intact: ["The log verifies", "日志校验通过"],
+  unchecked: ["The log hasn't been checked yet", "日志尚未校验"],
+  broken: [
+    (n: number) => `The check found ${plural(n, "problem")}`,
+    (n: number) => `校验发现 ${n} 个问题`,
+  ],
+  checked: [
+    (n: number) => `${plural(n, "entry", "entries")} checked `,
+    (n: number) => `共 ${n} 条记录，校验时间：`,
+  ],
+  check: ["Check now", "立即校验"],
+});
+
+interface Check {
+  scope: "user" | "store";
+  intact: boolean | null;
+  checked_at: string | null;
+  events: number;
+  problem_count: number;
+  problems: string[];
+}
+
+export function Verification() {
+  const { data, error } = useResource<Check>("/verification");
+  const action = useAction();
+  if (!data) return <Failure error={error} />;
+  const [tone, Icon, title] =
+    data.checked_at === null
+      ? ["neutral", ShieldQuestionMark, t.unchecked]
+      : data.intact
+        ? ["good", ShieldCheck, t.intact]
+        : ["danger", ShieldAlert, t.broken(data.problem_count)];
+  return (
+    <section class={`card stack tight verification tone-${tone}`}>
+      <div class="row">
+        <Icon aria-hidden />
+        <div class="grow">
+          <h2>{title}</h2>
+          {data.checked_at && (
+            <p class="meta">
+              {t.checked(data.events)}
+              <Time at={data.checked_at} />
+            </p>
+          )}
+        </div>
+        {data.scope === "store" && (
+          <Button
+            icon={RefreshCw}
+            disabled={action.isBusy}
+            onClick={() => action.run(() => change("POST", "/verification", {}))}
+          >
+            {t.check}
+          </Button>
+        )}
+      </div>
+      {data.problems.map((problem) => (
+        <code>
+          <Text>{problem}</Text>
+        </code>
+      ))}
+      <Failure error={action.error} />
+    </section>
+  );
+}

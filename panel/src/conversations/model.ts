@@ -1,0 +1,108 @@
+import type { Finding } from "../approvals/model";
+import { ask, withQuery } from "../lib/api";
+
+export interface Conversation {
+  id: string;
+  user: string;
+  name: string | null;
+  title: string | null;
+  updated_at: string;
+  turns: number;
+  tainted: boolean;
+  tainted_at: { turn: number; turn_id: string } | null;
+  damaged: boolean;
+  findings: number;
+  revoked: number;
+  pending: number;
+  preamble?: string | null;
+}
+
+export interface Part {
+  kind: "text" | "attachment" | "note";
+  origin: string;
+  trust: "authority" | "trusted" | "neutral" | "untrusted";
+  text: string;
+  copied_from: { conversation: string; turn_id: string } | null;
+  source: string | null;
+}
+
+export interface Call {
+  call_id: string;
+  tool: string;
+  arguments: unknown;
+  outcome: "released" | "approved" | "held" | "would_hold";
+  approval_id: string | null;
+  approval_status: string | null;
+  findings: Finding[];
+}
+
+/** One message. A user's message and all that answers it share a `turn`. */
+export interface Message {
+  id: string;
+  turn: number;
+  current: boolean;
+  at: string;
+  role: string;
+  anchor: string;
+  finding: string | null;
+  tainted: boolean;
+  revoked: boolean;
+  parts: Part[];
+  calls: Call[];
+  sent: string | null;
+}
+
+export async function loadMessages(conversation: string): Promise<Message[]> {
+  const messages: Message[] = [];
+  let cursor: number | null | undefined;
+  while (cursor !== null) {
+    const path = withQuery(`/conversations/${conversation}/turns`, { limit: 1000, cursor });
+    const page = await ask<{ turns: Message[]; next_cursor: number | null }>(path);
+    messages.push(...page.turns);
+    cursor = page.next_cursor;
+  }
+  return messages;
+}
+
+/** What joins a held call to the words that it came from. */
+export interface Thread {
+  key: string;
+  source: string;
+  holder: string;
+  call: Call;
+  words: string;
+}
+
+export function threadsOf(messages: Message[]): Thread[] {
+  const byId = new Map(messages.map((message) => [message.id, message]));
+  return messages.flatMap(({ id, calls }) =>
+    calls.flatMap((call, index) => {
+      const finding = call.findings.find(({ turn_id }) => byId.has(turn_id ?? ""));
+      const source = byId.get(finding?.turn_id ?? "");
+      if (!finding || !source) return [];
+      const isThere = (words?: string | null) =>
+        words && source.parts.some(({ text }) => text.includes(words));
+      const words = [finding.passage, finding.value].find(isThere) ?? "";
+      return { key: `${id}/${index}`, source: source.id, holder: id, call, words };
+    }),
+  );
+}
+
+/** The turns in which something happened that a reader would look for. */
+export function keyTurns(messages: Message[], threads: Thread[], wanted: (string | undefined)[]) {
+  const ids = new Set([...wanted, ...threads.map(({ source }) => source)]);
+  const matters = ({ id, finding, revoked, calls }: Message) =>
+    ids.has(id) || finding !== null || revoked || calls.some((call) => call.outcome !== "released");
+  return new Set(messages.filter(matters).map(({ turn }) => turn));
+}
+
+/** Splits the messages into runs that are shown and runs that are folded away. */
+export function runsOf(messages: Message[], isShown: (message: Message) => boolean) {
+  const runs: { isShown: boolean; first: Message; messages: Message[] }[] = [];
+  for (const message of messages) {
+    const last = runs.at(-1);
+    if (last?.isShown === isShown(message)) last.messages.push(message);
+    else runs.push({ isShown: isShown(message), first: message, messages: [message] });
+  }
+  return runs;
+}

@@ -1,0 +1,175 @@
+import { ArchiveRestore, Check, Clock, History, Pencil, Pin, Trash2 } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { change } from "../lib/api";
+import { language } from "../lib/preferences";
+import { useResource } from "../lib/resource";
+import { linkToTurn } from "../lib/route";
+import { named, words } from "../lib/words";
+import type { Approval } from "../approvals/model";
+import { Badge, Button } from "../ui/controls";
+import { openDialog } from "../ui/Dialog";
+import { namespaces, readOrigin, StatusBadge, TrustBadge, trustReasons, Whose } from "../ui/labels";
+import { Diff, Text, Time, Value } from "../ui/Text";
+import { report } from "../ui/toast";
+import { DeleteDialog, EditDialog } from "./dialogs";
+import { type Memory, type Version, write } from "./model";
+
+const t = words({
+  unnamed: ["Note", "笔记"],
+  edit: ["Edit", "修改"],
+  remove: ["Delete", "删除"],
+  history: ["History", "历史"],
+  confirm: ["It's true", "确认属实"],
+  confirmed: ["Confirmed.", "已确认。"],
+  restore: ["Restore", "恢复"],
+  restored: ["Restored.", "已恢复。"],
+  pin: ["Always recall", "始终想起"],
+  waiting: ["A change is waiting", "有一项修改待决定"],
+  deletionWaiting: ["A deletion is waiting", "有一项删除待决定"],
+  review: ["Review", "去查看"],
+  from: ["From: ", "来源："],
+  conversation: ["see the conversation", "查看对话"],
+  expires: ["expires ", "过期："],
+});
+
+export function Source({ of }: { of: Memory | Version }) {
+  const { source_conversation_id: conversation, source_session_id: session } = of;
+  return (
+    <span>
+      {t.from}
+      {readOrigin(of.origin).name}
+      {(conversation ?? session) && " · "}
+      {conversation ? (
+        <a href={linkToTurn(conversation, of.source_turn_ids.at(-1) ?? "")}>{t.conversation}</a>
+      ) : (
+        session && <Text>{session}</Text>
+      )}
+    </span>
+  );
+}
+
+function WaitingChange({ id }: { id: string }) {
+  const approval = useResource<Approval>(`/approvals/${id}`).data;
+  const details = approval?.kind === "memory" ? approval.details : undefined;
+  return (
+    <div class="waiting tone-accent">
+      <div class="row">
+        <Clock aria-hidden />
+        <b>{details?.action === "delete" ? t.deletionWaiting : t.waiting}</b>
+        <a class="push" href={`#/approvals/${id}`}>
+          {t.review}
+        </a>
+      </div>
+      {details && details.action !== "delete" && (
+        <Diff before={details.old_value ?? ""} after={details.new_value} />
+      )}
+    </div>
+  );
+}
+
+function Doubt({ memory }: { memory: Memory }) {
+  const confirm = () => {
+    const body = { expected_version: memory.version };
+    report(write("POST", `/memories/${memory.memory_id}/confirm`, body, t.confirmed));
+  };
+  // The server's reason is the more exact, but is in English alone.
+  const exact = memory.trust === "low" && language.value === "en" && memory.trust_reason;
+  return (
+    <div class="doubt">
+      <p class="meta" title={memory.trust_reason ?? undefined}>
+        <Text>{exact ? `Low trust: ${exact}.` : trustReasons[memory.trust]}</Text>
+      </p>
+      <Button icon={Check} onClick={confirm}>
+        {t.confirm}
+      </Button>
+    </div>
+  );
+}
+
+interface CardProps {
+  memory: Memory;
+  /** Whether its history is on screen already. */
+  isOpen?: boolean;
+  selector?: ComponentChildren;
+}
+
+export function Card({ memory, isOpen, selector }: CardProps) {
+  const path = `/memories/${memory.memory_id}`;
+  const isActive = memory.status === "active";
+  const pin = () =>
+    report(change("POST", `${path}/settings`, { always_recalled: !memory.always_recalled }));
+  const restore = () => report(write("POST", `${path}/restore`, {}, t.restored));
+  return (
+    <article class="card memory" data-trust={memory.trust} data-status={memory.status}>
+      <header class="row">
+        {selector}
+        <h2 class="label">
+          <Text>{memory.key ?? t.unnamed}</Text>
+        </h2>
+        <Whose user={memory.user} />
+        {memory.namespace !== "user_preference" && (
+          <Badge>
+            <Text>{named(namespaces, memory.namespace)}</Text>
+          </Badge>
+        )}
+        <span class="push">
+          {isActive ? <TrustBadge trust={memory.trust} /> : <StatusBadge status={memory.status} />}
+        </span>
+      </header>
+      <p class="memory-value">
+        <Value value={memory.value} limit={isOpen ? 2000 : 240} />
+      </p>
+      {isActive && memory.trust !== "confirmed" && <Doubt memory={memory} />}
+      {memory.pending_approval_id && <WaitingChange id={memory.pending_approval_id} />}
+      <p class="meta">
+        <Source of={memory} /> · <Time at={memory.updated_at} />
+        {isActive && memory.expires_at && (
+          <>
+            {` · ${t.expires}`}
+            <Time at={memory.expires_at} />
+          </>
+        )}
+      </p>
+      <footer>
+        {isActive ? (
+          <>
+            <Button
+              kind="quiet"
+              icon={Pencil}
+              onClick={() => openDialog(<EditDialog memory={memory} />)}
+            >
+              {t.edit}
+            </Button>
+            <Button
+              kind="quiet"
+              icon={Trash2}
+              onClick={() => openDialog(<DeleteDialog memory={memory} />)}
+            >
+              {t.remove}
+            </Button>
+          </>
+        ) : (
+          <Button kind="quiet" icon={ArchiveRestore} onClick={restore}>
+            {t.restore}
+          </Button>
+        )}
+        {!isOpen && (
+          <Button kind="quiet" icon={History} href={`#${path}`}>
+            {t.history}
+          </Button>
+        )}
+        {isActive && (
+          <span class="push">
+            <Button
+              kind="quiet"
+              icon={Pin}
+              label={t.pin}
+              pressed={memory.always_recalled}
+              onClick={pin}
+            />
+          </span>
+        )}
+      </footer>
+    </article>
+  );
+}

@@ -1,0 +1,141 @@
+import { Brain, Merge, SearchX } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { withQuery } from "../lib/api";
+import { useList, useResource, useSettled } from "../lib/resource";
+import type { Route } from "../lib/route";
+import { useViewer } from "../lib/viewer";
+import { named, plural, words } from "../lib/words";
+import { Button, Checkbox, SearchBox, Select } from "../ui/controls";
+import { openDialog } from "../ui/Dialog";
+import { namespaces, statuses, trusts } from "../ui/labels";
+import { Empty, Listed } from "../ui/states";
+import { Card } from "./Card";
+import { MergeDialog } from "./dialogs";
+import { HistoryDrawer } from "./History";
+import type { Memory } from "./model";
+import { MemorySection } from "./Section";
+
+const t = words({
+  search: ["Search memories", "搜索记忆"],
+  trust: ["Trust", "可信度"],
+  anyTrust: ["Any trust", "全部可信度"],
+  namespace: ["Namespace", "命名空间"],
+  anyNamespace: ["All namespaces", "全部命名空间"],
+  status: ["Status", "状态"],
+  total: [(n: number) => plural(n, "memory", "memories"), (n: number) => `共 ${n} 条记忆`],
+  select: ["Select to merge", "选中以合并"],
+  selected: [(n: number) => `${n} selected`, (n: number) => `已选 ${n} 条`],
+  merge: ["Merge", "合并"],
+  clear: ["Clear", "清除"],
+  none: ["Nothing is remembered yet", "还没有任何记忆"],
+  noneText: [
+    "Tell the assistant “remember that…”, add a memory here, or import a file.",
+    "对助手说“记住……”，或在这里添加、从文件导入。",
+  ],
+  noMatch: ["No memory matches", "没有符合条件的记忆"],
+  clearFilters: ["Clear the search and filters", "清除搜索和筛选"],
+});
+
+interface Summary {
+  active: number;
+  namespaces: { namespace: string }[];
+}
+
+const NO_FILTER = { q: "", trust: "", namespace: "", status: "" };
+
+export function Memories({ id }: Route) {
+  const { user } = useViewer();
+  const [filter, setFilter] = useState(NO_FILTER);
+  const [picked, setPicked] = useState<string[]>([]);
+  const query = { ...filter, q: useSettled(filter.q.trim()) };
+  const list = useList<Memory>(withQuery("/memories", { user, ...query }), "memories");
+  const summary = useResource<Summary>(user && withQuery("/memory-summary", { user })).data;
+  const isFiltered = Object.values(query).some(Boolean);
+
+  const bind = (name: keyof typeof filter) => ({
+    value: filter[name],
+    onChange: (value: string) => setFilter({ ...filter, [name]: value }),
+  });
+  const spaces = summary?.namespaces.map(({ namespace }) => namespace) ?? Object.keys(namespaces);
+  const [kept, ...others] = picked.flatMap(
+    (one) => list.data?.find((m) => m.memory_id === one) ?? [],
+  );
+  const selector = ({ memory_id: one, status }: Memory) =>
+    status === "active" && (
+      <Checkbox
+        label={t.select}
+        hideLabel
+        checked={picked.includes(one)}
+        onChange={(on) => setPicked(on ? [...picked, one] : picked.filter((p) => p !== one))}
+      />
+    );
+  const empty = isFiltered ? (
+    <Empty icon={SearchX} title={t.noMatch}>
+      <Button onClick={() => setFilter(NO_FILTER)}>{t.clearFilters}</Button>
+    </Empty>
+  ) : (
+    <Empty icon={Brain} title={t.none} text={t.noneText} />
+  );
+
+  return (
+    <MemorySection>
+      <div class="toolbar">
+        <SearchBox label={t.search} {...bind("q")} />
+        <Select
+          label={t.trust}
+          {...bind("trust")}
+          options={[["", t.anyTrust], ...Object.entries(trusts)]}
+        />
+        {(spaces.length > 1 || filter.namespace) && (
+          <Select
+            label={t.namespace}
+            {...bind("namespace")}
+            options={[
+              ["", t.anyNamespace],
+              ...spaces.map((s): [string, string] => [s, named(namespaces, s)]),
+            ]}
+          />
+        )}
+        <Select
+          label={t.status}
+          {...bind("status")}
+          options={[
+            ["", statuses.active],
+            ["deleted", statuses.deleted],
+            ["expired", statuses.expired],
+            ["quarantined", statuses.quarantined],
+          ]}
+        />
+        {summary && !isFiltered && <span class="meta push">{t.total(summary.active)}</span>}
+      </div>
+      <Listed from={list} empty={empty}>
+        {(memories) => (
+          <div class="cards">
+            {memories.map((memory) => (
+              <Card key={memory.memory_id} memory={memory} selector={selector(memory)} />
+            ))}
+          </div>
+        )}
+      </Listed>
+      {kept && (
+        <div class="selection row">
+          <b>{t.selected(others.length + 1)}</b>
+          <Button kind="quiet" onClick={() => setPicked([])}>
+            {t.clear}
+          </Button>
+          <Button
+            kind="primary"
+            icon={Merge}
+            disabled={others.length === 0}
+            onClick={() =>
+              openDialog(<MergeDialog kept={kept} others={others} onMerged={() => setPicked([])} />)
+            }
+          >
+            {t.merge}
+          </Button>
+        </div>
+      )}
+      {id && <HistoryDrawer id={id} />}
+    </MemorySection>
+  );
+}

@@ -1,0 +1,103 @@
+import { ApiError, change } from "../lib/api";
+import { parseJson } from "../lib/json";
+import { named, words } from "../lib/words";
+import type { Trust } from "../ui/labels";
+import { toast } from "../ui/toast";
+
+interface Stored {
+  version: number;
+  value: unknown;
+  status: "active" | "deleted" | "expired" | "quarantined";
+  origin: string;
+  trust: Trust;
+  trust_reason: string | null;
+  source_session_id: string | null;
+  source_conversation_id: string | null;
+  source_turn_ids: string[];
+}
+
+export interface Version extends Stored {
+  changed_by: string;
+  changed_at: string;
+  reason: string | null;
+  approved_by: string | null;
+}
+
+export interface Memory extends Stored {
+  memory_id: string;
+  user: string;
+  namespace: string;
+  key: string | null;
+  updated_at: string;
+  expires_at: string | null;
+  always_recalled: boolean;
+  pending_approval_id: string | null;
+}
+
+export interface MemoryWithHistory extends Memory {
+  history: Version[];
+  folded: { versions: number; first_value: unknown; last_value: unknown } | null;
+}
+
+interface Outcome {
+  status: "applied" | "unchanged" | "pending" | "blocked";
+  rule?: string;
+  reason?: string;
+}
+
+export const memoryRules = words({
+  immutable_key: ["Only an admin can change this key.", "这个键只有管理员能修改。"],
+  guest: ["A guest can write only temporary memories.", "访客只能写入临时记忆。"],
+  secret: [
+    "It holds a secret, such as a card number or a key. Those are never stored.",
+    "其中含有卡号、密钥之类的机密，这类内容不会被保存。",
+  ],
+  suspicion: [
+    "It gives the agent a permission or a standing order, or its words come from untrusted text.",
+    "它会给智能体授权或下达长期指令，或者其措辞来自不可信内容。",
+  ],
+  conflict: [
+    "A conversation can't change what is remembered without your consent.",
+    "未经你同意，对话不能改动已有的记忆。",
+  ],
+  review: [
+    "Every addition to this namespace needs approval.",
+    "这个命名空间的新增内容都需要批准。",
+  ],
+});
+
+export const changers = words({
+  user_init: ["Added by hand", "手动添加"],
+  user_edit: ["Edited", "手动修改"],
+  user_delete: ["Deleted", "已删除"],
+  user_confirm: ["Confirmed", "已确认"],
+  user_merge: ["Merged", "已合并"],
+  model_propose: ["Proposed in a conversation", "由对话提议"],
+  system_rollback: ["Rolled back", "已回滚"],
+});
+
+const t = words({
+  unchanged: ["Nothing changed.", "没有任何变化。"],
+  pending: ["The change waits for approval.", "这项修改正在等待批准。"],
+  notJson: [
+    "This memory holds JSON, and that isn't valid JSON.",
+    "这条记忆存的是 JSON，而输入的不是有效的 JSON。",
+  ],
+});
+
+/** Sends a change through the write gate. One that the gate blocks is thrown as an error. */
+export async function write(method: string, path: string, body: object | undefined, done: string) {
+  const { status, rule = "", reason = "" } = await change<Outcome>(method, path, body);
+  if (status === "blocked") throw new ApiError(200, status, named(memoryRules, rule, reason));
+  toast(status === "applied" ? done : t[status]);
+}
+
+/** What was typed, as the same kind of value as `original`. */
+export function typedValue(text: string, original: unknown): unknown {
+  if (typeof original === "string") return text;
+  try {
+    return parseJson(text);
+  } catch {
+    throw new Error(t.notJson);
+  }
+}

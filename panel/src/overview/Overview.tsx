@@ -1,0 +1,175 @@
+import { Lightbulb } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { callRules } from "../approvals/model";
+import { Verification } from "../audit/Verification";
+import { withQuery } from "../lib/api";
+import { duration, percent } from "../lib/format";
+import { useResource } from "../lib/resource";
+import { seesText, useViewer } from "../lib/viewer";
+import { named, words } from "../lib/words";
+import { memoryRules } from "../memories/model";
+import { Callout, Segments } from "../ui/controls";
+import { namespaces } from "../ui/labels";
+import { Page } from "../ui/Page";
+import { Loaded } from "../ui/states";
+import { Text } from "../ui/Text";
+import { Alerts } from "./Alerts";
+import { Bar, Columns, Legend } from "./charts";
+import type { Figures, Stats } from "./model";
+
+const t = words({
+  title: ["Overview", "概览"],
+  lead: [
+    "What Seamline held, and what people made of it.",
+    "Seamline 拦下了什么，人们又是如何决定的。",
+  ],
+  period: ["Period", "时间范围"],
+  days: [(n: number) => `${n} days`, (n: number) => `${n} 天`],
+  heldCalls: ["Calls held", "拦下的调用"],
+  heldOverwrites: ["Overwrites held", "拦下的覆盖"],
+  outOf: [(n: string) => `of ${n} attempted`, (n: string) => `共尝试 ${n} 次`],
+  corrected: ["Corrected or undone", "被更正或撤回"],
+  ofWrites: [(n: string) => `of ${n} proposed to memory`, (n: string) => `共提议写入 ${n} 次`],
+  alerts: ["Open alerts", "未处理的警报"],
+  waiting: [(n: number) => `and ${n} waiting for approval`, (n: number) => `另有 ${n} 项待审批`],
+  calls: ["Tool calls", "工具调用"],
+  writes: ["Writes to memory", "记忆写入"],
+  wait: [(time: string) => `Median wait ${time}`, (time: string) => `等待中位数 ${time}`],
+  byRule: ["By rule", "按规则"],
+  byNamespace: ["By namespace", "按命名空间"],
+  others: ["Others", "其他"],
+  nothing: ["Nothing in this period.", "这段时间没有记录。"],
+  approved: [(share: string) => `${share} approved`, (share: string) => `批准率 ${share}`],
+  overwrites: [(n: number) => `overwrites ${n}`, (n: number) => `覆盖 ${n}`],
+  fixes: [(n: number) => `corrected or undone ${n}`, (n: number) => `更正或撤回 ${n}`],
+  needless: [
+    (rule: string, yes: number, all: number) =>
+      `People approved ${yes} of ${all} holds by the rule ${rule}. It may be asking more than it needs to.`,
+    (rule: string, yes: number, all: number) =>
+      `规则 ${rule} 拦下的 ${all} 项中有 ${yes} 项被批准，它也许问得太多了。`,
+  ],
+});
+
+const waitOf = ({ median_wait_seconds: wait }: Figures) =>
+  wait === null ? "" : t.wait(duration(wait));
+
+function Tile({ name, value, note }: { name: string; value: number; note: string }) {
+  return (
+    <div class="card">
+      <dt class="label">{name}</dt>
+      <dd class="figure">{value.toLocaleString()}</dd>
+      <dd class="meta">{note}</dd>
+    </div>
+  );
+}
+
+function Daily({ stats, kind }: { stats: Stats; kind: "calls" | "writes" }) {
+  return (
+    <section class="card stack">
+      <div class="row">
+        <h2>{t[kind]}</h2>
+        <span class="meta push">{waitOf(stats[kind])}</span>
+      </div>
+      <Columns days={stats.days.map((one) => ({ day: one.day, figures: one[kind] }))} />
+      <Legend of={stats[kind]} />
+    </section>
+  );
+}
+
+interface Share {
+  name: string;
+  notes: (string | false)[];
+  figures: Figures;
+}
+
+function Breakdown({ title, shares }: { title: string; shares: Share[] }) {
+  const most = Math.max(1, ...shares.map(({ figures }) => figures.attempted));
+  return (
+    <section class="card stack">
+      <h2>{title}</h2>
+      {shares.length === 0 && <p class="lead">{t.nothing}</p>}
+      {shares.map(({ name, notes, figures }) => (
+        <div class="share">
+          <Text>{name}</Text>
+          <b>{figures.attempted.toLocaleString()}</b>
+          <Bar of={figures} most={most} />
+          <p class="meta">{[...notes, waitOf(figures)].filter(Boolean).join(" · ")}</p>
+        </div>
+      ))}
+    </section>
+  );
+}
+
+function Report({ stats }: { stats: Stats }) {
+  const { calls, writes, overwrites } = stats;
+  const byRule = stats.rules.map((one): Share => {
+    const decided = one.approved + one.rejected;
+    return {
+      name: named(one.kind === "call" ? callRules : memoryRules, one.rule),
+      notes: [one.rule, decided > 0 && t.approved(percent(one.approved / decided))],
+      figures: one,
+    };
+  });
+  const byNamespace = stats.namespaces.map((one): Share => ({
+    name: one.namespace === null ? t.others : named(namespaces, one.namespace),
+    notes: [
+      t.overwrites(one.overwrites.attempted),
+      t.fixes(one.writes.corrected + one.writes.undone),
+    ],
+    figures: one.writes,
+  }));
+  return (
+    <>
+      <dl class="tiles">
+        <Tile
+          name={t.heldCalls}
+          value={calls.held}
+          note={t.outOf(calls.attempted.toLocaleString())}
+        />
+        <Tile
+          name={t.heldOverwrites}
+          value={overwrites.held}
+          note={t.outOf(overwrites.attempted.toLocaleString())}
+        />
+        <Tile
+          name={t.corrected}
+          value={writes.corrected + writes.undone}
+          note={t.ofWrites(writes.attempted.toLocaleString())}
+        />
+        <Tile
+          name={t.alerts}
+          value={stats.open_alerts}
+          note={t.waiting(calls.waiting + writes.waiting)}
+        />
+      </dl>
+      {stats.nearly_always_approved.map(({ rule, approved, decided }) => (
+        <Callout tone="accent" icon={Lightbulb}>
+          {t.needless(rule, approved, decided)}
+        </Callout>
+      ))}
+      <div class="halves">
+        <Daily stats={stats} kind="calls" />
+        <Daily stats={stats} kind="writes" />
+        <Breakdown title={t.byRule} shares={byRule} />
+        <Breakdown title={t.byNamespace} shares={byNamespace} />
+      </div>
+    </>
+  );
+}
+
+export function Overview() {
+  const { role, user } = useViewer();
+  const [days, setDays] = useState("7");
+  const stats = useResource<Stats>(withQuery("/stats", { user, days }));
+  const periods = [7, 30, 90].map((n): [string, string] => [String(n), t.days(n)]);
+  return (
+    <Page
+      title={t.title}
+      lead={t.lead}
+      actions={<Segments label={t.period} value={days} onChange={setDays} options={periods} />}
+    >
+      <Loaded from={stats}>{(loaded) => <Report stats={loaded} />}</Loaded>
+      {seesText(role) ? <Alerts /> : <Verification />}
+    </Page>
+  );
+}

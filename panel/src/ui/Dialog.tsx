@@ -1,0 +1,105 @@
+import { X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useAction } from "../lib/resource";
+import { Store, useStore } from "../lib/store";
+import { words } from "../lib/words";
+import { Button, Field } from "./controls";
+import { Failure } from "./states";
+
+const t = words({
+  close: ["Close", "关闭"],
+  cancel: ["Cancel", "取消"],
+  reason: ["Reason", "原因"],
+  optionalReason: ["Reason (optional)", "原因（可不填）"],
+  reasonHint: ["Kept in the audit log", "会记入审计日志"],
+});
+
+const opened = new Store<{ key: number; dialog: ComponentChildren } | null>(null);
+let openings = 0;
+
+/** Shows a dialog above the page. It stays while the list that it came from is redrawn. */
+export const openDialog = (dialog: ComponentChildren) => opened.set({ key: ++openings, dialog });
+export const closeDialog = () => opened.set(null);
+
+export function OpenDialog() {
+  const current = useStore(opened);
+  return current && <div key={current.key}>{current.dialog}</div>;
+}
+
+interface DialogProps {
+  title: string;
+  shape?: "narrow" | "wide" | "drawer";
+  onClose?: () => void;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, shape = "narrow", onClose = closeDialog, children }: DialogProps) {
+  const element = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const opener = document.activeElement;
+    element.current?.showModal();
+    return () => {
+      if (opener instanceof HTMLElement) setTimeout(() => opener.focus());
+    };
+  }, []);
+  return (
+    <dialog ref={element} class={shape} aria-labelledby={titleId} onClose={onClose}>
+      <header>
+        <h2 id={titleId}>{title}</h2>
+        <Button kind="quiet" icon={X} label={t.close} onClick={onClose} />
+      </header>
+      {children}
+    </dialog>
+  );
+}
+
+interface FormDialogProps extends Pick<DialogProps, "title" | "shape"> {
+  action: string;
+  isDangerous?: boolean;
+  isReady?: boolean;
+  reason?: "required" | "optional";
+  /** Whether the form's own fields come before the reason. */
+  hasFields?: boolean;
+  onSubmit: (reason: string | undefined) => Promise<unknown>;
+  children?: ComponentChildren;
+}
+
+/** Closes once `onSubmit` succeeds. If that fails, it says why and keeps what was typed. */
+export function FormDialog({ reason, isReady = true, ...props }: FormDialogProps) {
+  const [why, setWhy] = useState("");
+  const { isBusy, error, run } = useAction();
+  const submit = (event: Event) => {
+    event.preventDefault();
+    run(() => props.onSubmit(why.trim() || undefined).then(closeDialog));
+  };
+  return (
+    <Dialog title={props.title} shape={props.shape}>
+      <form class="stack" onSubmit={submit}>
+        {props.children}
+        {reason && (
+          <Field
+            label={reason === "required" ? t.reason : t.optionalReason}
+            placeholder={t.reasonHint}
+            required={reason === "required"}
+            autofocus={!props.hasFields}
+            value={why}
+            onChange={setWhy}
+          />
+        )}
+        <Failure error={error} />
+        <footer>
+          <Button onClick={closeDialog}>{t.cancel}</Button>
+          <Button
+            type="submit"
+            kind={props.isDangerous ? "danger" : "primary"}
+            disabled={isBusy || !isReady}
+          >
+            {props.action}
+          </Button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}
