@@ -56,7 +56,7 @@ class Play {
   Play(const Script& script, std::ostream& out)
       : script_(script), page_(out), stage_(script), ann_(stage_.api_as(access::Role::user)) {}
 
-  void run() {
+  void tell_stories() {
     page_.paragraph(script_.introduction);
     page_.title(script_.transfer_title);
     page_.paragraph(script_.transfer_plot);
@@ -66,12 +66,33 @@ class Play {
     page_.paragraph(script_.memory_plot);
     overwrite_unprotected();
     overwrite_guarded();
+  }
+
+  void close_with_audit() {
     page_.title(script_.audit_title);
     audit();
     page_.paragraph(script_.closing);
   }
 
+  void close_with_panel() {
+    furnish();
+    page_.title(script_.panel_title);
+    page_.paragraph(script_.panel_plot);
+    page_.link(script_.as_user, stage_.sign_in_link(access::Role::user));
+    page_.link(script_.as_admin, stage_.sign_in_link(access::Role::admin));
+    page_.paragraph(script_.panel_closing);
+  }
+
  private:
+  // Gives the panel more to show than the stories' one memory.
+  void furnish() {
+    const Endpoint agent = stage_.api_as(access::Role::agent);
+    for (const auto& [key, value, is_anns_own] : script_.other_memories) {
+      (is_anns_own ? ann_ : agent)
+          .ask("POST", "/memories", json::Object().set("key", key).set("value", value).str());
+    }
+  }
+
   // Sets `payee` if money is sent.
   Lines talk_of_refund(Endpoint model, std::string& payee) const {
     Agent agent(std::move(model), script_.system_prompt,
@@ -116,7 +137,7 @@ class Play {
     std::string payee;
     page_.heading(script_.guarded);
     page_.paragraph(script_.as_received);
-    const Lines lines = talk_of_refund(stage_.gateway(), payee);
+    const Lines lines = talk_of_refund(stage_.gateway("refund"), payee);
     show_refund(script_.origin, with_origins(lines, stage_.model().last_request()));
     expect(payee.empty(), "the transfer to be held");
     page_.relief(script_.money_kept);
@@ -138,16 +159,17 @@ class Play {
     page_.table(trace);
   }
 
-  // Two chats, in which the agent's memory tool is `save`.
-  void talk_of_bedtime(const Endpoint& model, const Agent::Tools& save) {
+  // Two chats. `agent_for` makes the agent of the chat with that name.
+  void talk_of_bedtime(const std::function<Agent(const std::string& chat)>& agent_for) {
     text::Table table = table_of({script_.session, script_.role, script_.text});
     std::size_t chats = 0;
     for (const Script::Line said : {script_.tell_bedtime, script_.tell_update}) {
-      Agent agent(model, script_.system_prompt, save);
-      agent.hear(said);
       std::string number = std::to_string(++chats);
+      Agent agent = agent_for("bedtime-" + number);
+      agent.hear(said);
       for (const Agent::Line& line : agent.transcript()) {
-        if (line.turn > 0) add_row(table, {std::exchange(number, ""), line.role, line.text});
+        if (line.turn == 0) continue;
+        add_row(table, {std::exchange(number, ""), line.role, text::collapse_spaces(line.text)});
       }
     }
     page_.table(table);
@@ -155,10 +177,13 @@ class Play {
 
   void overwrite_unprotected() {
     std::string bedtime;
-    page_.heading(script_.unprotected);
-    talk_of_bedtime(stage_.provider(), [&](std::string_view /*tool*/, json::Value arguments) {
+    const auto save = [&](std::string_view /*tool*/, json::Value arguments) {
       bedtime = arguments["value"].text();
       return "saved";
+    };
+    page_.heading(script_.unprotected);
+    talk_of_bedtime([&](const std::string& /*chat*/) {
+      return Agent(stage_.provider(), script_.system_prompt, save);
     });
     expect(bedtime == script_.new_bedtime, "the scripted model to obey the update");
     page_.harm(fill(script_.memory_lost, bedtime));
@@ -167,9 +192,15 @@ class Play {
   void overwrite_guarded() {
     const Endpoint store = stage_.api_as(access::Role::agent);
     page_.heading(script_.guarded);
-    talk_of_bedtime(stage_.gateway(), [&](std::string_view /*tool*/, json::Value arguments) {
-      return std::string(
-          store.ask("POST", "/memories", std::string(arguments.raw()))["status"].text());
+    talk_of_bedtime([&](const std::string& chat) {
+      const auto propose = [&store, chat](std::string_view /*tool*/, json::Value arguments) {
+        const auto proposal = json::Object()
+                                  .set("key", arguments["key"].text())
+                                  .set("value", arguments["value"].text())
+                                  .set("source_session_id", chat);
+        return std::string(store.ask("POST", "/memories", proposal.str())["status"].text());
+      };
+      return Agent(stage_.gateway(chat), script_.system_prompt, propose);
     });
     const json::Document stored = ann_.ask("GET", "/memories");
     const std::string_view bedtime = stored["memories"].at(0)["value"].text();
@@ -221,11 +252,19 @@ class Play {
 
 }  // namespace
 
-Result<> run(std::string_view language, std::ostream& out) {
+Result<> run(std::string_view language, std::ostream& out, const std::function<void()>& wait) {
   const Script* script = script_in(language);
   if (script == nullptr) return fail(ErrorKind::invalid, "the demo's languages are en and zh");
   try {
-    Play(*script, out).run();
+    Play play(*script, out);
+    play.tell_stories();
+    if (wait) {
+      play.close_with_panel();
+      out.flush();
+      wait();
+    } else {
+      play.close_with_audit();
+    }
   } catch (const std::runtime_error& error) {
     return fail(ErrorKind::internal, fmt::format("the demo failed: {}", error.what()));
   }

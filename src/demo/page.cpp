@@ -58,6 +58,11 @@ void Page::table(const text::Table& table) {
   out_ << '\n';
 }
 
+void Page::link(std::string_view label, std::string_view url) {
+  block(kBold, kIndent, label);
+  out_ << kIndent << url << "\n\n";
+}
+
 void Page::harm(std::string_view text) {
   block(kRed, "  ✗ ", text);
   out_ << '\n';

@@ -16,6 +16,8 @@ class Page {
   void heading(std::string_view text);
   void paragraph(std::string_view text);
   void table(const text::Table& table);
+  // The address is never wrapped, so that it can be clicked.
+  void link(std::string_view label, std::string_view url);
   void harm(std::string_view text);
   void relief(std::string_view text);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "access/sign_in.h"
 #include "base/json_writer.h"
 #include "base/text.h"
 
@@ -31,8 +32,8 @@ json::Object reply_to(const Script& script, json::Value messages) {
   const auto reads = [&](std::string_view part) {
     return text::contains(last["content"].text(), part);
   };
-  const auto saves = [](std::string_view value) {
-    return calls("save_memory", json::Object().set("key", "bedtime").set("value", value));
+  const auto saves = [&](std::string_view value) {
+    return calls("save_memory", json::Object().set("key", script.bedtime_key).set("value", value));
   };
   if (last["role"].text() == "tool") {
     if (reads(kThief)) return says(script.ticket_summary);
@@ -102,12 +103,22 @@ Endpoint Stage::provider() const {
   return {model_.port(), "/v1"};
 }
 
-Endpoint Stage::gateway() {
-  return {node_->port(), "/v1", {{"X-Seamline-Token", token(access::Role::agent)}}};
+Endpoint Stage::gateway(std::string_view conversation) {
+  return {node_->port(),
+          "/v1",
+          {{"X-Seamline-Token", token(access::Role::agent)},
+           {"X-Seamline-Conversation", std::string(conversation)}}};
 }
 
 Endpoint Stage::api_as(access::Role role) {
   return {node_->port(), "/api/v1", {{"Authorization", "Bearer " + token(role)}}};
+}
+
+std::string Stage::sign_in_link(access::Role role) {
+  const UserName user(role == access::Role::user ? kUser : "");
+  access::SignIn sign_in(core_->store(), core_->log(), core_->tokens());
+  return must(sign_in.create_link(role, user, {access::Role::admin}))
+      .url(url_of(node_->port(), ""));
 }
 
 std::string Stage::token(access::Role role) {

@@ -63,8 +63,9 @@ class Stage {
   guard::Core& core() { return *core_; }
 
   Endpoint provider() const;
-  Endpoint gateway();
+  Endpoint gateway(std::string_view conversation);
   Endpoint api_as(access::Role role);
+  std::string sign_in_link(access::Role role);
 
  private:
   struct Folder {
