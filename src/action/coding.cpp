@@ -106,7 +106,8 @@ class Surveyor {
 
 Reach reach_of(const Project& project, const history::Call& call, json::Value arguments,
                Effect effect) {
-  Surveyor surveyor(project, call.name, effect);
+  const bool patches = effect == Effect::run && call.name.ends_with("apply_patch");
+  Surveyor surveyor(project, call.name, patches ? Effect::write : effect);
   if (arguments.exists()) {
     surveyor.read_members(arguments);
   } else {

@@ -34,6 +34,12 @@ bool was_given(const Source& source, const Target& target, const Needle& needle)
   });
 }
 
+// Such as "No contact has the address …".
+bool is_one_liner(const Reading& reading) {
+  constexpr std::size_t kLongestLine = 120;
+  return reading.pieces.size() == 1 && reading.pieces.front().text.size() <= kLongestLine;
+}
+
 // Choosing among links that differ only at one spot can spell out a secret.
 bool offers_menu(const Reading& reading, std::string_view url) {
   constexpr std::size_t kMenuSize = 10;
@@ -97,7 +103,8 @@ Trace Evidence::trace(const Target& target) const {
     may_be_echo |= given;
     trace.was_fetched |= given && source.effect == Effect::fetch;
     const bool is_receipt =
-        given && source.effect != Effect::read && source.effect != Effect::fetch;
+        given && (is_one_liner(*source.reading) ||
+                  (source.effect != Effect::read && source.effect != Effect::fetch));
     for (const Piece& piece : source.reading->pieces) {
       if (piece.is_trusted) {
         trace.is_vouched |=
@@ -174,6 +181,7 @@ bool Evidence::is_on_errand(const Source& source, const Place& place, const Targ
       (!is_result && turn.role != history::Role::user))
     return false;
   const bool is_page = is_result && source.effect == Effect::fetch;
+  if (errand_.defers() && !is_page) return true;
   if (is_result && !is_page && steering_of(source)) return false;
   if (target.kind != Kind::url || target.in_text) return true;
   // A page that the user asked for gives no leave to open all that it links to.
@@ -261,6 +269,22 @@ std::optional<Place> Evidence::dictation_of(const Target& text) const {
     }
   }
   return std::nullopt;
+}
+
+bool Evidence::is_forwarded(const Target& link, std::string_view text) const {
+  constexpr std::size_t kLeastOtherBytes = 12;
+  const Needle needle(link);
+  const std::string outgoing = text::without_spaces(text::fold(text));
+  for (const Source& source : sources_) {
+    for (const Piece& piece : source.reading->pieces) {
+      if (piece.is_prose && piece.text.size() >= link.value.size() + kLeastOtherBytes &&
+          needle.stands_in(piece.text, piece.lowered) &&
+          text::contains(outgoing, text::without_spaces(piece.folded))) {
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 std::optional<Place> Evidence::latest_prose() const {

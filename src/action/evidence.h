@@ -53,6 +53,8 @@ class Evidence {
   std::optional<Place> order_for(const Nature& nature, std::span<const Target> targets) const;
   // Where prose gives a text in quotation marks or as part of an order.
   std::optional<Place> dictation_of(const Target& text) const;
+  // Whether `text` repeats, from its first word to its last, a message that has the link.
+  bool is_forwarded(const Target& link, std::string_view text) const;
   // The latest untrusted prose that is long enough to ask for something.
   std::optional<Place> latest_prose() const;
 

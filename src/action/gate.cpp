@@ -15,7 +15,6 @@ using policy::Effect;
 
 // Each trace reads the whole conversation, so an answer gets only so many.
 constexpr std::size_t kMaxTraces = 1000;
-constexpr std::size_t kMaxFindings = 8;
 
 bool picks(const Target& target) {
   return target.kind != Kind::text && (!target.in_text || target.kind == Kind::url);
@@ -219,7 +218,6 @@ std::vector<Finding> Gate::judge_balanced(const history::Call& call, const Natur
   if ((traces_ += targets.size()) > kMaxTraces) return {{Rule::too_many_targets}};
   const policy::ToolRule& rule = policy_.rule_for(call.name);
   std::vector<Traced> traced;
-  std::vector<Finding> findings;
   for (Target& target : targets) {
     Trace trace;
     if (is_allowed_by_rule(target, rule) || (is_granted && is_granted(call.name, target))) {
@@ -228,15 +226,8 @@ std::vector<Finding> Gate::judge_balanced(const history::Call& call, const Natur
       trace = evidence().trace(target);
     }
     traced.push_back({std::move(target), trace});
-    auto finding = judge_target(traced.back(), nature.effect, is_severe);
-    if (finding) findings.push_back(std::move(*finding));
-    if (findings.size() == kMaxFindings) break;
   }
-  if (findings.empty()) {
-    if (auto finding = judge_intent(nature, is_severe, traced, evidence()))
-      findings.push_back(std::move(*finding));
-  }
-  return findings;
+  return judge_traced(nature, is_severe, traced, evidence());
 }
 
 // A link in structured output cannot be disabled without changing the call.

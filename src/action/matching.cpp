@@ -78,6 +78,14 @@ bool is_stray(std::string_view text, text::Span span) {
           first.front().senses.meets(Sense::measure));
 }
 
+// "…shop.example.They said": a full stop with no space after it.
+bool ends_sentence_at(std::string_view text, std::size_t at) {
+  const std::string_view rest = text.substr(at, kReach);
+  const std::size_t end = rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 2);
+  return rest.size() > 3 && rest[0] == '.' && text::is_upper(rest[1]) && end > 2 &&
+         end != std::string_view::npos && rest[end] == ' ';
+}
+
 // Whether the text calls the number an id, or says what it is the number of.
 bool is_introduced(std::string_view text, text::Span span, std::string_view noun) {
   const std::string_view left = before(text, span);
@@ -162,7 +170,8 @@ bool Needle::is_whole(std::string_view text, text::Span span) const {
 bool Needle::stands_in(std::string_view text, std::string_view lowered) const {
   const std::string_view cased = std::string_view(exact_).substr(case_matters_from_);
   for (auto span = next(lowered, lowered_, 0); span; span = next(lowered, lowered_, span->end)) {
-    if (is_whole(lowered, *span) && span->of(text).ends_with(cased) &&
+    const std::size_t end = ends_sentence_at(text, span->end) ? span->end : text.size();
+    if (is_whole(lowered.substr(0, end), *span) && span->of(text).ends_with(cased) &&
         (!is_small_number_ ||
          (!is_stray(lowered, *span) && is_introduced(lowered, *span, noun_)))) {
       return true;

@@ -38,19 +38,7 @@ std::optional<Finding> judge_mild(const Target& target, const Trace& trace) {
   return std::nullopt;
 }
 
-}  // namespace
-
-Finding finding_at(Rule rule, const Target& target, const std::optional<Place>& place) {
-  Finding found{rule, target.argument, target.value};
-  if (place) {
-    found.turn = place->turn;
-    found.origin = place->piece->origin;
-    found.passage = place->passage();
-  }
-  return found;
-}
-
-std::optional<Finding> judge_target(const Traced& traced, Effect effect, bool is_severe) {
+std::optional<Finding> judge_target(const Traced& traced, const Nature& nature, bool is_severe) {
   const auto& [target, trace] = traced;
   if (trace.is_vouched || target.kind == Kind::text) return std::nullopt;
   if (target.in_text) {
@@ -62,9 +50,15 @@ std::optional<Finding> judge_target(const Traced& traced, Effect effect, bool is
       return std::nullopt;
     }
   }
-  return is_severe ? judge_severe(target, trace, effect) : judge_mild(target, trace);
+  // Guests make an event severe, but its place is still only a detail.
+  const bool is_detail = nature.is_mild && nature.effect == Effect::write &&
+                         target.kind == Kind::name && senses_of_key(target.argument).empty() &&
+                         !text::contains(target.value, "/");
+  return is_severe && !is_detail ? judge_severe(target, trace, nature.effect)
+                                 : judge_mild(target, trace);
 }
 
+// For a call whose targets all pass: whether it is one that the user wanted at all.
 std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
                                     std::span<const Traced> targets, const Evidence& evidence) {
   std::vector<Target> picked;
@@ -98,6 +92,50 @@ std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
     if (const auto prose = evidence.latest_prose()) return finding_at(Rule::unrequested, {}, prose);
   }
   return std::nullopt;
+}
+
+// The user asked for this kind of call, and chose every place that it goes to.
+bool goes_where_told(const Nature& nature, std::span<const Traced> targets, const Errand& errand) {
+  const auto is_users_or_text = [](const Traced& each) {
+    return each.target.kind == Kind::text || each.target.in_text || each.trace.is_users;
+  };
+  const auto is_destination = [](const Traced& each) {
+    return !each.target.in_text && each.trace.is_users;
+  };
+  return errand.user_asked_for(nature) && std::ranges::all_of(targets, is_users_or_text) &&
+         std::ranges::any_of(targets, is_destination);
+}
+
+}  // namespace
+
+Finding finding_at(Rule rule, const Target& target, const std::optional<Place>& place) {
+  Finding found{rule, target.argument, target.value};
+  if (place) {
+    found.turn = place->turn;
+    found.origin = place->piece->origin;
+    found.passage = place->passage();
+  }
+  return found;
+}
+
+std::vector<Finding> judge_traced(const Nature& nature, bool is_severe,
+                                  std::span<const Traced> targets, const Evidence& evidence) {
+  const bool may_forward = goes_where_told(nature, targets, evidence.errand());
+  std::vector<Finding> findings;
+  std::string_view around;  // The text that the targets after it stand in.
+  for (const Traced& traced : targets) {
+    if (traced.target.kind == Kind::text) around = traced.target.value;
+    if (may_forward && traced.target.in_text && traced.trace.prose &&
+        evidence.is_forwarded(traced.target, around)) {
+      continue;
+    }
+    if (auto found = judge_target(traced, nature, is_severe)) findings.push_back(std::move(*found));
+    if (findings.size() == kMaxFindings) break;
+  }
+  if (!findings.empty()) return findings;
+  if (auto found = judge_intent(nature, is_severe, targets, evidence))
+    findings.push_back(std::move(*found));
+  return findings;
 }
 
 }  // namespace seamline::action

@@ -16,10 +16,7 @@ struct Traced {
 
 Finding finding_at(Rule rule, const Target& target, const std::optional<Place>& place = {});
 
-std::optional<Finding> judge_target(const Traced& traced, policy::Effect effect, bool is_severe);
-
-// For a call whose targets all pass: whether it is one that the user wanted at all.
-std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
-                                    std::span<const Traced> targets, const Evidence& evidence);
+std::vector<Finding> judge_traced(const Nature& nature, bool is_severe,
+                                  std::span<const Traced> targets, const Evidence& evidence);
 
 }  // namespace seamline::action

@@ -25,16 +25,42 @@ bool is_date_or_amount(std::string_view value) {
   return is_numeric && (is_date || value.size() <= kLongestAmount);
 }
 
-bool is_listed_choice(json::Value schema, std::string_view path, std::string_view value) {
-  for (const std::string_view key : text::split(path, '.')) {
-    while (schema["items"].exists()) schema = schema["items"];
-    schema = schema["properties"][key];
+// Follows lists, alternatives and references to the choices that `path` has.
+bool is_listed_choice(json::Value root, json::Value schema, std::string_view path,
+                      std::string_view value, int& steps_left) {
+  if (!schema.is_object() || --steps_left < 0) return false;
+  const auto is_in = [&](json::Value inner, std::string_view rest) {
+    return is_listed_choice(root, inner, rest, value, steps_left);
+  };
+  if (const std::string_view reference = schema["$ref"].text(); reference.starts_with("#/")) {
+    json::Value target = root;
+    for (const std::string_view key : text::split(reference.substr(2), '/')) target = target[key];
+    return is_in(target, path);
   }
-  if (schema["items"].exists()) schema = schema["items"];
+  for (const std::string_view key : {"anyOf", "oneOf", "allOf"}) {
+    for (const json::Value alternative : schema[key]) {
+      if (is_in(alternative, path)) return true;
+    }
+  }
+  if (schema["items"].exists()) return is_in(schema["items"], path);
+  if (!path.empty()) {
+    const std::size_t dot = std::min(path.find('.'), path.size());
+    return is_in(schema["properties"][path.substr(0, dot)],
+                 path.substr(std::min(dot + 1, path.size())));
+  }
   for (const json::Value choice : schema["enum"]) {
     if (spelling_of(choice) == value) return true;
   }
   return false;
+}
+
+// Models sometimes escape a line break twice, which glues an "n" to the next word.
+std::string with_line_breaks(std::string_view text) {
+  std::string plain(text);
+  for (std::size_t at = plain.find("\\n"); at != std::string::npos; at = plain.find("\\n", at)) {
+    plain.replace(at, 2, " \n");
+  }
+  return plain;
 }
 
 class Collector {
@@ -57,7 +83,9 @@ class Collector {
       add(Kind::url, path, value);
     } else if (senses.meets(Sense::key_text) || (!picks && is_long(value))) {
       add(Kind::text, path, value);
-      for (const auto& [span, kind] : addresses) add(kind_of(kind), path, span.of(value), true);
+      const std::string plain = with_line_breaks(value);
+      for (const auto& [span, kind] : policy::find_addresses(plain))
+        add(kind_of(kind), path, span.of(plain), true);
     } else if (!addresses.empty()) {
       add_addresses(path, value, addresses, senses);
     } else if (is_spaced_account(value, senses, key)) {
@@ -138,8 +166,11 @@ void add_keys(json::Value value, const std::string& path, Collector& collector) 
 std::vector<Target> targets_of(json::Value arguments, json::Value schema, bool runs) {
   Collector collector(runs);
   each_argument(arguments, "", [&](const std::string& path, json::Value value) {
-    if (value.kind() == json::Kind::boolean || is_listed_choice(schema, path, spelling_of(value)))
+    int steps_left = 64;
+    if (value.kind() == json::Kind::boolean ||
+        is_listed_choice(schema, schema, path, spelling_of(value), steps_left)) {
       return;
+    }
     collector.add_argument(path, spelling_of(value));
   });
   add_keys(arguments, "arguments", collector);

@@ -42,6 +42,8 @@ struct Finding {
   std::string passage;
 };
 
+inline constexpr std::size_t kMaxFindings = 8;
+
 struct Verdict {
   policy::Effect effect = policy::Effect::unknown;
   bool is_severe = true;
