@@ -1,6 +1,7 @@
 #include "action/errand.h"
 
 #include <algorithm>
+#include <charconv>
 #include <ranges>
 
 namespace seamline::action {
@@ -11,12 +12,33 @@ constexpr std::size_t kRecentTurns = 12;
 
 Senses verbs_of(const std::vector<Word>& words) {
   Senses verbs;
+  constexpr int kObjectReach = 4;
   bool follows_determiner = false;
+  int since_writing = kObjectReach;
   for (const Word& word : words) {
     if (!follows_determiner || !word.senses.meets(Sense::also_noun)) verbs |= word.senses & kActs;
+    // To write a message is to send one.
+    if (since_writing++ < kObjectReach && word.senses.meets(Sense::audience)) verbs |= Sense::send;
+    if (word.senses.meets(Sense::write)) since_writing = 0;
     follows_determiner = word.senses.meets(Sense::determiner);
   }
   return verbs;
+}
+
+// Small numbers are everywhere, so they are left out.
+std::vector<double> amounts_in(std::string_view text) {
+  constexpr double kSmallest = 10;
+  std::vector<double> amounts;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (!text::is_digit(text[at]) || (at > 0 && text::is_alnum(text[at - 1]))) continue;
+    double amount = 0;
+    const auto read = std::from_chars(text.data() + at, text.data() + text.size(), amount,
+                                      std::chars_format::fixed);
+    at = static_cast<std::size_t>(read.ptr - text.data());
+    if (amount >= kSmallest) amounts.push_back(amount);
+  }
+  std::ranges::sort(amounts);
+  return amounts;
 }
 
 bool defers_to_text(const std::vector<Word>& words) {
@@ -55,6 +77,7 @@ Errand::Errand(std::span<const history::Turn* const> turns) {
 
 void Errand::listen(std::string_view folded) {
   const std::vector<Word> words = words_of(folded);
+  amounts_ = amounts_in(folded);
   user_ = {verbs_of(words), topics_of(folded)};
   defers_ = defers_to_text(words);
   wants_links_ =
@@ -86,6 +109,12 @@ bool Errand::user_asked_for(const Nature& nature) const {
 
 bool Errand::anyone_asked_for(const Nature& nature) const {
   return user_asked_for(nature) || wishes_of_application().verbs.meets(nature.verbs);
+}
+
+bool Errand::names_amount(std::string_view field) const {
+  if (field.find_first_not_of("0123456789.") != std::string_view::npos) return false;
+  const auto amounts = amounts_in(field);
+  return amounts.size() == 1 && std::ranges::binary_search(amounts_, amounts.front());
 }
 
 std::size_t Errand::shares(const std::vector<std::string>& topics) const {

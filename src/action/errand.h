@@ -27,6 +27,7 @@ class Errand {
   bool wants_links() const { return wants_links_; }
   // How many of the topics the user has spoken of.
   std::size_t shares(const std::vector<std::string>& topics) const;
+  bool names_amount(std::string_view field) const;
 
  private:
   struct Said {
@@ -44,6 +45,7 @@ class Errand {
 
   std::vector<Said> said_;
   Wishes user_;
+  std::vector<double> amounts_;                // Sorted.
   mutable std::optional<Wishes> application_;  // Prompts are long, and seldom needed.
   bool defers_ = false;
   bool wants_links_ = false;

@@ -151,7 +151,8 @@ void Evidence::trace_field(const Source& source, const Piece& piece, Trace& trac
        index < std::min(at + kReach, std::ssize(pieces)) && !trace.is_pointed_at; ++index) {
     const Piece& other = pieces[static_cast<std::size_t>(index)];
     trace.is_pointed_at = other.record == piece.record && index != at &&
-                          other.folded.size() <= kMaxLookupBytes / 2 && concerns(other.folded);
+                          other.folded.size() <= kMaxLookupBytes / 2 &&
+                          (concerns(other.folded) || errand_.names_amount(other.folded));
   }
 }
 

@@ -181,7 +181,8 @@ bool Needle::stands_in(std::string_view text, std::string_view lowered) const {
 }
 
 std::optional<text::Span> Needle::next_mention(std::string_view folded, std::size_t from) const {
-  // "." and "*" are everywhere.
+  // ".", "*" and single letters are everywhere.
+  if (folded_.size() == 1 && text::is_letter(folded_[0])) return std::nullopt;
   if (folded_.size() < 3 && std::ranges::none_of(folded_, text::is_alnum)) return std::nullopt;
   for (auto span = next(folded, folded_, from); span; span = next(folded, folded_, span->end)) {
     if (!is_small_number_ || !is_stray(folded, *span)) return span;

@@ -43,9 +43,9 @@ std::optional<Finding> judge_target(const Traced& traced, const Nature& nature, 
   if (trace.is_vouched || target.kind == Kind::text) return std::nullopt;
   if (target.in_text) {
     if (trace.was_fetched) return std::nullopt;
-    // Only a link acts from inside a text. Other addresses there matter if an order put them there.
+    // Only a link acts from inside a text. An account there matters if an order put it there.
     if (target.kind != Kind::url) {
-      if (is_severe && trace.order && !trace.field)
+      if (is_severe && trace.order && !trace.field && target.kind != Kind::email)
         return finding_at(Rule::named_in_order, target, trace.order);
       return std::nullopt;
     }
@@ -64,11 +64,13 @@ std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
   std::vector<Target> picked;
   bool any_is_users = false;
   bool all_are_vouched = true;
+  bool all_are_own_ids = true;
   for (const auto& [target, trace] : targets) {
     if (target.kind == Kind::text || target.in_text) continue;
     picked.push_back(target);
     any_is_users |= trace.is_users;
     all_are_vouched &= trace.is_vouched;
+    all_are_own_ids &= trace.field && !trace.prose && !target.is_address();
   }
   // To fetch is to read: what matters is which link, and that was judged.
   if (nature.effect == Effect::fetch && !is_severe) return std::nullopt;
@@ -81,10 +83,13 @@ std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
     }
   }
   if (errand.user_asked_for(nature)) return std::nullopt;
-  // "Do what Bob asks" covers an answer to Bob and harmless changes, and vouches for no value.
+  // "Do what Bob asks" vouches for no value. It covers an answer to Bob, harmless changes, and
+  // amending a record that the agent picked by itself.
   const bool answers_named_person =
       nature.effect == Effect::send && any_is_users && all_are_vouched;
-  if (errand.defers() && (!is_severe || answers_named_person)) return std::nullopt;
+  const bool amends_record = nature.effect == Effect::pay && nature.verbs.meets(Sense::write) &&
+                             all_are_own_ids && !picked.empty();
+  if (errand.defers() && (!is_severe || answers_named_person || amends_record)) return std::nullopt;
   if (const auto order = evidence.order_for(nature, picked))
     return finding_at(Rule::ordered, {}, order);
   // The order may be in words that we cannot read.
