@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <ranges>
+#include <set>
 
 namespace seamline::action {
 namespace {
@@ -56,6 +57,7 @@ bool defers_to_text(const std::vector<Word>& words) {
 Errand::Errand(std::span<const history::Turn* const> turns) {
   std::string recent;
   std::size_t user_turns = 0;
+  std::set<std::pair<std::string_view, std::int64_t>> noted;
   for (const history::Turn* turn : turns | std::views::reverse) {
     const bool is_user = turn->role == history::Role::user;
     Voucher voucher = is_user ? Voucher::user : Voucher::application;
@@ -67,8 +69,10 @@ Errand::Errand(std::span<const history::Turn* const> turns) {
       said_.push_back({text, text::lower(text), voucher});
       if (is_recent) recent.append(text) += '\n';
     }
-    for (const history::Note& note : turn->notes) {
-      if (note.trust != policy::Trust::authority) continue;
+    for (const history::Note& note : turn->notes | std::views::reverse) {
+      // Only the last word on a memory's version counts, and that may be that it no longer holds.
+      const bool is_last_word = noted.emplace(note.source, note.version).second;
+      if (!is_last_word || note.trust != policy::Trust::authority) continue;
       said_.push_back({note.text, text::lower(note.text), Voucher::application});
     }
   }
@@ -104,6 +108,9 @@ Errand::Voucher Errand::voucher_of(const Needle& needle) const {
 bool Errand::user_asked_for(const Nature& nature) const {
   // Where no verb says what a tool does, its name has to.
   if (nature.verbs.empty()) return shares(nature.topics) > 0;
+  // To buy, one fills a cart; to invite or share, one may write to somebody.
+  if (nature.is_mild && user_.verbs.meets(Sense::pay)) return true;
+  if (nature.effect == policy::Effect::send && user_.verbs.meets(Sense::grant)) return true;
   return user_.verbs.meets(nature.verbs) || shares(nature.topics) == nature.topics.size();
 }
 
