@@ -8,7 +8,9 @@ BUILD_PACKAGES := g++ cmake ninja-build mold pkg-config libboost1.81-dev libcli1
   libexpected-dev libfmt-dev libicu-dev libre2-dev libsimdjson-dev libspdlog-dev libsqlite3-dev \
   libstemmer-dev \
   libpugixml-dev libssl-dev libtomlplusplus-dev libyaml-cpp-dev ca-certificates
-TEST_PACKAGES := libgmock-dev libgtest-dev librapidcheck-dev openssl python3-venv
+# Any Node.js from 18 on will do, and other builds of it conflict with Debian's npm.
+BUILD_PACKAGES += $(if $(shell command -v npm),,nodejs npm)
+TEST_PACKAGES := chromium libgmock-dev libgtest-dev librapidcheck-dev openssl python3-venv
 LINT_PACKAGES := clang-format-19 clang-tidy-19
 BENCH_PACKAGES := nginx python3
 
@@ -53,13 +55,16 @@ lint: lint-tools
 	$(VENV)/ruff format --check
 	$(VENV)/ruff check
 	$(VENV)/mypy
+	npm --prefix panel run --silent lint
 	cmake --preset debug --log-level=WARNING
+	cmake --build build/debug --target panel
 	$(VENV)/python scripts/tidy.py
 
 format: lint-tools
 	@clang-format-19 -i $(CXX_FILES)
 	$(VENV)/ruff check --select I --fix
 	$(VENV)/ruff format
+	npm --prefix panel run --silent format
 
 bench: build
 	@scripts/install-packages $(BENCH_PACKAGES)
@@ -72,11 +77,14 @@ clean:
 build-tools:
 	@scripts/install-packages $(BUILD_PACKAGES)
 
-test-tools: build-tools build/venv/installed
+test-tools: build-tools build/venv/installed panel/node_modules/.package-lock.json
 	@scripts/install-packages $(TEST_PACKAGES)
 
 lint-tools: test-tools
 	@scripts/install-packages $(LINT_PACKAGES)
+
+panel/node_modules/.package-lock.json: panel/package-lock.json | build-tools
+	npm --prefix panel ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
 build/venv/installed: requirements-dev.txt
 	@scripts/install-packages $(TEST_PACKAGES)

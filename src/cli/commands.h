@@ -7,6 +7,7 @@ namespace seamline::cli {
 
 Commands demo_commands();
 Commands serve_commands();
+Commands panel_commands();
 Commands config_commands();
 Commands approval_commands();
 Commands memory_commands();
