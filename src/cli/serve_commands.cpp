@@ -1,38 +1,26 @@
 #include <fmt/core.h>
-#include <pthread.h>
+#include <sys/resource.h>
 
-#include <csignal>
 #include <ostream>
 
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/setup.h"
+#include "cli/signals.h"
 #include "net/address.h"
+#include "server/logging.h"
 #include "server/node.h"
 
 namespace seamline::cli {
 namespace {
 
-// Create it before any thread, since threads inherit which signals are blocked.
-class StopSignals {
- public:
-  StopSignals() {
-    sigemptyset(&signals_);
-    sigaddset(&signals_, SIGINT);
-    sigaddset(&signals_, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
-  }
-
-  // A second signal then ends the process at once.
-  void wait() const {
-    int received = 0;
-    sigwait(&signals_, &received);
-    pthread_sigmask(SIG_UNBLOCK, &signals_, nullptr);
-  }
-
- private:
-  sigset_t signals_{};
-};
+// Each stream takes two descriptors, and the usual soft limit is 1,024.
+void allow_many_connections() {
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &limit);
+}
 
 Result<> apply_options(const Arguments& arguments, server::Settings& settings) {
   if (arguments.has("--listen")) settings.listen = arguments["--listen"];
@@ -50,9 +38,18 @@ void announce(const Terminal& terminal, const Setup& setup, std::uint16_t port) 
   const server::Settings& settings = setup.settings;
   const std::string_view host =
       std::string_view(settings.listen).substr(0, settings.listen.rfind(':'));
-  const std::string url = fmt::format("http://{}:{}", host, port);
+  const std::string url =
+      fmt::format("{}://{}:{}", settings.tls_certificate.empty() ? "http" : "https", host, port);
   say(terminal, fmt::format("Seamline is listening on {}", url));
   terminal.out.flush();
+  if (!runs_on_terminal()) {
+    return server::log_info("started", json::Object()
+                                           .set("url", url)
+                                           .set("upstream", settings.upstream_url)
+                                           .set("gate", settings.policy.level)
+                                           .set_or_null("configuration", setup.file.string())
+                                           .set("data", settings.data.string()));
+  }
   print({terminal.err, terminal.err, terminal.width},
         Facts{{"Base URL for clients", url + "/v1"},
               {"Provider", settings.upstream_url},
@@ -62,21 +59,45 @@ void announce(const Terminal& terminal, const Setup& setup, std::uint16_t port) 
               {"Data", settings.data.string()}});
 }
 
-Result<> serve(const Arguments& arguments, const Terminal& terminal) {
+Result<Setup> read_setup(const Arguments& arguments) {
   auto setup = setup_to_serve(arguments);
-  if (!setup) return fail(setup.error());
-  if (auto applied = apply_options(arguments, setup->settings); !applied) return applied;
+  if (!setup) return setup;
+  return apply_options(arguments, setup->settings).map([&] { return std::move(*setup); });
+}
 
-  // A reader of the log that goes away mustn't take the server with it.
-  std::signal(SIGPIPE, SIG_IGN);
-  const StopSignals stop;
-  const auto core = guard::Core::open(setup->settings.data, setup->settings.policy);
+Result<server::Node::Configured> open(const Setup& setup) {
+  auto core = guard::Core::open(setup.settings.data, setup.settings.policy);
   if (!core) return fail(core.error());
-  const auto node = server::Node::start(**core, setup->settings);
+  return server::Node::Configured{std::move(*core), setup.settings};
+}
+
+void reload(server::Node& node, const Arguments& arguments) try {
+  Result<Setup> setup;
+  const auto load = [&] {
+    setup = read_setup(arguments);
+    return setup.and_then(open);
+  };
+  if (node.reload(load)) record_served(*setup);
+} catch (const std::system_error& error) {
+  server::log_error(error.what());
+}
+
+Result<> serve(const Arguments& arguments, const Terminal& terminal) {
+  const auto setup = read_setup(arguments);
+  if (!setup) return fail(setup.error());
+
+  Signals signals;
+  allow_many_connections();
+  server::start_logging(runs_on_terminal() ? server::LogFormat::text : server::LogFormat::json);
+  auto configured = open(*setup);
+  if (!configured) return fail(configured.error());
+  const auto node = server::Node::start(std::move(*configured));
   if (!node) return fail(node.error());
   record_served(*setup);
   announce(terminal, *setup, (*node)->port());
-  stop.wait();
+
+  signals.wait_for_stop([&] { reload(**node, arguments); });
+  (*node)->drain();
   return {};
 }
 
@@ -87,7 +108,8 @@ Commands serve_commands() {
       .name = "serve",
       .summary = "Run the gateway and the REST API",
       .details = "Give your client the base URL that this prints. Other commands on the same data "
-                 "folder follow this server's configuration. SIGTERM or Ctrl-C stops it.",
+                 "folder follow this server's configuration. SIGHUP reloads that. SIGTERM or "
+                 "Ctrl-C lets running requests finish, and a second one stops it at once.",
       .options = {{"--listen", "HOST:PORT",
                    "the address; port 0 picks a free one (default: the configuration's, or "
                    "127.0.0.1:8787)"},

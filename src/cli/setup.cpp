@@ -154,8 +154,8 @@ Result<std::unique_ptr<guard::Core>> open_core(const Arguments& arguments, const
     if (!setup) return fail(setup.error());
   }
   if (served && served->digest != digest_of(setup->bytes)) {
-    note(terminal, fmt::format("warning: {} differs from what the server last started with; "
-                               "restart `seamline serve` to give it the same rules",
+    note(terminal, fmt::format("warning: {} differs from what the server last read; "
+                               "send it SIGHUP or restart it to give it the same rules",
                                setup->file.string()));
   }
   auto core = guard::Core::open(data, std::move(setup->settings.policy));

@@ -23,7 +23,7 @@ constexpr std::size_t kMaxFetchedBytes = std::size_t{256} * 1024 * 1024;
 struct Upstream {
   ClientOptions options;
   BaseUrl url;
-  Trust trust;
+  TlsContext trust;
 };
 
 Result<std::string> head_for(const Request& request, const BaseUrl& url) {
@@ -56,6 +56,7 @@ class HttpCall final : public Call {
     // A server may refuse a request and close before reading it all. Its answer still counts.
     const Connection::Status unsent = co_await connection_->send(*head, request.body);
     sent_whole_ = !unsent;
+    std::string().swap(request.body);  // The answer may take minutes.
     do {
       parser_.emplace(request.method == "HEAD" ? Parser::Reads::response_to_head
                                                : Parser::Reads::response);
@@ -183,7 +184,7 @@ struct Client::State : Upstream {};
 Result<std::unique_ptr<Client>> Client::create(const ClientOptions& options) {
   auto url = parse_base_url(options.base_url);
   if (!url) return fail(url.error());
-  auto trust = url->tls ? load_trust(options.ca_file) : Trust();
+  auto trust = url->tls ? load_trust(options.ca_file) : TlsContext();
   if (!trust) return fail(trust.error());
   return std::unique_ptr<Client>(
       new Client(std::make_shared<State>(Upstream{options, std::move(*url), std::move(*trust)})));

@@ -8,9 +8,6 @@
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
-#include <cstring>
-
-#include "base/text.h"
 
 namespace seamline::net {
 namespace {
@@ -30,23 +27,10 @@ void send_without_delay(tcp::socket& socket) {
 
 }  // namespace
 
-Result<Trust> load_trust(const std::string& ca_file) {
-  auto context = std::make_shared<ssl::context>(ssl::context::tls_client);
-  SSL_CTX_set_min_proto_version(context->native_handle(), TLS1_2_VERSION);
-  context->set_verify_mode(ssl::verify_peer);
-  if (ca_file.empty()) {
-    context->set_default_verify_paths();
-  } else if (Connection::Status status; context->load_verify_file(ca_file, status)) {
-    return fail(ErrorKind::invalid,
-                fmt::format("Can't load certificates from {}. Name a readable PEM file.",
-                            text::printable(ca_file)));
-  }
-  return context;
-}
-
 struct Connection::Tls {
-  Tls(Socket& socket, ssl::context& context) : stream(socket, context) {}
+  Tls(Socket& socket, TlsContext given) : context(std::move(given)), stream(socket, *context) {}
 
+  TlsContext context;
   ssl::stream<Socket&> stream;
 };
 
@@ -56,7 +40,7 @@ Connection::Connection(Socket socket) : socket_(std::move(socket)), timer_(socke
 
 Connection::~Connection() = default;
 
-Task<Result<>> Connection::connect(const Address& address, Trust trust) {
+Task<Result<>> Connection::connect(const Address& address, TlsContext trust) {
   Status status;
   // A look-up can't be interrupted; the system's resolver has its own time limit.
   tcp::resolver resolver(socket_.get_executor());
@@ -77,8 +61,8 @@ Task<Result<>> Connection::connect(const Address& address, Trust trust) {
   co_return co_await start_tls(address.host, trust);
 }
 
-Task<Result<>> Connection::start_tls(const std::string& host, Trust trust) {
-  tls_ = std::make_unique<Tls>(socket_, *trust);
+Task<Result<>> Connection::start_tls(const std::string& host, TlsContext trust) {
+  tls_ = std::make_unique<Tls>(socket_, std::move(trust));
   SSL* const session = tls_->stream.native_handle();
   // An IP address is checked against the certificate too, but SNI carries only names.
   const bool is_ip = X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session), host.c_str()) == 1;
@@ -97,32 +81,42 @@ Task<Result<>> Connection::start_tls(const std::string& host, Trust trust) {
   co_return Result<>();
 }
 
-asio::mutable_buffer Connection::free_space() {
-  std::memmove(buffer_->data(), buffer_->data() + begin_, end_ - begin_);
-  end_ -= std::exchange(begin_, 0);
-  return asio::buffer(*buffer_) + end_;
+Task<Connection::Status> Connection::accept_tls(TlsContext identity) {
+  tls_ = std::make_unique<Tls>(socket_, std::move(identity));
+  Status status;
+  co_await tls_->stream.async_handshake(ssl::stream_base::server, into(status));
+  co_return status;
+}
+
+Task<> Connection::end_sending() {
+  Status ignored;
+  if (tls_) {
+    SSL_set_shutdown(tls_->stream.native_handle(), SSL_RECEIVED_SHUTDOWN);
+    co_await tls_->stream.async_shutdown(into(ignored));
+    tls_.reset();
+  }
+  socket_.shutdown(Socket::shutdown_send, ignored);
 }
 
 Task<Connection::Status> Connection::receive() {
   Status status;
-  const asio::mutable_buffer space = free_space();
+  const std::span<char> room = buffer_.prepare();
+  const asio::mutable_buffer space(room.data(), room.size());
+  std::size_t count = 0;
   if (tls_) {
-    end_ += co_await tls_->stream.async_read_some(space, into(status));
+    count = co_await tls_->stream.async_read_some(space, into(status));
   } else {
-    end_ += co_await socket_.async_read_some(space, into(status));
+    count = co_await socket_.async_read_some(space, into(status));
   }
+  buffer_.commit(count);
   co_return status;
 }
 
-bool Connection::receive_now() {
-  Status status;
-  const std::size_t count = socket_.read_some(free_space(), status);
-  end_ += count;
-  return count > 0;
-}
-
 Result<> Connection::feed(Parser& parser) {
-  return parser.feed(unread()).map([this](std::size_t used) { begin_ += used; });
+  return parser.feed(unread()).map([&](std::size_t used) {
+    buffer_.consume(used);
+    if (parser.done()) buffer_.shrink();
+  });
 }
 
 Task<Connection::Status> Connection::send(std::string_view first, std::string_view second,
@@ -169,6 +163,11 @@ void Connection::stop_timer() {
 bool Connection::is_quiet() {
   pollfd events{.fd = socket_.native_handle(), .events = POLLIN};
   return !closed_ && unread().empty() && ::poll(&events, 1, 0) == 0;
+}
+
+bool Connection::peer_closed() {
+  pollfd events{.fd = socket_.native_handle(), .events = POLLRDHUP};
+  return closed_ || ::poll(&events, 1, 0) > 0;
 }
 
 void Connection::close() {

@@ -2,7 +2,6 @@
 
 #include "net/task.h"
 
-#include <array>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <chrono>
@@ -13,16 +12,10 @@
 #include "base/result.h"
 #include "net/address.h"
 #include "net/parser.h"
-
-namespace boost::asio::ssl {
-class context;
-}
+#include "net/read_buffer.h"
+#include "net/tls.h"
 
 namespace seamline::net {
-
-// The certificates that a client trusts: those in `ca_file`, or the system's if that is empty.
-using Trust = std::shared_ptr<boost::asio::ssl::context>;
-Result<Trust> load_trust(const std::string& ca_file);
 
 // A TCP or TLS connection with a read buffer and a deadline. It stays on one thread, in a
 // shared_ptr.
@@ -37,14 +30,16 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Connection& operator=(const Connection&) = delete;
 
   // With `trust`, also starts TLS and verifies the peer's certificate and name.
-  Task<Result<>> connect(const Address& address, Trust trust);
+  Task<Result<>> connect(const Address& address, TlsContext trust);
+  // Takes the server's side of a TLS handshake.
+  Task<Status> accept_tls(TlsContext identity);
+  // Tells a TLS peer that no more follows, without waiting for its answer.
+  Task<> end_sending();
 
   // Waits for more bytes, and adds them to unread().
   Task<Status> receive();
-  // The same for a plain connection whose bytes have arrived. False if there was no room.
-  bool receive_now();
-  std::string_view unread() const { return {buffer_->data() + begin_, end_ - begin_}; }
-  void discard_unread() { begin_ = end_; }
+  std::string_view unread() const { return buffer_.unread(); }
+  void discard_unread() { buffer_.consume(unread().size()); }
   // Gives the parser as much of unread() as it takes.
   Result<> feed(Parser& parser);
 
@@ -60,26 +55,23 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   // Whether the peer has neither closed nor sent anything.
   bool is_quiet();
+  // Whether the peer has closed, even behind bytes that are still unread.
+  bool peer_closed();
   void close();
   bool closed() const { return closed_; }
   Socket& socket() { return socket_; }
 
  private:
   using Clock = std::chrono::steady_clock;
-  // Small reads cost a proxy most of its speed.
-  using Buffer = std::array<char, std::size_t{64} * 1024>;
-  static_assert(sizeof(Buffer) > kMaxHeadBytes);
+  static_assert(ReadBuffer::kLargeBytes > kMaxHeadBytes);
   struct Tls;
 
-  Task<Result<>> start_tls(const std::string& host, Trust trust);
-  boost::asio::mutable_buffer free_space();
+  Task<Result<>> start_tls(const std::string& host, TlsContext trust);
   void start_timer();
 
   Socket socket_;
   std::unique_ptr<Tls> tls_;
-  std::unique_ptr<Buffer> buffer_ = std::make_unique_for_overwrite<Buffer>();
-  std::size_t begin_ = 0;
-  std::size_t end_ = 0;
+  ReadBuffer buffer_;
 
   boost::asio::steady_timer timer_;
   Clock::time_point deadline_ = Clock::time_point::max();

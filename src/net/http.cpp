@@ -50,6 +50,14 @@ const std::string* find_header(const Headers& headers, std::string_view name) {
   return found == headers.end() ? nullptr : &found->second;
 }
 
+std::string_view bearer_token(const Headers& headers) {
+  constexpr std::string_view kScheme = "Bearer ";
+  const std::string* header = find_header(headers, "Authorization");
+  const std::string_view value = header == nullptr ? std::string_view() : *header;
+  if (!text::equal_ignoring_case(value.substr(0, kScheme.size()), kScheme)) return {};
+  return text::trim(value.substr(kScheme.size()));
+}
+
 Headers end_to_end(const Headers& headers) {
   std::vector<std::string_view> named;
   for (const auto& [name, value] : headers) {

@@ -16,6 +16,9 @@ using Headers = std::vector<Header>;
 // The first value under `name`, whatever its case; null if there is none.
 const std::string* find_header(const Headers& headers, std::string_view name);
 
+// What follows "Bearer" in the Authorization header; empty if nothing does.
+std::string_view bearer_token(const Headers& headers);
+
 // Without the headers that describe one connection or one encoding of the body, which a proxy must
 // not pass on: Connection and those that it names, Host, Content-Length, Transfer-Encoding,
 // Expect...
@@ -27,6 +30,7 @@ struct Request {
   Headers headers;
   std::string body;
   bool from_loopback = false;
+  bool over_tls = false;
 
   std::string_view path() const { return std::string_view(target).substr(0, target.find('?')); }
 };

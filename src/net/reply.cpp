@@ -7,9 +7,17 @@
 #include "net/head.h"
 
 namespace seamline::net {
+namespace {
+
+constexpr std::chrono::milliseconds kLookInterval{100};
+
+}  // namespace
 
 Reply::Reply(Connection& connection, Terms terms, std::chrono::milliseconds write_timeout)
-    : connection_(connection), terms_(terms), write_timeout_(write_timeout) {}
+    : connection_(connection),
+      terms_(terms),
+      write_timeout_(write_timeout),
+      next_look_(connection.socket().get_executor()) {}
 
 Task<bool> Reply::send(Response response) {
   expect(Stage::unanswered);
@@ -61,13 +69,15 @@ void Reply::stop_watching() {
   if (!std::exchange(watching_, false)) return;
   Connection::Status ignored;
   connection_.socket().cancel(ignored);
+  next_look_.cancel();
 }
 
 void Reply::expect(Stage stage) const {
   if (stage_ != stage) throw std::logic_error("a response's steps came in the wrong order");
 }
 
-std::string Reply::head(int status, const Headers& headers, std::string framing) const {
+std::string Reply::head(int status, const Headers& headers, std::string framing) {
+  if (terms_.draining != nullptr && *terms_.draining) terms_.keep_alive = false;
   if (!terms_.keep_alive) {
     framing += "Connection: close\r\n";
   } else if (!terms_.may_chunk) {
@@ -75,6 +85,7 @@ std::string Reply::head(int status, const Headers& headers, std::string framing)
   }
   auto bytes = response_head(status, headers, framing);
   if (!bytes) throw std::invalid_argument(bytes.error().message);
+  status_ = status;
   return std::move(*bytes);
 }
 
@@ -93,14 +104,19 @@ Task<bool> Reply::transmit(std::string_view first, std::string_view second,
 void Reply::watch() {
   connection_.socket().async_receive(
       boost::asio::buffer(&peeked_, 1), Connection::Socket::message_peek,
-      [self = shared_from_this()](const Connection::Status& failed, std::size_t /*count*/) {
-        if (!self->watching_) return;
-        if (failed || self->connection_.closed()) {
-          self->hang_up();
-        } else if (self->connection_.receive_now()) {
-          self->watch();
-        }
+      [self = shared_from_this()](const Connection::Status& /*failed*/, std::size_t /*count*/) {
+        self->look_for_hangup();
       });
+}
+
+// Bytes that wait, such as the next request or the last of TLS, hide the end from a peek.
+void Reply::look_for_hangup() {
+  if (!watching_) return;
+  if (connection_.peer_closed()) return hang_up();
+  next_look_.expires_after(kLookInterval);
+  next_look_.async_wait([self = shared_from_this()](const Connection::Status& /*cancelled*/) {
+    self->look_for_hangup();
+  });
 }
 
 void Reply::hang_up() {

@@ -8,6 +8,8 @@
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
+#include <condition_variable>
+#include <mutex>
 #include <thread>
 #include <unordered_set>
 #include <vector>
@@ -25,7 +27,7 @@ using asio::ip::tcp;
 
 constexpr std::chrono::milliseconds kAcceptPause{250};
 
-// One thread and the connections that it serves. Its methods may be called from any thread.
+// One thread and the sessions that it serves. Its methods may be called from any thread.
 class Loop {
  public:
   asio::io_context& context() { return context_; }
@@ -34,20 +36,26 @@ class Loop {
     thread_ = std::thread([this] { context_.run(); });
   }
 
-  void serve(tcp::socket socket, const ServerOptions& options) {
-    asio::post(context_, [this, &options, accepted = std::move(socket)]() mutable {
-      const auto connection = std::make_shared<Connection>(std::move(accepted));
-      connections_.insert(connection);
-      asio::co_spawn(
-          context_, serve_connection(connection, options),
-          [this, connection](const std::exception_ptr&) { connections_.erase(connection); });
+  void serve(std::shared_ptr<Session> accepted, std::function<void()> on_end) {
+    asio::post(context_, [this, session = std::move(accepted), ended = std::move(on_end)] {
+      sessions_.insert(session);
+      asio::co_spawn(context_, session->run(), [this, session, ended](const std::exception_ptr&) {
+        sessions_.erase(session);
+        ended();
+      });
+    });
+  }
+
+  void drain() {
+    asio::post(context_, [this] {
+      for (const auto& session : sessions_) session->drain();
     });
   }
 
   // The thread ends when the last handler has returned.
   void stop() {
     asio::post(context_, [this] {
-      for (const auto& connection : connections_) connection->close();
+      for (const auto& session : sessions_) session->close();
       work_.reset();
     });
   }
@@ -59,7 +67,7 @@ class Loop {
  private:
   asio::io_context context_{1};
   asio::executor_work_guard<asio::io_context::executor_type> work_{context_.get_executor()};
-  std::unordered_set<std::shared_ptr<Connection>> connections_;
+  std::unordered_set<std::shared_ptr<Session>> sessions_;
   std::thread thread_;
 };
 
@@ -87,7 +95,7 @@ struct Server::State {
     acceptor.async_accept(home, [this, &loop](Connection::Status failed, tcp::socket socket) {
       if (!acceptor.is_open()) return;
       if (!failed) {
-        loop.serve(std::move(socket), options);
+        serve(loop, std::move(socket));
         return accept();
       }
       // Most likely the process is out of descriptors, and trying again at once would spin.
@@ -97,7 +105,36 @@ struct Server::State {
     });
   }
 
-  ServerOptions options;
+  void serve(Loop& loop, tcp::socket socket) {
+    const std::lock_guard lock(mutex);
+    ++sessions;
+    loop.serve(std::make_shared<Session>(std::move(socket), options, tls, uploading), [this] {
+      const std::lock_guard ending(mutex);
+      if (--sessions == 0) changed.notify_all();
+    });
+  }
+
+  // On the accepting thread, so that no connection reaches a loop after `then` has.
+  void stop_listening(void (Loop::*then)()) {
+    asio::post(acceptor.get_executor(), [this, then] {
+      Connection::Status ignored;
+      acceptor.close(ignored);
+      for (Loop& loop : loops) (loop.*then)();
+      const std::lock_guard lock(mutex);
+      listening = false;
+      changed.notify_all();
+    });
+  }
+
+  const ServerOptions options;
+  std::atomic<std::size_t> uploading = 0;
+
+  std::mutex mutex;  // Guards the next four.
+  std::condition_variable changed;
+  TlsContext tls = options.tls;
+  std::size_t sessions = 0;
+  bool listening = true;
+
   std::vector<Loop> loops;
   tcp::acceptor acceptor;
   asio::steady_timer pause;
@@ -124,17 +161,25 @@ Result<std::unique_ptr<Server>> Server::start(ServerOptions options) {
 Server::Server(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
 Server::~Server() {
-  // On the accepting thread, so that no connection reaches a loop after it was told to stop.
-  asio::post(state_->acceptor.get_executor(), [&state = *state_] {
-    Connection::Status ignored;
-    state.acceptor.close(ignored);
-    for (Loop& loop : state.loops) loop.stop();
-  });
+  state_->stop_listening(&Loop::stop);
   for (Loop& loop : state_->loops) loop.join();
 }
 
 std::uint16_t Server::port() const {
   return state_->port;
+}
+
+void Server::replace_tls(TlsContext tls) {
+  const std::lock_guard lock(state_->mutex);
+  state_->tls = std::move(tls);
+}
+
+std::size_t Server::drain(std::chrono::milliseconds timeout) {
+  state_->stop_listening(&Loop::drain);
+  std::unique_lock lock(state_->mutex);
+  state_->changed.wait_for(lock, timeout,
+                           [&] { return !state_->listening && state_->sessions == 0; });
+  return state_->sessions;
 }
 
 }  // namespace seamline::net

@@ -10,6 +10,7 @@
 #include "base/result.h"
 #include "net/http.h"
 #include "net/task.h"
+#include "net/tls.h"
 
 namespace seamline::net {
 
@@ -29,16 +30,28 @@ class Responder {
   virtual void on_hangup(std::function<void()> callback) = 0;
 };
 
+// How a request ended.
+struct Served {
+  std::string_view path;
+  int status = 0;         // 499 if the client left before any answer.
+  bool complete = false;  // Whether the whole answer was sent.
+  std::chrono::steady_clock::duration duration;
+};
+
 struct ServerOptions {
   std::string listen = "127.0.0.1:0";  // HOST:PORT or [IPv6]:PORT; port 0 picks a free one.
+  TlsContext tls;                      // Null for plain HTTP.
   std::size_t threads = 1;
   std::size_t max_body_bytes = std::size_t{64} * 1024 * 1024;
+  // The bodies that are still arriving may together be this many times `max_body_bytes`.
+  std::size_t max_full_uploads = 16;
   std::chrono::milliseconds idle_timeout = std::chrono::minutes(2);
   std::chrono::milliseconds client_timeout = std::chrono::minutes(2);  // One request or write.
 
   std::function<Task<>(Request& request, Responder& responder)> handle;
   // The answer to a request that is malformed or too large, or whose handler threw.
   std::function<Response(std::string_view path, const Error& error)> refuse;
+  std::function<void(const Served&)> record;
 };
 
 // An HTTP/1.1 server with keep-alive. It serves from start() until destruction.
@@ -51,6 +64,11 @@ class Server {
   Server& operator=(const Server&) = delete;
 
   std::uint16_t port() const;
+  // For connections that are made from now on.
+  void replace_tls(TlsContext tls);
+  // Stops listening, closes idle connections, and lets the others finish their request. Returns
+  // when none is left or the time has passed, with the number that are left.
+  std::size_t drain(std::chrono::milliseconds timeout);
 
  private:
   struct State;

@@ -7,13 +7,12 @@
 #include <optional>
 
 #include "base/text.h"
-#include "net/parser.h"
-#include "net/reply.h"
 
 namespace seamline::net {
 namespace {
 
-constexpr std::chrono::seconds kDrainTime{5};
+constexpr std::chrono::seconds kLingerTime{5};
+constexpr int kClientLeft = 499;  // As in nginx's logs.
 // A length that is only announced gets no more memory than this.
 constexpr std::uint64_t kMaxReservedBytes = std::uint64_t{1024} * 1024;
 
@@ -51,130 +50,166 @@ bool waits_for_continue(const Message& message) {
          text::equal_ignoring_case(*expect, "100-continue");
 }
 
-class Session {
- public:
-  Session(Connection& connection, const ServerOptions& options)
-      : connection_(connection),
-        options_(options),
-        from_loopback_(is_loopback(connection.socket())) {}
-
-  // Returns whether another request may follow.
-  Task<bool> exchange() {
-    if (connection_.unread().empty()) {
-      connection_.set_deadline(options_.idle_timeout);
-      const Connection::Status failed = co_await connection_.receive();
-      if (failed) co_return false;
-    }
-    Parser parser(Parser::Reads::request);
-    connection_.set_deadline(options_.client_timeout);
-    const Result<> read = co_await read_request(parser);
-    connection_.clear_deadline();
-    if (connection_.closed()) co_return false;
-
-    Message& message = parser.message();
-    const Reply::Terms terms{.keep_alive = read && parser.keep_alive(),
-                             .may_chunk = !message.is_http_1_0,
-                             .head_only = message.method == "HEAD"};
-    const auto reply = std::make_shared<Reply>(connection_, terms, options_.client_timeout);
-    Request request{std::move(message.method), std::move(message.target),
-                    std::move(message.headers), std::move(message.body), from_loopback_};
-    if (read) {
-      co_await answer(request, *reply);
-    } else {
-      co_await refuse(request.path(), read.error(), *reply);
-    }
-
-    if (reply->complete() && reply->keeps_alive()) co_return true;
-    if (reply->complete()) {
-      co_await drain();
-    } else if (!terms.may_chunk) {
-      // Without chunks, only a reset tells a cut-off from the end.
-      Connection::Status ignored;
-      connection_.socket().set_option(Connection::Socket::linger(true, 0), ignored);
-    }
-    co_return false;
-  }
-
- private:
-  Task<Result<>> read_request(Parser& parser) {
-    Message& message = parser.message();
-    Result<> read = connection_.feed(parser);
-    while (read && !parser.has_head()) read = co_await read_more(parser);
-    if (!read) co_return read;
-
-    const std::uint64_t announced = parser.content_length().value_or(0);
-    read = check_host(message);
-    if (read) read = check_body_size(announced, options_.max_body_bytes);
-    if (!read) co_return read;
-
-    if (!parser.done() && waits_for_continue(message)) {
-      co_await connection_.send("HTTP/1.1 100 Continue\r\n\r\n");
-    }
-    message.body.reserve(std::min(announced, kMaxReservedBytes));
-    read = connection_.feed(parser);
-    while (read) {
-      read = check_body_size(message.body.size(), options_.max_body_bytes);
-      if (!read || parser.done()) break;
-      read = co_await read_more(parser);
-    }
-    co_return read;
-  }
-
-  Task<Result<>> read_more(Parser& parser) {
-    const Connection::Status failed = co_await connection_.receive();
-    if (failed) co_return fail(ErrorKind::invalid, "The request was cut off.", "malformed_http");
-    co_return connection_.feed(parser);
-  }
-
-  Task<> answer(Request& request, Reply& reply) {
-    const std::string path(request.path());  // The handler may move the request away.
-    std::optional<Error> thrown;
-    try {
-      co_await options_.handle(request, reply);
-    } catch (const std::exception& exception) {
-      thrown = Error{ErrorKind::internal, exception.what()};
-    }
-    reply.stop_watching();
-    if (!reply.started()) {
-      const Error error = thrown.value_or(Error{ErrorKind::internal, "The request got no answer."});
-      if (thrown || !reply.client_gone()) co_await refuse(path, error, reply);
-    } else if (thrown) {
-      spdlog::error("{} failed after its answer began: {}", text::printable(path), thrown->message);
-    }
-  }
-
-  Task<bool> refuse(std::string_view path, const Error& error, Reply& reply) const {
-    if (options_.refuse) return reply.send(options_.refuse(path, error));
-    return reply.send({status_of(error.kind), {{"Content-Type", "text/plain"}}, error.message});
-  }
-
-  // Closing with bytes unread resets the connection, and a client that is still sending its body
-  // would lose the answer.
-  Task<> drain() {
-    Connection::Status failed;
-    connection_.socket().shutdown(Connection::Socket::shutdown_send, failed);
-    connection_.set_deadline(kDrainTime);
-    while (!failed) {
-      connection_.discard_unread();
-      failed = co_await connection_.receive();
-    }
-  }
-
-  Connection& connection_;
-  const ServerOptions& options_;
-  bool from_loopback_;
-};
-
 }  // namespace
 
-Task<> serve_connection(std::shared_ptr<Connection> connection, const ServerOptions& options) {
-  Session session(*connection, options);
+Session::Session(Connection::Socket socket, const ServerOptions& options, TlsContext tls,
+                 std::atomic<std::size_t>& uploading)
+    : connection_(std::make_shared<Connection>(std::move(socket))),
+      options_(options),
+      tls_(std::move(tls)),
+      uploading_(uploading),
+      from_loopback_(is_loopback(connection_->socket())) {}
+
+Task<> Session::run() {
   try {
-    for (bool open = true; open;) open = co_await session.exchange();
+    Connection::Status failed;
+    if (tls_) {
+      connection_->set_deadline(options_.client_timeout);
+      failed = co_await connection_->accept_tls(tls_);
+    }
+    for (bool open = !failed; open;) open = co_await exchange();
   } catch (const std::exception& exception) {
     spdlog::error("a connection failed: {}", exception.what());
   }
-  connection->close();
+  uploading_ -= own_upload_;
+  close();
+}
+
+void Session::drain() {
+  draining_ = true;
+  if (idle_ && connection_->is_quiet()) close();
+}
+
+Task<bool> Session::await_request() {
+  if (!connection_->unread().empty()) co_return true;
+  idle_ = true;
+  if (draining_) drain();
+  connection_->set_deadline(options_.idle_timeout);
+  const Connection::Status failed = co_await connection_->receive();
+  idle_ = false;
+  co_return !failed;
+}
+
+Task<bool> Session::exchange() {
+  const bool has_request = co_await await_request();
+  if (!has_request) co_return false;
+  Parser parser(Parser::Reads::request);
+  connection_->set_deadline(options_.client_timeout);
+  const Result<> read = co_await read_request(parser);
+  connection_->clear_deadline();
+  uploading_ -= std::exchange(own_upload_, 0);
+  if (connection_->closed()) co_return false;
+
+  Message& message = parser.message();
+  if (!read) std::string().swap(message.body);
+  const Reply::Terms terms{.keep_alive = read && parser.keep_alive(),
+                           .may_chunk = !message.is_http_1_0,
+                           .head_only = message.method == "HEAD",
+                           .draining = &draining_};
+  const auto reply = std::make_shared<Reply>(*connection_, terms, options_.client_timeout);
+  Request request{std::move(message.method),
+                  std::move(message.target),
+                  std::move(message.headers),
+                  std::move(message.body),
+                  from_loopback_,
+                  tls_ != nullptr};
+  const std::string path(request.path());  // The handler may move the request away.
+  const auto start = std::chrono::steady_clock::now();
+  if (read) {
+    co_await answer(request, path, *reply);
+  } else {
+    co_await refuse(path, read.error(), *reply);
+  }
+  if (options_.record) {
+    options_.record({path, reply->started() ? reply->status() : kClientLeft, reply->complete(),
+                     std::chrono::steady_clock::now() - start});
+  }
+
+  if (reply->complete() && reply->keeps_alive()) co_return true;
+  if (reply->complete()) {
+    co_await linger();
+  } else if (!terms.may_chunk) {
+    // Without chunks, only a reset tells a cut-off from the end.
+    Connection::Status ignored;
+    connection_->socket().set_option(Connection::Socket::linger(true, 0), ignored);
+  }
+  co_return false;
+}
+
+Task<Result<>> Session::read_request(Parser& parser) {
+  Message& message = parser.message();
+  Result<> read = connection_->feed(parser);
+  while (read && !parser.has_head()) read = co_await read_more(parser);
+  if (!read) co_return read;
+
+  const std::uint64_t announced = parser.content_length().value_or(0);
+  read = check_host(message);
+  if (read) read = check_body_size(announced, options_.max_body_bytes);
+  if (!read) co_return read;
+
+  if (!parser.done() && waits_for_continue(message)) {
+    co_await connection_->send("HTTP/1.1 100 Continue\r\n\r\n");
+  }
+  message.body.reserve(std::min(announced, kMaxReservedBytes));
+  read = connection_->feed(parser);
+  while (read) {
+    read = check_body_size(message.body.size(), options_.max_body_bytes);
+    if (!read || parser.done()) break;
+    read = count_upload(message.body.size());
+    if (read) read = co_await read_more(parser);
+  }
+  co_return read;
+}
+
+Task<Result<>> Session::read_more(Parser& parser) {
+  const Connection::Status failed = co_await connection_->receive();
+  if (failed) co_return fail(ErrorKind::invalid, "The request was cut off.", "malformed_http");
+  co_return connection_->feed(parser);
+}
+
+// Nobody is authenticated yet, so anyone could fill the memory with bodies that never end. Small
+// requests go on while that lasts.
+Result<> Session::count_upload(std::size_t bytes) {
+  if (bytes <= std::min<std::size_t>(kMaxReservedBytes, options_.max_body_bytes / 2)) return {};
+  const std::size_t all = uploading_ += bytes - std::exchange(own_upload_, bytes);
+  if (all <= options_.max_full_uploads * options_.max_body_bytes) return {};
+  return fail(ErrorKind::over_quota,
+              "The server is receiving too many large requests at once. Try again shortly.",
+              "server_busy");
+}
+
+Task<> Session::answer(Request& request, std::string_view path, Reply& reply) {
+  std::optional<Error> thrown;
+  try {
+    co_await options_.handle(request, reply);
+  } catch (const std::exception& exception) {
+    thrown = Error{ErrorKind::internal, exception.what()};
+  }
+  reply.stop_watching();
+  if (!reply.started()) {
+    const Error error = thrown.value_or(Error{ErrorKind::internal, "The request got no answer."});
+    if (thrown || !reply.client_gone()) co_await refuse(path, error, reply);
+  } else if (thrown) {
+    spdlog::error("a request failed after its answer began: {}", thrown->message);
+  }
+}
+
+Task<bool> Session::refuse(std::string_view path, const Error& error, Reply& reply) const {
+  if (options_.refuse) return reply.send(options_.refuse(path, error));
+  return reply.send({status_of(error.kind), {{"Content-Type", "text/plain"}}, error.message});
+}
+
+// Closing with bytes unread resets the connection, and a client that is still sending its body
+// would lose the answer.
+Task<> Session::linger() {
+  connection_->set_deadline(kLingerTime);
+  co_await connection_->end_sending();
+  idle_ = true;
+  if (draining_) drain();
+  for (Connection::Status failed; !failed;) {
+    connection_->discard_unread();
+    failed = co_await connection_->receive();
+  }
 }
 
 }  // namespace seamline::net

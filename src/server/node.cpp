@@ -1,18 +1,17 @@
 #include "server/node.h"
 
-#include <spdlog/spdlog.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <thread>
 
-#include "api/api.h"
-#include "gateway/gateway.h"
+#include "server/jobs.h"
+#include "server/logging.h"
+#include "server/metrics.h"
+#include "server/mounts.h"
 
 namespace seamline::server {
 namespace {
-
-constexpr std::chrono::seconds kUpkeepInterval{1};
 
 std::size_t cores() {
   return std::max(1U, std::thread::hardware_concurrency());
@@ -23,80 +22,154 @@ std::size_t worker_threads() {
   return std::max<std::size_t>(16, 2 * cores());
 }
 
-bool is_api(std::string_view path) {
-  return path == "/api" || path.starts_with("/api/");
-}
-
 net::Response refuse(std::string_view path, Error error) {
+  const Mount& mount = mount_at(path);
   if (error.kind == ErrorKind::internal) {
-    spdlog::error("a request failed: {}", error.message);
+    log_error("a request failed: " + error.message, json::Object().set("route", mount.name));
     error.message = "the request failed; the server's log says why";
   }
-  return is_api(path) ? api::error_response(error) : gateway::error_response(path, error);
+  return mount.refuse(path, error);
 }
 
-void keep_up(const std::stop_token& stop, guard::Core& core) {
-  std::mutex mutex;
-  std::condition_variable_any stopped;
-  std::unique_lock lock(mutex);
-  while (!stopped.wait_for(lock, stop, kUpkeepInterval, [&] { return stop.stop_requested(); })) {
-    try {
-      core.store().keys().refresh();
-      core.log().checkpoints().flush();
-    } catch (const std::exception& exception) {
-      spdlog::error("can't read the keys or write a checkpoint: {}", exception.what());
-    }
-  }
+Result<net::TlsContext> load_tls(const Settings& settings) {
+  if (settings.tls_certificate.empty()) return net::TlsContext();
+  return net::load_identity(settings.tls_certificate, settings.tls_key);
 }
+
+// The first setting that differs and is read only at the start; empty if there is none.
+std::string_view needing_restart(const Settings& before, const Settings& after) {
+  if (before.listen != after.listen) return "server.listen";
+  if (before.data != after.data) return "server.data";
+  if (before.tls_certificate.empty() != after.tls_certificate.empty()) return "TLS";
+  if (before.client_timeout != after.client_timeout) return "server.client_timeout";
+  if (before.max_body_bytes != after.max_body_bytes) return "limits.max_body_bytes";
+  return {};
+}
+
+class CountedAsRunning {
+ public:
+  CountedAsRunning(Metrics& metrics, const Mount& mount) : metrics_(metrics), mount_(mount) {
+    metrics_.add_running(mount_.name, 1);
+  }
+  ~CountedAsRunning() { metrics_.add_running(mount_.name, -1); }
+  CountedAsRunning(const CountedAsRunning&) = delete;
+  CountedAsRunning& operator=(const CountedAsRunning&) = delete;
+
+ private:
+  Metrics& metrics_;
+  const Mount& mount_;
+};
 
 }  // namespace
 
 // The server comes last, so that it stops first.
 struct Node::State {
-  State(guard::Core& core, std::unique_ptr<net::Client> client, const Settings& settings)
-      : provider(std::move(client)),
-        workers(worker_threads()),
-        context{core, *provider, workers, {settings.max_json_depth, settings.max_turns}},
-        upkeep(keep_up, std::ref(core)) {}
+  std::shared_ptr<Service> current() {
+    const std::lock_guard lock(mutex);
+    return services.back();
+  }
+
+  Result<> adopt(Configured configured) {
+    auto service = Service::create({workers, metrics}, std::move(configured.core),
+                                   std::move(configured.settings));
+    if (!service) return fail(service.error());
+    const std::lock_guard lock(mutex);
+    services.push_back(std::move(*service));
+    return {};
+  }
+
+  Result<> replace(Configured configured) {
+    const std::string_view fixed = needing_restart(current()->settings, configured.settings);
+    if (!fixed.empty()) {
+      return fail(ErrorKind::invalid, fmt::format("a change of {} needs a restart", fixed));
+    }
+    const auto tls = load_tls(configured.settings);
+    if (!tls) return fail(tls.error());
+    return adopt(std::move(configured)).map([&] { server->replace_tls(*tls); });
+  }
+
+  // Closing a service blocks, so it isn't left to the last request that used it.
+  void close_unused_services() {
+    std::vector<std::shared_ptr<Service>> unused;
+    const std::lock_guard lock(mutex);
+    for (auto& service : std::span(services).first(services.size() - 1)) {
+      if (service.use_count() == 1) unused.push_back(std::move(service));
+    }
+    std::erase(services, nullptr);
+  }
 
   net::Task<> handle(net::Request& request, net::Responder& responder) {
-    if (is_api(request.path())) return answer_api(request, responder);
-    if (request.path() == "/healthz") return answer_health(responder);
-    return gateway::handle(context, request, responder);
+    const std::shared_ptr<Service> service = current();
+    const Mount& mount = mount_at(request.path());
+    const CountedAsRunning running(metrics, mount);
+    co_await mount.handle(*service, request, responder);
   }
 
-  static net::Task<> answer_health(net::Responder& responder) {
-    net::Response response = net::json_response(200, R"({"status":"ok"})");
-    co_await responder.send(std::move(response));
+  void record(const net::Served& served) {
+    const std::string_view route = mount_at(served.path).name;
+    metrics.count_request(route, served.status, served.complete, served.duration);
+    if (!current()->settings.log_requests) return;
+    const auto micros = std::chrono::floor<std::chrono::microseconds>(served.duration);
+    log_info("request", json::Object()
+                            .set("route", route)
+                            .set("status", served.status)
+                            .set("complete", served.complete)
+                            .set("duration_us", micros.count()));
   }
 
-  net::Task<> answer_api(const net::Request& request, net::Responder& responder) {
-    net::Response response;
-    std::function<void()> work = [&] { response = api::handle(context.core, request); };
-    co_await workers.run(std::move(work));
-    co_await responder.send(std::move(response));
+  void run(const Job& job, const std::stop_token& stop) {
+    try {
+      job.run(*current(), stop);
+    } catch (const std::exception& exception) {
+      metrics.count_job_failure(job.name);
+      log_error(fmt::format("a job failed: {}", exception.what()),
+                json::Object().set("job", job.name));
+    }
   }
 
-  std::unique_ptr<net::Client> provider;
-  net::Workers workers;
-  gateway::Context context;
-  std::jthread upkeep;
+  void start_jobs() {
+    for (const Job& job : all_jobs()) {
+      threads.emplace_back([this, &job](const std::stop_token& stop) {
+        repeat(stop, job.pause, [&] { run(job, stop); });
+      });
+    }
+    threads.emplace_back([this](const std::stop_token& stop) {
+      repeat(stop, std::chrono::seconds(1), [this] { close_unused_services(); });
+    });
+  }
+
+  Metrics metrics;
+  net::Workers workers{worker_threads()};
+  std::mutex mutex;
+  std::vector<std::shared_ptr<Service>> services;  // The last is the current one.
+  std::vector<std::jthread> threads;
   std::unique_ptr<net::Server> server;
 };
 
-Result<std::unique_ptr<Node>> Node::start(guard::Core& core, const Settings& settings) {
-  auto provider = net::Client::create({settings.upstream_url, settings.upstream_ca_file,
-                                       settings.connect_timeout, settings.silence_timeout});
-  if (!provider) return fail(provider.error());
-  auto state = std::make_unique<State>(core, std::move(*provider), settings);
+Result<std::unique_ptr<Node>> Node::start(Configured configured) {
+  auto tls = load_tls(configured.settings);
+  if (!tls) return fail(tls.error());
+  auto state = std::make_unique<State>();
+  if (const auto adopted = state->adopt(std::move(configured)); !adopted) {
+    return fail(adopted.error());
+  }
+  const Settings& settings = state->current()->settings;
   auto server = net::Server::start({.listen = settings.listen,
+                                    .tls = std::move(*tls),
                                     .threads = (cores() + 1) / 2,
                                     .max_body_bytes = settings.max_body_bytes,
+                                    .client_timeout = settings.client_timeout,
                                     .handle = std::bind_front(&State::handle, state.get()),
-                                    .refuse = refuse});
+                                    .refuse = refuse,
+                                    .record = std::bind_front(&State::record, state.get())});
   if (!server) return fail(server.error());
   state->server = std::move(*server);
+  state->start_jobs();
   return std::unique_ptr<Node>(new Node(std::move(state)));
+}
+
+Result<std::unique_ptr<Node>> Node::start(guard::Core& core, const Settings& settings) {
+  return start({std::shared_ptr<guard::Core>(&core, [](guard::Core* /*borrowed*/) {}), settings});
 }
 
 Node::Node(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -105,6 +178,28 @@ Node::~Node() = default;
 
 std::uint16_t Node::port() const {
   return state_->server->port();
+}
+
+Result<> Node::reload(const std::function<Result<Configured>()>& load) {
+  Result<> outcome;
+  try {
+    outcome = load().and_then(std::bind_front(&State::replace, state_.get()));
+  } catch (const std::exception& exception) {
+    outcome = fail(ErrorKind::internal, exception.what());
+  }
+  state_->metrics.count_reload(outcome.has_value());
+  if (outcome) {
+    log_info("reloaded the configuration");
+  } else {
+    log_error("kept the old configuration: " + outcome.error().message);
+  }
+  return outcome;
+}
+
+void Node::drain() {
+  log_info("draining");
+  const std::size_t unfinished = state_->server->drain(state_->current()->settings.drain_timeout);
+  log_info("stopped", json::Object().set("requests_cut_off", unfinished));
 }
 
 }  // namespace seamline::server

@@ -102,6 +102,8 @@ Certificate::Certificate(const std::string& alt_name)
 
   const std::unique_ptr<BIO, decltype(&BIO_free)> pem(BIO_new_file(file_.c_str(), "w"), BIO_free);
   require(PEM_write_bio_X509(pem.get(), x509) == 1);
+  require(PEM_write_bio_PrivateKey(pem.get(), key.get(), nullptr, nullptr, 0, nullptr, nullptr) ==
+          1);
   require(SSL_CTX_use_cert_and_key(context_, x509, key.get(), nullptr, 1) == 1);
 }
 

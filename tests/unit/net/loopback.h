@@ -39,7 +39,8 @@ class Peer {
   ssl_st* tls_ = nullptr;
 };
 
-// A self-signed certificate for names such as "DNS:localhost" or "IP:127.0.0.1".
+// A self-signed certificate for names such as "DNS:localhost" or "IP:127.0.0.1". Its file holds the
+// key too.
 class Certificate {
  public:
   explicit Certificate(const std::string& alt_name);

@@ -1,0 +1,79 @@
+#include "gateway/quotas.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace seamline::gateway {
+namespace {
+
+using Duration = Quotas::Clock::duration;
+
+constexpr Duration kMinute = std::chrono::minutes(1);
+constexpr Duration kDay = std::chrono::days(1);
+
+auto whole_seconds(Duration duration) {
+  return std::max<std::int64_t>(1, std::chrono::ceil<std::chrono::seconds>(duration).count());
+}
+
+}  // namespace
+
+void Quotas::set_limits(Limits limits) {
+  const std::lock_guard lock(mutex_);
+  // What was used under other limits would count at the wrong rate.
+  for (auto& [user, usage] : usage_) {
+    if (limits.requests_per_minute != limits_.requests_per_minute) usage.requests = {};
+    if (limits.history_bytes_per_day != limits_.history_bytes_per_day) usage.history = {};
+  }
+  limits_ = limits;
+}
+
+Result<> Quotas::admit_request(const UserName& user, Clock::time_point now) {
+  const std::lock_guard lock(mutex_);
+  if (limits_.requests_per_minute == 0) return {};
+  Clock::time_point& whole_at = usage_[user].requests;
+  const Duration cost = kMinute / static_cast<std::int64_t>(limits_.requests_per_minute);
+  const Clock::time_point after = std::max(whole_at, now) + cost;
+  if (after - now > kMinute) {
+    return fail(ErrorKind::over_quota,
+                fmt::format("this user is over the limit of {} requests a minute "
+                            "(limits.requests_per_minute); try again in {} s",
+                            limits_.requests_per_minute, whole_seconds(after - now - kMinute)),
+                "rate_limited");
+  }
+  whole_at = after;
+  return {};
+}
+
+Result<> Quotas::admit_history(const UserName& user, Clock::time_point now) {
+  const std::lock_guard lock(mutex_);
+  const auto found = usage_.find(user);
+  if (found == usage_.end() || found->second.history - now < kDay) return {};
+  return fail(
+      ErrorKind::over_quota,
+      fmt::format("this user is over the limit of {} bytes of new history a day "
+                  "(limits.history_bytes_per_day); try again in {} s",
+                  limits_.history_bytes_per_day, whole_seconds(found->second.history - now - kDay)),
+      "history_quota");
+}
+
+void Quotas::charge_history(const UserName& user, std::size_t bytes, Clock::time_point now) {
+  constexpr double kMostDaysOwed = 365;  // Keeps the clock from overflowing.
+  const std::lock_guard lock(mutex_);
+  if (limits_.history_bytes_per_day == 0) return;
+  const double days =
+      static_cast<double>(bytes) / static_cast<double>(limits_.history_bytes_per_day);
+  Clock::time_point& whole_at = usage_[user].history;
+  const auto owed = std::max(whole_at - now, Duration::zero()) + (kDay * days);
+  whole_at = now + std::chrono::duration_cast<Duration>(std::min(owed, kDay * kMostDaysOwed));
+}
+
+std::size_t Quotas::forget_idle(Clock::time_point now) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(usage_, [&](const auto& entry) {
+    return std::max(entry.second.requests, entry.second.history) <= now;
+  });
+  return usage_.size();
+}
+
+}  // namespace seamline::gateway

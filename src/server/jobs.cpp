@@ -1,0 +1,41 @@
+#include "server/jobs.h"
+
+#include <array>
+#include <condition_variable>
+#include <mutex>
+
+namespace seamline::server {
+namespace {
+
+using namespace std::chrono_literals;
+
+void refresh_keys(Service& service, const std::stop_token& /*stop*/) {
+  service.core->store().keys().refresh();
+}
+
+void write_checkpoints(Service& service, const std::stop_token& /*stop*/) {
+  service.core->log().checkpoints().flush();
+}
+
+constexpr auto kJobs = std::to_array<Job>({
+    {"keys", 1s, refresh_keys},
+    {"checkpoints", 1s, write_checkpoints},
+});
+
+}  // namespace
+
+std::span<const Job> all_jobs() {
+  return kJobs;
+}
+
+void repeat(const std::stop_token& stop, std::chrono::milliseconds pause,
+            const std::function<void()>& work) {
+  std::mutex mutex;
+  std::condition_variable_any stopped;
+  std::unique_lock lock(mutex);
+  do {
+    work();
+  } while (!stopped.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); }));
+}
+
+}  // namespace seamline::server

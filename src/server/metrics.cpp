@@ -1,0 +1,129 @@
+#include "server/metrics.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <ctime>
+#include <fstream>
+
+namespace seamline::server {
+namespace {
+
+// Writes a metric's heading, and then its samples.
+class Family {
+ public:
+  Family(std::string& out, std::string_view name, std::string_view type, std::string_view help)
+      : out_(out), name_(name) {
+    out_ += fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", name, help, type);
+  }
+
+  void add(auto value) { out_ += fmt::format("{} {}\n", name_, value); }
+  void add(std::string_view labels, auto value, std::string_view suffix = {}) {
+    out_ += fmt::format("{}{}{{{}}} {}\n", name_, suffix, labels, value);
+  }
+
+ private:
+  std::string& out_;
+  std::string_view name_;
+};
+
+std::string label(std::string_view name, const auto& value) {
+  return fmt::format("{}=\"{}\"", name, value);
+}
+
+std::int64_t resident_bytes() {
+  std::int64_t all_pages = 0;
+  std::int64_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> all_pages >> resident_pages;
+  return resident_pages * ::sysconf(_SC_PAGESIZE);
+}
+
+void render_process(std::string& out, std::chrono::system_clock::time_point started) {
+  Family(out, "process_cpu_seconds_total", "counter", "User and system CPU time.")
+      .add(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
+  Family(out, "process_resident_memory_bytes", "gauge", "Resident memory.").add(resident_bytes());
+  Family(out, "process_start_time_seconds", "gauge", "When the node started, in Unix time.")
+      .add(std::chrono::system_clock::to_time_t(started));
+}
+
+}  // namespace
+
+void Metrics::add_running(std::string_view mount, int change) {
+  const std::lock_guard lock(mutex_);
+  traffic_[mount].running += change;
+}
+
+void Metrics::count_request(std::string_view mount, int status, bool complete,
+                            std::chrono::duration<double> duration) {
+  const auto bucket = std::ranges::lower_bound(kBounds, duration.count()) - kBounds.begin();
+  const std::lock_guard lock(mutex_);
+  Traffic& traffic = traffic_[mount];
+  ++traffic.by_status[status];
+  ++traffic.by_duration.at(static_cast<std::size_t>(bucket));
+  traffic.seconds += duration.count();
+  if (!complete) ++traffic.cut_off;
+}
+
+void Metrics::count_event(std::string_view action, std::string_view outcome) {
+  const std::lock_guard lock(mutex_);
+  ++events_[{std::string(action), std::string(outcome)}];
+}
+
+void Metrics::count_job_failure(std::string_view job) {
+  const std::lock_guard lock(mutex_);
+  ++job_failures_[job];
+}
+
+void Metrics::count_reload(bool applied) {
+  const std::lock_guard lock(mutex_);
+  ++(applied ? reloads_applied_ : reloads_refused_);
+}
+
+void Metrics::render_traffic(std::string& out) const {
+  Family requests(out, "seamline_requests_total", "counter", "Requests that have ended.");
+  for (const auto& [mount, traffic] : traffic_) {
+    for (const auto& [status, count] : traffic.by_status) {
+      requests.add(label("route", mount) + ',' + label("status", status), count);
+    }
+  }
+  Family cut_off(out, "seamline_requests_cut_off_total", "counter",
+                 "Requests whose answer didn't reach the client whole.");
+  for (const auto& [mount, traffic] : traffic_) cut_off.add(label("route", mount), traffic.cut_off);
+  Family running(out, "seamline_requests_running", "gauge", "Requests under way.");
+  for (const auto& [mount, traffic] : traffic_) running.add(label("route", mount), traffic.running);
+
+  Family durations(out, "seamline_request_duration_seconds", "histogram",
+                   "From a request's last byte to its answer's, the provider's time included.");
+  for (const auto& [mount, traffic] : traffic_) {
+    const std::string route = label("route", mount);
+    std::uint64_t count = 0;
+    for (std::size_t bucket = 0; bucket < traffic.by_duration.size(); ++bucket) {
+      count += traffic.by_duration.at(bucket);
+      const std::string bound =
+          bucket < kBounds.size() ? label("le", kBounds.at(bucket)) : label("le", "+Inf");
+      durations.add(fmt::format("{},{}", route, bound), count, "_bucket");
+    }
+    durations.add(route, traffic.seconds, "_sum");
+    durations.add(route, count, "_count");
+  }
+}
+
+std::string Metrics::render() const {
+  std::string out;
+  render_process(out, started_);
+  const std::lock_guard lock(mutex_);
+  render_traffic(out);
+  Family events(out, "seamline_events_total", "counter", "Entries added to the audit log.");
+  for (const auto& [event, count] : events_) {
+    events.add(label("action", event.first) + ',' + label("outcome", event.second), count);
+  }
+  Family failures(out, "seamline_job_failures_total", "counter", "Background runs that failed.");
+  for (const auto& [job, count] : job_failures_) failures.add(label("name", job), count);
+  Family reloads(out, "seamline_reloads_total", "counter", "Reloads of the configuration.");
+  reloads.add(label("outcome", "applied"), reloads_applied_);
+  reloads.add(label("outcome", "refused"), reloads_refused_);
+  return out;
+}
+
+}  // namespace seamline::server

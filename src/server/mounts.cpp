@@ -1,0 +1,52 @@
+#include "server/mounts.h"
+
+#include <algorithm>
+#include <array>
+
+#include "api/api.h"
+#include "server/probes.h"
+
+namespace seamline::server {
+namespace {
+
+// Makes a handler of a function that may block.
+template <net::Response (*kAnswer)(Service&, const net::Request&)>
+net::Task<> on_worker(Service& service, net::Request& request, net::Responder& responder) {
+  net::Response response;
+  std::function<void()> work = [&] { response = kAnswer(service, request); };
+  co_await service.workers.run(std::move(work));
+  co_await responder.send(std::move(response));
+}
+
+net::Task<> relay(Service& service, net::Request& request, net::Responder& responder) {
+  return gateway::handle(*service.gateway, request, responder);
+}
+
+net::Response answer_api(Service& service, const net::Request& request) {
+  return api::handle(*service.core, request);
+}
+
+net::Response api_error(std::string_view /*path*/, const Error& error) {
+  return api::error_response(error);
+}
+
+// The first that fits is taken, and the last fits every path.
+constexpr auto kMounts = std::to_array<Mount>({
+    {"gateway", "/v1", relay, gateway::error_response},
+    {"api", "/api", on_worker<answer_api>, api_error},
+    {"health", "/healthz", on_worker<answer_readiness>, api_error},
+    {"health", "/livez", answer_liveness, api_error},
+    {"metrics", "/metrics", on_worker<answer_metrics>, api_error},
+    {"other", "", relay, gateway::error_response},
+});
+
+}  // namespace
+
+const Mount& mount_at(std::string_view path) {
+  return *std::find_if(kMounts.begin(), std::prev(kMounts.end()), [&](const Mount& mount) {
+    return path.starts_with(mount.path) &&
+           (path.size() == mount.path.size() || path[mount.path.size()] == '/');
+  });
+}
+
+}  // namespace seamline::server

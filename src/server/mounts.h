@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "net/server.h"
+#include "server/service.h"
+
+namespace seamline::server {
+
+// What answers under a path.
+struct Mount {
+  std::string_view name;  // Stands for the path, which may hold a user's name, in metrics and logs.
+  std::string_view path;  // With all that is below it.
+  net::Task<> (*handle)(Service&, net::Request&, net::Responder&);
+  // Puts an error in the shape that its clients expect.
+  net::Response (*refuse)(std::string_view path, const Error&);
+};
+
+const Mount& mount_at(std::string_view path);
+
+}  // namespace seamline::server

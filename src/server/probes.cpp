@@ -1,0 +1,58 @@
+#include "server/probes.h"
+
+#include <spdlog/spdlog.h>
+
+#include "api/api.h"
+#include "gateway/identity.h"
+#include "server/metrics.h"
+
+namespace seamline::server {
+namespace {
+
+constexpr std::string_view kOk = R"({"status":"ok"})";
+
+Result<> may_see_metrics(guard::Core& core, const net::Request& request) {
+  if (gateway::is_local(request)) return {};
+  const std::string_view secret = net::bearer_token(request.headers);
+  if (secret.empty()) {
+    return fail(ErrorKind::unauthenticated,
+                "from another machine, send the header \"Authorization: Bearer TOKEN\"; make a "
+                "token with `seamline token create --role operator`",
+                "missing_token");
+  }
+  const auto principal = core.tokens().authenticate(secret);
+  if (!principal) return fail(principal.error());
+  if (principal->role == access::Role::operator_ || principal->role == access::Role::admin) {
+    return {};
+  }
+  return fail(ErrorKind::forbidden, "/metrics needs an operator's or an admin's token",
+              "wrong_role");
+}
+
+}  // namespace
+
+net::Task<> answer_liveness(Service& /*service*/, net::Request& /*request*/,
+                            net::Responder& responder) {
+  net::Response response = net::json_response(200, std::string(kOk));
+  co_await responder.send(std::move(response));
+}
+
+net::Response answer_readiness(Service& service, const net::Request& /*request*/) try {
+  service.core->store().database().read(
+      [](store::Reader& reader) { reader.integer("SELECT 1", {}); });
+  return net::json_response(200, std::string(kOk));
+} catch (const std::runtime_error& error) {
+  spdlog::error("the database doesn't answer: {}", error.what());
+  return net::json_response(503, R"({"status":"database_unavailable"})");
+}
+
+net::Response answer_metrics(Service& service, const net::Request& request) {
+  if (const auto allowed = may_see_metrics(*service.core, request); !allowed) {
+    return api::error_response(allowed.error());
+  }
+  return {200,
+          {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}},
+          service.metrics.render()};
+}
+
+}  // namespace seamline::server

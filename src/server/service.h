@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "base/result.h"
+#include "gateway/gateway.h"
+#include "guard/core.h"
+#include "net/client.h"
+#include "net/workers.h"
+#include "server/settings.h"
+
+namespace seamline::server {
+
+class Metrics;
+
+// The parts of a node that a reload leaves alone.
+struct Lasting {
+  net::Workers& workers;
+  Metrics& metrics;
+};
+
+// All that routes and jobs work with under one configuration. A reload makes another, and requests
+// that are under way keep the one that they began with.
+struct Service : Lasting {
+  static Result<std::shared_ptr<Service>> create(Lasting lasting, std::shared_ptr<guard::Core> core,
+                                                 Settings settings);
+
+  Settings settings;
+  std::shared_ptr<guard::Core> core;
+  std::unique_ptr<net::Client> provider;
+  std::unique_ptr<gateway::Context> gateway;
+};
+
+}  // namespace seamline::server
