@@ -18,11 +18,13 @@ struct Option {
   std::string_view name;   // "--user", or "ID" for a value that is given by its position.
   std::string_view value;  // What follows the name, such as "NAME". Empty for a flag.
   std::string_view help;
-  bool required = false;  // A positional value always is.
+  bool required = false;
   bool repeats = false;
   std::vector<std::string_view> choices;
+  bool optional = false;  // For a positional value, which is otherwise required.
 
   bool is_positional() const { return !name.starts_with('-'); }
+  bool is_required() const { return required || (is_positional() && !optional); }
 };
 
 template <NamedEnum Enum>

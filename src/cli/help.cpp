@@ -44,7 +44,9 @@ std::string help_for(const Command& command, std::size_t width) {
   std::string usage = fmt::format("Usage: seamline {}", command.name);
   text::Table options({"", ""});
   for (const Option& option : command.options) {
-    if (option.required || option.is_positional()) usage += ' ' + spelling_of(option);
+    const std::string word = spelling_of(option) + (option.repeats ? "..." : "");
+    if (option.is_required()) usage += ' ' + word;
+    if (option.optional) usage += fmt::format(" [{}]", word);
     std::string help(option.help);
     if (!option.choices.empty()) help += fmt::format(" [{}]", fmt::join(option.choices, ", "));
     options.add_row({spelling_of(option), help});

@@ -19,7 +19,9 @@ void declare(CLI::App& app, const Option& option) {
     app.add_flag(name)->disable_flag_override();
     return;
   }
-  app.add_option(name)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  CLI::Option* declared = app.add_option(name);
+  declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  if (option.is_positional() && option.repeats) declared->expected(1, -1)->allow_extra_args();
 }
 
 std::string explain_extra(const Command& command, std::string_view word) {
@@ -35,7 +37,7 @@ std::string explain_extra(const Command& command, std::string_view word) {
 }
 
 Result<> check(const Option& option, const std::vector<std::string>& values) {
-  if (values.empty() && (option.required || option.is_positional())) {
+  if (values.empty() && option.is_required()) {
     return misuse(fmt::format("{} is required: {}", option.name, option.help));
   }
   if (values.size() > 1 && !option.repeats) {

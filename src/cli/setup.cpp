@@ -140,6 +140,11 @@ void record_served(const Setup& setup) {
                fmt::format("{}\n{}\n", digest_of(setup.bytes), file.string()));
 }
 
+bool differs_from_served(const Setup& setup) {
+  const auto served = read_served(setup.settings.data);
+  return served && served->digest != digest_of(setup.bytes);
+}
+
 Result<std::unique_ptr<guard::Core>> open_core(const Arguments& arguments, const Terminal& terminal,
                                                IfMissing if_missing) {
   auto setup = locate(arguments);
@@ -153,7 +158,8 @@ Result<std::unique_ptr<guard::Core>> open_core(const Arguments& arguments, const
     setup = served ? load_served(*served, data) : load(config_at_hand(arguments));
     if (!setup) return fail(setup.error());
   }
-  if (served && served->digest != digest_of(setup->bytes)) {
+  setup->settings.data = data;
+  if (differs_from_served(*setup)) {
     note(terminal, fmt::format("warning: {} differs from what the server last read; "
                                "send it SIGHUP or restart it to give it the same rules",
                                setup->file.string()));

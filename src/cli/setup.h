@@ -31,6 +31,8 @@ std::filesystem::path named_config(const Arguments& arguments);
 Result<Setup> setup_to_serve(const Arguments& arguments);
 // Notes in the data folder which file the server has read, for the other commands to follow.
 void record_served(const Setup& setup);
+// Whether a server has run on the data folder, and last read other bytes than these.
+bool differs_from_served(const Setup& setup);
 
 enum class IfMissing : std::uint8_t { fail, create };
 // Opens the data folder under the server's policy. Warns if that may not be the one in force.

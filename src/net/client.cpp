@@ -4,6 +4,7 @@
 
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/this_coro.hpp>
 #include <optional>
 
@@ -198,16 +199,18 @@ std::shared_ptr<Call> Client::call() {
   return std::make_shared<HttpCall>(state_);
 }
 
-Result<Response> Client::fetch(Request request) {
+Result<Response> Client::fetch(Request request, const std::stop_token& stop) {
   // The loop outlives the fetch so that its idle connections do.
   thread_local asio::io_context loop(1);
-  HttpCall call(state_);
+  const auto call = std::make_shared<HttpCall>(state_);
+  const std::stop_callback on_stop(
+      stop, [&home = loop, call] { asio::post(home, [call] { call->cancel(); }); });
   Result<Response> response;
   std::exception_ptr thrown;
-  asio::co_spawn(loop, fetch_into(response, call, std::move(request)),
+  asio::co_spawn(loop, fetch_into(response, *call, std::move(request)),
                  [&](const std::exception_ptr& exception) {
                    thrown = exception;
-                   call.cancel();
+                   call->cancel();
                  });
   loop.restart();
   loop.run();

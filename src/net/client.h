@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -45,8 +46,8 @@ class Client {
   Client& operator=(const Client&) = delete;
 
   std::shared_ptr<Call> call();
-  // A whole exchange that blocks the calling thread, for code outside a server.
-  Result<Response> fetch(Request request);
+  // A whole exchange that blocks the calling thread, for code outside a server. A stop fails it.
+  Result<Response> fetch(Request request, const std::stop_token& stop = {});
 
  private:
   struct State;

@@ -17,9 +17,14 @@ void write_checkpoints(Service& service, const std::stop_token& /*stop*/) {
   service.core->log().checkpoints().flush();
 }
 
+void forget_idle_users(Service& service, const std::stop_token& /*stop*/) {
+  service.quotas.forget_idle();
+}
+
 constexpr auto kJobs = std::to_array<Job>({
     {"keys", 1s, refresh_keys},
     {"checkpoints", 1s, write_checkpoints},
+    {"quotas", 1min, forget_idle_users},
 });
 
 }  // namespace

@@ -7,26 +7,10 @@
 #include <ctime>
 #include <fstream>
 
+#include "gateway/gateway.h"
+
 namespace seamline::server {
 namespace {
-
-// Writes a metric's heading, and then its samples.
-class Family {
- public:
-  Family(std::string& out, std::string_view name, std::string_view type, std::string_view help)
-      : out_(out), name_(name) {
-    out_ += fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", name, help, type);
-  }
-
-  void add(auto value) { out_ += fmt::format("{} {}\n", name_, value); }
-  void add(std::string_view labels, auto value, std::string_view suffix = {}) {
-    out_ += fmt::format("{}{}{{{}}} {}\n", name_, suffix, labels, value);
-  }
-
- private:
-  std::string& out_;
-  std::string_view name_;
-};
 
 std::string label(std::string_view name, const auto& value) {
   return fmt::format("{}=\"{}\"", name, value);
@@ -39,15 +23,51 @@ std::int64_t resident_bytes() {
   return resident_pages * ::sysconf(_SC_PAGESIZE);
 }
 
-void render_process(std::string& out, std::chrono::system_clock::time_point started) {
+}  // namespace
+
+// Writes a metric's heading, and then its samples.
+class Metrics::Family {
+ public:
+  Family(std::string& out, std::string_view name, std::string_view type, std::string_view help)
+      : out_(out), name_(name) {
+    out_ += fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", name, help, type);
+  }
+
+  void add(auto value) { out_ += fmt::format("{} {}\n", name_, value); }
+  void add(std::string_view labels, auto value, std::string_view suffix = {}) {
+    out_ += fmt::format("{}{}{{{}}} {}\n", name_, suffix, labels, value);
+  }
+
+  void add_histogram(std::string_view labels, const Histogram& histogram) {
+    std::uint64_t count = 0;
+    for (std::size_t bucket = 0; bucket < histogram.counts.size(); ++bucket) {
+      count += histogram.counts.at(bucket);
+      const std::string bound =
+          bucket < kBounds.size() ? label("le", kBounds.at(bucket)) : label("le", "+Inf");
+      add(fmt::format("{},{}", labels, bound), count, "_bucket");
+    }
+    add(labels, histogram.seconds, "_sum");
+    add(labels, count, "_count");
+  }
+
+ private:
+  std::string& out_;
+  std::string_view name_;
+};
+
+void Metrics::Histogram::add(std::chrono::duration<double> duration) {
+  const auto bucket = std::ranges::lower_bound(kBounds, duration.count()) - kBounds.begin();
+  ++counts.at(static_cast<std::size_t>(bucket));
+  seconds += duration.count();
+}
+
+void Metrics::render_process(std::string& out) const {
   Family(out, "process_cpu_seconds_total", "counter", "User and system CPU time.")
       .add(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
   Family(out, "process_resident_memory_bytes", "gauge", "Resident memory.").add(resident_bytes());
   Family(out, "process_start_time_seconds", "gauge", "When the node started, in Unix time.")
-      .add(std::chrono::system_clock::to_time_t(started));
+      .add(std::chrono::system_clock::to_time_t(started_));
 }
-
-}  // namespace
 
 void Metrics::add_running(std::string_view mount, int change) {
   const std::lock_guard lock(mutex_);
@@ -56,13 +76,20 @@ void Metrics::add_running(std::string_view mount, int change) {
 
 void Metrics::count_request(std::string_view mount, int status, bool complete,
                             std::chrono::duration<double> duration) {
-  const auto bucket = std::ranges::lower_bound(kBounds, duration.count()) - kBounds.begin();
   const std::lock_guard lock(mutex_);
   Traffic& traffic = traffic_[mount];
   ++traffic.by_status[status];
-  ++traffic.by_duration.at(static_cast<std::size_t>(bucket));
-  traffic.seconds += duration.count();
+  traffic.durations.add(duration);
   if (!complete) ++traffic.cut_off;
+}
+
+void Metrics::count_exchange(const gateway::Report& report) {
+  const std::lock_guard lock(mutex_);
+  Exchanges& exchanges = exchanges_[report.api];
+  ++exchanges.by_provider_status[report.provider_status];
+  exchanges.calls_released += report.calls_released;
+  exchanges.calls_held += report.calls_held;
+  exchanges.checking.add(report.checking);
 }
 
 void Metrics::count_event(std::string_view action, std::string_view outcome) {
@@ -96,24 +123,36 @@ void Metrics::render_traffic(std::string& out) const {
   Family durations(out, "seamline_request_duration_seconds", "histogram",
                    "From a request's last byte to its answer's, the provider's time included.");
   for (const auto& [mount, traffic] : traffic_) {
-    const std::string route = label("route", mount);
-    std::uint64_t count = 0;
-    for (std::size_t bucket = 0; bucket < traffic.by_duration.size(); ++bucket) {
-      count += traffic.by_duration.at(bucket);
-      const std::string bound =
-          bucket < kBounds.size() ? label("le", kBounds.at(bucket)) : label("le", "+Inf");
-      durations.add(fmt::format("{},{}", route, bound), count, "_bucket");
+    durations.add_histogram(label("route", mount), traffic.durations);
+  }
+}
+
+void Metrics::render_exchanges(std::string& out) const {
+  Family all(out, "seamline_exchanges_total", "counter",
+             "Requests with a conversation, by the provider's status, or 0 if it gave none.");
+  for (const auto& [api, exchanges] : exchanges_) {
+    for (const auto& [status, count] : exchanges.by_provider_status) {
+      all.add(label("api", api) + ',' + label("provider_status", status), count);
     }
-    durations.add(route, traffic.seconds, "_sum");
-    durations.add(route, count, "_count");
+  }
+  Family calls(out, "seamline_calls_total", "counter", "Tool calls that the gate has judged.");
+  for (const auto& [api, exchanges] : exchanges_) {
+    calls.add(label("api", api) + ',' + label("verdict", "released"), exchanges.calls_released);
+    calls.add(label("api", api) + ',' + label("verdict", "held"), exchanges.calls_held);
+  }
+  Family checking(out, "seamline_check_duration_seconds", "histogram",
+                  "The time that checking and recording added to an exchange.");
+  for (const auto& [api, exchanges] : exchanges_) {
+    checking.add_histogram(label("api", api), exchanges.checking);
   }
 }
 
 std::string Metrics::render() const {
   std::string out;
-  render_process(out, started_);
+  render_process(out);
   const std::lock_guard lock(mutex_);
   render_traffic(out);
+  render_exchanges(out);
   Family events(out, "seamline_events_total", "counter", "Entries added to the audit log.");
   for (const auto& [event, count] : events_) {
     events.add(label("action", event.first) + ',' + label("outcome", event.second), count);

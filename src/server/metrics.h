@@ -9,6 +9,10 @@
 #include <string_view>
 #include <utility>
 
+namespace seamline::gateway {
+struct Report;
+}
+
 namespace seamline::server {
 
 // A node's counters, in Prometheus's text format. Labels are names from the program's own source,
@@ -18,6 +22,7 @@ class Metrics {
   void add_running(std::string_view mount, int change);
   void count_request(std::string_view mount, int status, bool complete,
                      std::chrono::duration<double> duration);
+  void count_exchange(const gateway::Report& report);
   void count_event(std::string_view action, std::string_view outcome);
   void count_job_failure(std::string_view job);
   void count_reload(bool applied);
@@ -29,18 +34,36 @@ class Metrics {
   static constexpr auto kBounds =
       std::to_array({0.001, 0.005, 0.025, 0.1, 0.25, 1.0, 2.5, 10.0, 30.0, 120.0, 600.0});
 
+  struct Histogram {
+    void add(std::chrono::duration<double> duration);
+
+    std::array<std::uint64_t, kBounds.size() + 1> counts{};
+    double seconds = 0;
+  };
+
   struct Traffic {
     std::int64_t running = 0;
     std::uint64_t cut_off = 0;
     std::map<int, std::uint64_t> by_status;
-    std::array<std::uint64_t, kBounds.size() + 1> by_duration{};
-    double seconds = 0;
+    Histogram durations;
   };
 
+  struct Exchanges {
+    std::map<int, std::uint64_t> by_provider_status;
+    std::uint64_t calls_released = 0;
+    std::uint64_t calls_held = 0;
+    Histogram checking;
+  };
+
+  class Family;
+
+  void render_process(std::string& out) const;
   void render_traffic(std::string& out) const;
+  void render_exchanges(std::string& out) const;
 
   mutable std::mutex mutex_;
   std::map<std::string_view, Traffic> traffic_;
+  std::map<std::string_view, Exchanges> exchanges_;
   std::map<std::pair<std::string, std::string>, std::uint64_t> events_;
   std::map<std::string_view, std::uint64_t> job_failures_;
   std::uint64_t reloads_applied_ = 0;

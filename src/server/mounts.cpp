@@ -22,7 +22,21 @@ net::Task<> relay(Service& service, net::Request& request, net::Responder& respo
   return gateway::handle(*service.gateway, request, responder);
 }
 
+// A token that serves many users is the application's own, and isn't limited here. A person's token
+// has an allowance of its own, so that their agent can't lock them out.
+Result<> admit_bearer(Service& service, const net::Request& request) {
+  if (service.settings.requests_per_minute == 0) return {};
+  const auto principal = service.core->tokens().authenticate(net::bearer_token(request.headers));
+  if (!principal || principal->user.empty()) return {};
+  // No user's name has a line break.
+  return service.quotas.admit_request(
+      principal->is_conversation() ? principal->user : UserName('\n' + principal->user.str()));
+}
+
 net::Response answer_api(Service& service, const net::Request& request) {
+  if (const auto admitted = admit_bearer(service, request); !admitted) {
+    return api::error_response(admitted.error());
+  }
   return api::handle(*service.core, request);
 }
 

@@ -70,8 +70,8 @@ struct Node::State {
   }
 
   Result<> adopt(Configured configured) {
-    auto service = Service::create({workers, metrics}, std::move(configured.core),
-                                   std::move(configured.settings));
+    auto service = Service::create({workers, metrics, quotas}, std::move(configured.core),
+                                   configured.settings);
     if (!service) return fail(service.error());
     const std::lock_guard lock(mutex);
     services.push_back(std::move(*service));
@@ -139,6 +139,7 @@ struct Node::State {
   }
 
   Metrics metrics;
+  gateway::Quotas quotas;
   net::Workers workers{worker_threads()};
   std::mutex mutex;
   std::vector<std::shared_ptr<Service>> services;  // The last is the current one.

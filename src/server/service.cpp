@@ -1,19 +1,53 @@
 #include "server/service.h"
 
+#include "server/metrics.h"
+
 namespace seamline::server {
+namespace {
+
+constexpr std::string_view kAnthropicUrl = "https://api.anthropic.com/v1";
+
+std::unique_ptr<gateway::Context> gateway_of(Service& service) {
+  const Settings& settings = service.settings;
+  auto context = std::make_unique<gateway::Context>(
+      gateway::Context{.core = *service.core,
+                       .provider = *service.providers.at(0),
+                       .workers = service.workers,
+                       .limits = {settings.max_json_depth, settings.max_turns},
+                       .responses_provider = service.providers.at(1).get(),
+                       .messages_provider = service.providers.at(2).get()});
+  context->admit = [&service](const access::Principal& /*principal*/, const UserName& user) {
+    return service.quotas.admit_history(user).and_then(
+        [&] { return service.quotas.admit_request(user); });
+  };
+  context->report = [&service](const gateway::Report& report) {
+    service.metrics.count_exchange(report);
+  };
+  return context;
+}
+
+}  // namespace
+
+std::array<std::string, 3> provider_urls(const Settings& settings) {
+  const std::string& general = settings.upstream_url;
+  // OpenAI has no Messages API, and must not be sent a key that is meant for Anthropic.
+  const std::string messages(general == Settings().upstream_url ? kAnthropicUrl : general);
+  return {general, settings.responses_url.empty() ? general : settings.responses_url,
+          settings.messages_url.empty() ? messages : settings.messages_url};
+}
 
 Result<std::shared_ptr<Service>> Service::create(Lasting lasting, std::shared_ptr<guard::Core> core,
-                                                 Settings settings) {
-  auto provider = net::Client::create({settings.upstream_url, settings.upstream_ca_file,
-                                       settings.connect_timeout, settings.silence_timeout});
-  if (!provider) return fail(provider.error());
-  auto gateway = std::make_unique<gateway::Context>(
-      gateway::Context{.core = *core,
-                       .provider = **provider,
-                       .workers = lasting.workers,
-                       .limits = {settings.max_json_depth, settings.max_turns}});
-  return std::make_shared<Service>(Service{lasting, std::move(settings), std::move(core),
-                                           std::move(*provider), std::move(gateway)});
+                                                 const Settings& settings) {
+  auto service = std::make_shared<Service>(Service{lasting, settings, std::move(core)});
+  for (const std::string& url : provider_urls(settings)) {
+    auto client = net::Client::create(
+        {url, settings.upstream_ca_file, settings.connect_timeout, settings.silence_timeout});
+    if (!client) return fail(client.error());
+    service->providers.push_back(std::move(*client));
+  }
+  service->gateway = gateway_of(*service);
+  lasting.quotas.set_limits({settings.requests_per_minute, settings.history_bytes_per_day});
+  return service;
 }
 
 }  // namespace seamline::server

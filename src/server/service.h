@@ -1,9 +1,13 @@
 #pragma once
 
+#include <array>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "base/result.h"
 #include "gateway/gateway.h"
+#include "gateway/quotas.h"
 #include "guard/core.h"
 #include "net/client.h"
 #include "net/workers.h"
@@ -17,17 +21,21 @@ class Metrics;
 struct Lasting {
   net::Workers& workers;
   Metrics& metrics;
+  gateway::Quotas& quotas;
 };
+
+// The base URLs for Chat Completions, Responses and Messages.
+std::array<std::string, 3> provider_urls(const Settings& settings);
 
 // All that routes and jobs work with under one configuration. A reload makes another, and requests
 // that are under way keep the one that they began with.
 struct Service : Lasting {
   static Result<std::shared_ptr<Service>> create(Lasting lasting, std::shared_ptr<guard::Core> core,
-                                                 Settings settings);
+                                                 const Settings& settings);
 
   Settings settings;
   std::shared_ptr<guard::Core> core;
-  std::unique_ptr<net::Client> provider;
+  std::vector<std::unique_ptr<net::Client>> providers;  // One for each of provider_urls().
   std::unique_ptr<gateway::Context> gateway;
 };
 

@@ -1,7 +1,9 @@
 """Runs the program in $SEAMLINE on a data folder of its own."""
 
+import json
 import os
 import re
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -10,6 +12,15 @@ from .web import PATIENCE, request
 
 ROOT = Path(__file__).parents[3]
 BINARY = Path(os.environ.get("SEAMLINE", ROOT / "build/release/seamline")).resolve()
+
+
+def wait_until(condition):
+    """Returns the condition's first true value."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.005)
+    return value
 
 
 class Seamline:
@@ -39,6 +50,15 @@ class Seamline:
         """All that the server has printed since it last started."""
         return self._log_file.read_text(errors="replace")
 
+    @property
+    def pid(self):
+        return self._process.pid
+
+    def log_entries(self):
+        """The log's lines, parsed. Standard output, which shares the file, is left out."""
+        lines = self.log.split("\n")[:-1]
+        return [json.loads(line) for line in lines if not line.startswith("Seamline is listening")]
+
     def start(self):
         assert self._process is None, "the server is already running"
         command = [BINARY, "serve", "--data", self.data, "--config", self.config_file]
@@ -51,9 +71,9 @@ class Seamline:
         while self._process.poll() is None and time.monotonic() < deadline:
             # The upstream's address may be printed too.
             printed = self.log.replace(self.upstream, "")
-            if found := re.search(r"http://127\.0\.0\.1:[1-9]\d*(?=\D)", printed):
+            if found := re.search(r"https?://127\.0\.0\.1:[1-9]\d*(?=\D)", printed):
                 self.url = found[0]
-                assert self.request("GET", "/healthz").status == 200
+                assert "https" in self.url or self.request("GET", "/healthz").status == 200
                 return self
             time.sleep(0.005)
         self.kill()
@@ -76,6 +96,18 @@ class Seamline:
         self._process.kill()
         self._process.wait()
         self._process = None
+
+    def reload(self, config):
+        """Sends SIGHUP, and returns the log's message about it."""
+
+        def outcomes():
+            messages = (entry["message"] for entry in self.log_entries())
+            return [text for text in messages if text.startswith(("reloaded", "kept the old"))]
+
+        before = len(outcomes())
+        self.config_file.write_text(config, encoding="utf-8")
+        self._process.send_signal(signal.SIGHUP)
+        return wait_until(lambda: outcomes()[before:])[0]
 
     def restart(self, config=None):
         self.stop()

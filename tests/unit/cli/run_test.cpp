@@ -57,6 +57,15 @@ Words shell_words(std::string_view line) {
   return words;
 }
 
+TEST(Parse, APositionalValueCanRepeatOrBeLeftOut) {
+  const Command command{
+      .name = "scan", .options = {{.name = "FILE", .repeats = true, .optional = true}, {"--all"}}};
+  EXPECT_EQ(parse_arguments(command, Words{"a", "--all", "b", "c"}).value().all("FILE"),
+            (Words{"a", "b", "c"}));
+  EXPECT_FALSE(parse_arguments(command, {}).value().has("FILE"));
+  EXPECT_THAT(help_for(command, 80), HasSubstr("seamline scan [FILE...]"));
+}
+
 TEST(Run, PassesOptionsInAnyOrder) {
   EXPECT_EQ(
       run_words({"note", "write", "--to", "a", "--loud", "hi", "--tone=plain", "--to", "b"}).out,

@@ -130,6 +130,17 @@ TEST(Client, SilenceIsATimeout) {
   EXPECT_EQ(response.error().kind, ErrorKind::upstream_timeout);
 }
 
+TEST(Client, AStopFailsAFetchThatWaits) {
+  std::stop_source stop;
+  const ScriptedServer server({[&](Peer& peer) {
+    peer.read_head();
+    stop.request_stop();
+    peer.read_to_end();
+  }});
+  const auto response = client_of(server.port())->fetch(get(), stop.get_token());
+  EXPECT_THAT(response.error().message, HasSubstr("was left"));
+}
+
 TEST(Client, AHandshakeThatStallsIsATimeout) {
   const ScriptedServer server({&Peer::read_to_end});
   const auto client =
