@@ -1,6 +1,8 @@
-add_executable(bench_load load.cpp conversation.cpp)
+add_executable(bench_load load.cpp agent.cpp conversation.cpp)
 add_executable(bench_upstream upstream.cpp)
 foreach(program IN ITEMS bench_load bench_upstream)
   target_link_libraries(${program} PRIVATE seamline_net CLI11::CLI11)
   target_precompile_headers(${program} REUSE_FROM common_headers)
 endforeach()
+
+add_custom_target(benchmarks DEPENDS seamline bench_load bench_upstream)

@@ -29,17 +29,8 @@ json::Object message(std::string_view role, std::string_view content) {
   return json::Object().set("role", role).set("content", content);
 }
 
-std::string calling(std::string_view tool, const json::Object& arguments) {
-  const auto call =
-      json::Object()
-          .set("id", random_id("call"))
-          .set("type", "function")
-          .set("function", json::Object().set("name", tool).set("arguments", arguments.str()));
-  return json::Object()
-      .set("role", "assistant")
-      .set("content", json::kNull)
-      .set("tool_calls", json::Array().add(call))
-      .str();
+tl::unexpected<Error> changed(std::string_view response) {
+  return fail(ErrorKind::conflict, fmt::format("the reply was held or changed: {}", response));
 }
 
 }  // namespace
@@ -49,28 +40,51 @@ Conversation::Conversation(std::uint64_t seed)
   ask();
 }
 
-std::string Conversation::request() const {
-  return fmt::format(R"({{"model":"scripted","messages":[{}],"tools":{},"scripted_reply":{}}})",
-                     messages_, kTools, reply_);
+std::string Conversation::request(std::string_view model, bool streams) const {
+  return fmt::format(R"({{"model":"{}","stream":{},"messages":[{}],"tools":{},"stop":[{}]}})",
+                     model, streams, messages_, kTools, json::quote(reply_));
 }
 
-Result<> Conversation::advance(std::string_view response) {
+// Some proxies add members of their own to a message.
+Result<> Conversation::check(std::string_view response) const {
   const auto document = json::Document::parse(response);
   if (!document) return fail(document.error());
-  if (const json::Value findings = (*document)["seamline"]["findings"]; findings.size() > 0) {
-    return fail(ErrorKind::conflict, fmt::format("the response has findings: {}", findings.raw()));
-  }
-  const json::Value turn = (*document)["choices"].at(0)["message"];
-  if (json::canonical(turn) != json::canonical(json::Document::parse(reply_).value().root())) {
-    return fail(ErrorKind::conflict, fmt::format("the reply was held or changed: {}", response));
-  }
-  add(turn.raw());
-  if (const json::Value call = turn["tool_calls"].at(0); call.exists()) {
-    give_result(call);
-  } else {
-    ask();
-  }
-  return {};
+  const auto said = [](json::Value turn) {
+    return std::pair(turn["content"].text(),
+                     turn["tool_calls"].at(0)["function"]["arguments"].text());
+  };
+  const json::Document scripted = json::Document::parse(reply_).value();
+  if (said((*document)["choices"].at(0)["message"]) == said(scripted.root())) return {};
+  return changed(response);
+}
+
+Result<> Conversation::check_stream(std::string_view events) const {
+  if (text::contains(events, call_id_) && text::contains(events, "[DONE]")) return {};
+  return changed(events);
+}
+
+void Conversation::advance() {
+  add(reply_);
+  expects_text() ? ask() : give_result();
+}
+
+void Conversation::expect_text() {
+  call_id_.clear();
+  reply_ = message("assistant", fmt::format("{}{}\n\n{}", kFirstWord, prose(30), prose(30))).str();
+}
+
+void Conversation::expect_call(std::string_view tool, const json::Object& arguments) {
+  call_id_ = random_id("call");
+  const auto call =
+      json::Object()
+          .set("id", call_id_)
+          .set("type", "function")
+          .set("function", json::Object().set("name", tool).set("arguments", arguments.str()));
+  reply_ = json::Object()
+               .set("role", "assistant")
+               .set("content", json::kNull)
+               .set("tool_calls", json::Array().add(call))
+               .str();
 }
 
 void Conversation::tamper() {
@@ -83,15 +97,15 @@ void Conversation::ask() {
   if (is_mail_round()) {
     const std::string address = fmt::format("buyer{}@example.com", number);
     add(message("user", fmt::format("Send an email to {} about it. {}", address, prose(20))).str());
-    reply_ = calling("send_email", json::Object().set("to", address).set("body", prose(40)));
+    expect_call("send_email", json::Object().set("to", address).set("body", prose(40)));
   } else {
     const std::string order = fmt::format("A{}", number);
     add(message("user", fmt::format("What became of order {}? {}", order, prose(20))).str());
-    reply_ = calling("get_order", json::Object().set("order_id", order));
+    expect_call("get_order", json::Object().set("order_id", order));
   }
 }
 
-void Conversation::give_result(json::Value call) {
+void Conversation::give_result() {
   json::Object result;
   result.set("status", is_mail_round() ? "sent" : "shipped");
   if (!is_mail_round()) {
@@ -101,8 +115,8 @@ void Conversation::give_result(json::Value call) {
     }
     result.set("total", 20 + (random_() % 900)).set("notes", notes);
   }
-  add(message("tool", result.str()).set("tool_call_id", call["id"].text()).str());
-  reply_ = message("assistant", prose(30) + "\n\n" + prose(30)).str();
+  add(message("tool", result.str()).set("tool_call_id", call_id_).str());
+  expect_text();
 }
 
 void Conversation::add(std::string_view message) {

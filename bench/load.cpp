@@ -1,14 +1,14 @@
-// Plays conversations against a proxy, one to a connection, and prints as JSON what the proxy spent
-// on the requests whose history was near the size asked for.
+// Plays conversations against a proxy, one to a connection, and prints a line of JSON for each
+// window of history sizes: what the proxy spent on the requests in it.
 
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <cstdio>
 #include <ctime>
 
+#include "agent.h"
 #include "base/json_writer.h"
-#include "conversation.h"
-#include "net/client.h"
 
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/io_context.hpp>
@@ -18,25 +18,22 @@ namespace {
 
 struct Options {
   std::string base_url;
-  std::string token;
+  net::Headers headers;
   std::vector<pid_t> processes;
   std::size_t connections = 64;
-  std::size_t history_bytes = 50'000;
+  std::vector<std::size_t> bounds{40'000, 60'000};
   std::size_t batches = 1;
   std::uint64_t seed = 0;
-  bool tamper = false;
+  bool stateless = false;
+  bool streams = false;
+  bool holds = false;
+  bool tampers = false;
 };
 
-struct Tally {
-  std::size_t requests = 0;
-  std::size_t history_bytes = 0;
+struct Window : Tally {
+  std::chrono::nanoseconds cpu{};
+  std::chrono::nanoseconds elapsed{};
 };
-
-template <typename T>
-T or_throw(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
 
 // User and system time of all threads. /proc/PID/stat rounds the same counter to 10 ms.
 std::chrono::nanoseconds cpu_time_of(const std::vector<pid_t>& processes) {
@@ -52,93 +49,88 @@ std::chrono::nanoseconds cpu_time_of(const std::vector<pid_t>& processes) {
   return total;
 }
 
-// One user with one connection.
-class Agent {
- public:
-  Agent(const Options& options, std::size_t number)
-      : client_(or_throw(net::Client::create({.base_url = options.base_url}))),
-        token_(options.token),
-        user_(fmt::format("user-{}", number)) {}
+std::string to_json(const Window& window) {
+  json::Array first_tokens;
+  for (const auto delay : window.first_tokens) first_tokens.add(delay.count());
+  return json::Object()
+      .set("requests", window.requests)
+      .set("history_bytes", window.history_bytes)
+      .set("cpu_ns", window.cpu.count())
+      .set("elapsed_ns", window.elapsed.count())
+      .set("first_tokens_ns", first_tokens)
+      .str();
+}
 
-  void start_conversation(std::uint64_t seed) {
-    conversation_ = Conversation(seed);
-    conversation_id_ = random_id("bench");
+class Crowd {
+ public:
+  explicit Crowd(const Options& options) : options_(options), seeds_(options.seed) {
+    while (agents_.size() < options.connections) {
+      agents_.emplace_back(options.base_url, options.headers, agents_.size());
+    }
   }
 
-  void tamper() { conversation_.tamper(); }
-
-  net::Task<> talk_until(std::size_t history_bytes, Tally& tally) {
-    while (conversation_.history_bytes() < history_bytes) {
-      ++tally.requests;
-      tally.history_bytes += conversation_.history_bytes();
-      const auto call = client_->call();
-      net::Request request = next_request();
-      auto head = co_await call->send(std::move(request));
-      const int status = or_throw(std::move(head)).status;
-      auto read = co_await call->read_all(kMaxResponseBytes);
-      const std::string body = or_throw(std::move(read));
-      if (status != 200) throw std::runtime_error(fmt::format("status {}: {}", status, body));
-      or_throw(conversation_.advance(body));
+  // New conversations grow, unmeasured, to the first bound.
+  void begin_batch() {
+    const std::size_t bytes = options_.bounds.front();
+    for (Agent& agent : agents_) {
+      agent.start_conversation(seeds_());
+      Conversation& conversation = agent.conversation();
+      while (options_.stateless && conversation.history_bytes() < bytes) conversation.advance();
     }
+    Tally ignored;
+    run([&](Agent& agent) { return agent.talk_until(bytes, false, ignored); });
+    if (options_.tampers) agents_.front().conversation().tamper();
+  }
+
+  void measure_until(std::size_t bytes, Window& window) {
+    const auto cpu_before = cpu_time_of(options_.processes);
+    const auto start = std::chrono::steady_clock::now();
+    run([&](Agent& agent) { return agent.talk_until(bytes, options_.streams, window); });
+    window.elapsed += std::chrono::steady_clock::now() - start;
+    window.cpu += cpu_time_of(options_.processes) - cpu_before;
+  }
+
+  void hold_streams() {
+    run([](Agent& agent) { return agent.hold_stream(); });
   }
 
  private:
-  static constexpr std::size_t kMaxResponseBytes = 1'000'000;
-
-  net::Request next_request() const {
-    return {"POST",
-            "/chat/completions",
-            {{"Content-Type", "application/json"},
-             {"X-Seamline-Token", token_},
-             {"X-Seamline-User", user_},
-             {"X-Seamline-Conversation", conversation_id_}},
-            conversation_.request()};
+  void run(const std::function<net::Task<>(Agent&)>& task_of) {
+    std::size_t running = agents_.size();
+    for (Agent& agent : agents_) {
+      boost::asio::co_spawn(loop_, task_of(agent), [&](const std::exception_ptr& thrown) {
+        if (thrown) std::rethrow_exception(thrown);
+        if (--running == 0) loop_.stop();
+      });
+    }
+    loop_.restart();
+    loop_.run();
   }
 
-  std::unique_ptr<net::Client> client_;
-  std::string token_;
-  std::string user_;
-  std::string conversation_id_;
-  Conversation conversation_{0};
+  const Options& options_;
+  std::mt19937_64 seeds_;
+  boost::asio::io_context loop_{1};
+  std::vector<Agent> agents_;
 };
 
-// In each batch, new conversations grow unmeasured to 80% of the size, then measured to 120%.
-std::string measure(const Options& options) {
-  std::vector<Agent> agents;
-  while (agents.size() < options.connections) agents.emplace_back(options, agents.size());
-  boost::asio::io_context loop(1);
-  const auto talk_until = [&](std::size_t percent, Tally& tally) {
-    for (Agent& agent : agents) {
-      boost::asio::co_spawn(loop, agent.talk_until(options.history_bytes * percent / 100, tally),
-                            [](const std::exception_ptr& thrown) {
-                              if (thrown) std::rethrow_exception(thrown);
-                            });
-    }
-    loop.restart();
-    loop.run();
-  };
-
-  Tally growing;
-  Tally measured;
-  std::chrono::nanoseconds cpu{};
-  std::chrono::nanoseconds elapsed{};
-  std::mt19937_64 seeds(options.seed);
-  for (std::size_t batch = 0; batch < options.batches; ++batch) {
-    for (Agent& agent : agents) agent.start_conversation(seeds());
-    talk_until(80, growing);
-    if (options.tamper) agents.front().tamper();
-    const auto cpu_before = cpu_time_of(options.processes);
-    const auto start = std::chrono::steady_clock::now();
-    talk_until(120, measured);
-    elapsed += std::chrono::steady_clock::now() - start;
-    cpu += cpu_time_of(options.processes) - cpu_before;
+void play(const Options& options) {
+  Crowd crowd(options);
+  if (options.holds) {
+    crowd.begin_batch();
+    crowd.hold_streams();
+    fmt::print("open\n");
+    std::fflush(stdout);
+    std::getchar();
+    return;
   }
-  return json::Object()
-      .set("requests", measured.requests)
-      .set("history_bytes", measured.history_bytes)
-      .set("cpu_ns", cpu.count())
-      .set("elapsed_ns", elapsed.count())
-      .str();
+  std::vector<Window> windows(options.bounds.size() - 1);
+  for (std::size_t batch = 0; batch < options.batches; ++batch) {
+    crowd.begin_batch();
+    for (std::size_t i = 0; i < windows.size(); ++i) {
+      crowd.measure_until(options.bounds[i + 1], windows[i]);
+    }
+  }
+  for (const Window& window : windows) fmt::print("{}\n", to_json(window));
 }
 
 }  // namespace
@@ -146,17 +138,20 @@ std::string measure(const Options& options) {
 
 int main(int argc, char** argv) try {
   seamline::bench::Options options;
-  CLI::App app("Plays conversations against a proxy, and measures its CPU time.");
+  CLI::App app("Plays conversations against a proxy, and measures what it spends on them.");
   app.add_option("--base-url", options.base_url)->required();
-  app.add_option("--process", options.processes, "Ids of the proxy's processes")->required();
-  app.add_option("--token", options.token, "An agent's token");
+  app.add_option("--header", options.headers, "A name and a value");
+  app.add_option("--process", options.processes, "Ids of the proxy's processes");
   app.add_option("--connections", options.connections)->check(CLI::PositiveNumber);
-  app.add_option("--history-bytes", options.history_bytes)->check(CLI::Range(10'000, 10'000'000));
-  app.add_option("--batches", options.batches)->check(CLI::PositiveNumber);
+  app.add_option("--bounds", options.bounds, "The windows' edges, in bytes of history");
+  app.add_option("--batches", options.batches, "Conversations for each connection");
   app.add_option("--seed", options.seed);
-  app.add_flag("--tamper", options.tamper, "Alter an old turn, to see that the proxy notices");
+  app.add_flag("--stateless", options.stateless, "Don't send the turns before the first window");
+  app.add_flag("--stream", options.streams, "Stream, and time each text's first token");
+  app.add_flag("--hold", options.holds, "Keep a stream open on each connection until input ends");
+  app.add_flag("--tamper", options.tampers, "Alter an old turn, to see that the proxy notices");
   CLI11_PARSE(app, argc, argv);
-  fmt::print("{}\n", seamline::bench::measure(options));
+  seamline::bench::play(options);
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
   return 1;

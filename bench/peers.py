@@ -1,29 +1,47 @@
 """The servers of a benchmark. Each runs on loopback for the length of a `with` block."""
 
+import json
 import os
+import secrets
 import socket
 import subprocess
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build/release"
+PEERS = ROOT / "build/peers"
+NODE_MODULES = PEERS / "node/node_modules"
 SEAMLINE = Path(os.environ.get("SEAMLINE", BUILD / "seamline")).resolve()
-START_SECONDS = 30
+CORES = len(os.sched_getaffinity(0))
+START_SECONDS = 180
+
+# Stricter than the default, so that a run fails if one honest turn raises a finding.
+SEAMLINE_CONFIG = '[history]\non_tamper = "reject"\nadopt = false\n'
 
 
 @dataclass(frozen=True)
 class Proxy:
     base_url: str
-    process_ids: list[int]
-    token: str = "unused"
+    process: int | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+    stateless: bool = True
 
 
-# Starts a proxy in an empty folder, in front of the upstream at HOST:PORT.
-Peer = Callable[[Path, str], AbstractContextManager[Proxy]]
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    # Not in /tmp, which may be in memory and would make a durable write look free.
+    with TemporaryDirectory(dir=BUILD) as folder:
+        yield Path(folder)
+
+
+def environment(folder: Path, extra: Mapping[str, str] | None = None) -> dict[str, str]:
+    """Nothing of the developer's keys, proxies or settings reaches a server."""
+    return {"PATH": os.environ["PATH"], "HOME": str(folder), "DO_NOT_TRACK": "1", **(extra or {})}
 
 
 def free_port() -> int:
@@ -37,12 +55,16 @@ def is_listening(port: int) -> bool:
 
 
 @contextmanager
-def serving(command: Sequence[str | Path], port: int, folder: Path) -> Iterator[int]:
+def serving(
+    command: Sequence[str | Path], port: int, folder: Path, env: Mapping[str, str] | None = None
+) -> Iterator[int]:
     """Gives the process's id once it listens on `port`."""
     log_file = folder / "output.log"
     with (
         log_file.open("wb") as log,
-        subprocess.Popen(command, cwd=folder, stdout=log, stderr=log) as process,
+        subprocess.Popen(
+            command, cwd=folder, env=environment(folder, env), stdout=log, stderr=log
+        ) as process,
     ):
         try:
             deadline = time.monotonic() + START_SECONDS
@@ -57,34 +79,91 @@ def serving(command: Sequence[str | Path], port: int, folder: Path) -> Iterator[
 
 @contextmanager
 def scripted_upstream() -> Iterator[str]:
+    """Gives its base URL."""
     program = BUILD / "bench/bench_upstream"
     with subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdout is not None
-        yield process.stdout.readline().decode().strip().removeprefix("http://")
+        yield process.stdout.readline().decode().strip() + "/v1"
 
 
 @contextmanager
-def nginx(folder: Path, upstream: str) -> Iterator[Proxy]:
+def nginx(upstream: str) -> Iterator[Proxy]:
     port = free_port()
-    template = (ROOT / "bench/nginx.conf").read_text()
-    config = template.replace("@UPSTREAM@", upstream).replace("@LISTEN@", f"127.0.0.1:{port}")
-    (folder / "nginx.conf").write_text(config)
-    command = ["/usr/sbin/nginx", "-p", str(folder), "-c", "nginx.conf", "-e", "stderr"]
-    with serving(command, port, folder) as process_id:
-        yield Proxy(f"http://127.0.0.1:{port}/v1", [process_id])
+    config = (ROOT / "bench/nginx.conf").read_text().replace("@LISTEN@", f"127.0.0.1:{port}")
+    with scratch_folder() as folder:
+        (folder / "nginx.conf").write_text(config.replace("@UPSTREAM@", upstream.split("/")[2]))
+        command = ["/usr/sbin/nginx", "-p", str(folder), "-c", "nginx.conf", "-e", "stderr"]
+        with serving(command, port, folder) as process:
+            yield Proxy(f"http://127.0.0.1:{port}/v1", process)
+
+
+def run_seamline(folder: Path, *arguments: str, env: Mapping[str, str] | None = None) -> str:
+    command = [str(SEAMLINE), *arguments, "--data", "data"]
+    result = subprocess.run(
+        command, cwd=folder, env=environment(folder, env), capture_output=True, text=True
+    )
+    if result.returncode != 0:
+        raise SystemExit(f"{command}: {result.stderr}")
+    return result.stdout.strip()
 
 
 @contextmanager
-def seamline(folder: Path, upstream: str) -> Iterator[Proxy]:
-    """With the default configuration: all protection on, and writes durable."""
+def seamline_in(
+    folder: Path, upstream: str, env: Mapping[str, str] | None = None
+) -> Iterator[Proxy]:
     port = free_port()
-    (folder / "seamline.toml").touch()
-    create: list[str | Path] = [SEAMLINE, "token", "create", "--data", "data", "--role", "agent"]
-    token = subprocess.check_output(create, cwd=folder, text=True).strip()
-    command: list[str | Path] = [SEAMLINE, "serve", "--data", "data", "--config", "seamline.toml"]
-    command += ["--listen", f"127.0.0.1:{port}", "--upstream", f"http://{upstream}/v1"]
-    with serving(command, port, folder) as process_id:
-        yield Proxy(f"http://127.0.0.1:{port}/v1", [process_id], token)
+    (folder / "seamline.toml").write_text(SEAMLINE_CONFIG)
+    token = run_seamline(folder, "token", "create", "--role", "agent", env=env)
+    command = [str(SEAMLINE), "serve", "--data", "data", "--config", "seamline.toml"]
+    command += ["--listen", f"127.0.0.1:{port}", "--upstream", upstream]
+    with serving(command, port, folder, env) as process:
+        headers = {"X-Seamline-Token": token}
+        yield Proxy(f"http://127.0.0.1:{port}/v1", process, headers, stateless=False)
 
 
-PEERS: dict[str, Peer] = {"nginx": nginx, "seamline": seamline}
+@contextmanager
+def seamline(upstream: str) -> Iterator[Proxy]:
+    with scratch_folder() as folder, seamline_in(folder, upstream) as proxy:
+        yield proxy
+
+
+@contextmanager
+def litellm(upstream: str) -> Iterator[Proxy]:
+    """With a worker for each core, and no guard, database or access log."""
+    port, key = free_port(), f"sk-{secrets.token_hex()}"
+    model = {"model": "openai/scripted", "api_base": upstream, "api_key": "unused"}
+    config = {"model_list": [{"model_name": "scripted", "litellm_params": model}]}
+    # It would otherwise download each of these lists.
+    lists = ["MODEL_COST_MAP", "ANTHROPIC_BETA_HEADERS", "AUTOROUTER_PRESETS", "BLOG_POSTS"]
+    env = {f"LITELLM_LOCAL_{name}": "True" for name in [*lists, "POLICY_TEMPLATES"]}
+    env |= {"LITELLM_MODE": "PRODUCTION", "LITELLM_LOG": "ERROR", "LITELLM_MASTER_KEY": key}
+    command = [str(PEERS / "litellm/bin/litellm"), "--config", "config.yaml", "--telemetry=False"]
+    command += ["--host", "127.0.0.1", "--port", str(port), "--num_workers", str(CORES)]
+    with scratch_folder() as folder:
+        (folder / "config.yaml").write_text(json.dumps(config))
+        with serving(command, port, folder, env) as process:
+            wait_for_workers(folder / "output.log")
+            yield Proxy(f"http://127.0.0.1:{port}/v1", process, {"Authorization": f"Bearer {key}"})
+
+
+def wait_for_workers(log_file: Path) -> None:
+    """The first of LiteLLM's workers to start would take every connection."""
+    deadline = time.monotonic() + START_SECONDS
+    while log_file.read_text().count("Application startup complete") < CORES:
+        if time.monotonic() > deadline:
+            raise SystemExit(f"LiteLLM's workers didn't start:\n{log_file.read_text()}")
+        time.sleep(0.1)
+
+
+@contextmanager
+def portkey(upstream: str) -> Iterator[Proxy]:
+    port = free_port()
+    command: list[str | Path] = ["node", "--require", ROOT / "bench/loopback_only.cjs"]
+    command += [NODE_MODULES / "@portkey-ai/gateway/build/start-server.js"]
+    command += ["--headless", f"--port={port}"]
+    headers = {"x-portkey-provider": "openai", "x-portkey-custom-host": upstream}
+    with (
+        scratch_folder() as folder,
+        serving(command, port, folder, {"NODE_ENV": "production"}) as process,
+    ):
+        yield Proxy(f"http://127.0.0.1:{port}/v1", process, headers | {"Authorization": "Bearer x"})

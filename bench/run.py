@@ -1,107 +1,177 @@
-"""Measures Seamline's CPU time per request beside nginx's, on the same conversations."""
+"""Measures Seamline beside its peers, and prints the tables of docs/performance.md."""
 
 import argparse
 import json
-import os
-import statistics
+import platform
+import re
+import resource
 import subprocess
 import sys
-import tempfile
-from contextlib import ExitStack
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
+from statistics import median
 
-from peers import BUILD, PEERS, Proxy, scripted_upstream
+import memory_peer
+import peers
+import traffic
+from peers import Proxy
+from report import Goal, Standing, chart, table
 
-BASELINE = "nginx"
-
-
-@dataclass(frozen=True)
-class Sample:
-    requests: int
-    history_bytes: int
-    cpu_ns: int
-    elapsed_ns: int
-
-    @property
-    def cpu_us_per_request(self) -> float:
-        return self.cpu_ns / 1e3 / self.requests
-
-    @property
-    def requests_per_second(self) -> float:
-        return self.requests * 1e9 / self.elapsed_ns
-
-
-def play(proxy: Proxy, *options: str) -> subprocess.CompletedProcess[str]:
-    command = [str(BUILD / "bench/bench_load"), "--base-url", proxy.base_url]
-    command += ["--token", proxy.token, "--process", *map(str, proxy.process_ids), *options]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+OURS = "Seamline"
+PROXIES: dict[str, Callable[[str], AbstractContextManager[Proxy]]] = {
+    "nginx": peers.nginx,
+    OURS: peers.seamline,
+    "Portkey": peers.portkey,
+    "LiteLLM": peers.litellm,
+}
+# Conversations for each connection in a run, so that a fast proxy's run isn't too short to time.
+BATCHES = {"nginx": 10, OURS: 2}
+PARTS = ["proxies", "long", "streams", "seal", "memory", "recall"]
+DOCS = peers.ROOT / "docs"
+STARTED = time.monotonic()
 
 
-def check_guard_is_on(gateway: Proxy) -> None:
-    """A run without findings means something only if an altered turn would have raised one."""
-    result = play(gateway, "--connections=1", "--tamper")
-    if "the response has findings" not in result.stderr:
-        raise SystemExit(f"seamline: an altered turn raised no finding\n{result.stderr}")
+def note(progress: str) -> None:
+    print(f"{time.monotonic() - STARTED:4.0f} s  {progress}", file=sys.stderr)
 
 
-def measure(proxies: dict[str, Proxy], runs: int, options: list[str]) -> dict[str, list[Sample]]:
-    """The proxies take turns, so that a change in the machine's load falls on all of them."""
-    samples: dict[str, list[Sample]] = {name: [] for name in proxies}
-    for run in range(1, runs + 1):
-        for name, proxy in proxies.items():
-            result = play(proxy, f"--seed={run}", *options)
-            if result.returncode != 0:
-                raise SystemExit(f"{name}: {result.stderr}")
-            samples[name].append(Sample(**json.loads(result.stdout)))
-        print(f"run {run} of {runs} done", file=sys.stderr)
-    return samples
+class Benchmark:
+    """Each part yields its goals, and may add a table of its own."""
+
+    def __init__(self, upstream: str, names: list[str], runs: int) -> None:
+        self.upstream = upstream
+        self.names = names
+        self.runs = runs
+        self.standings: dict[str, Standing] = {}
+        self.tables: list[str] = []
+
+    def proxies(self) -> Iterator[Goal]:
+        with ExitStack() as running:
+            started = {n: running.enter_context(PROXIES[n](self.upstream)) for n in self.names}
+            traffic.check_guard_is_on(started[OURS])
+            self._race(started)
+            self._time_first_tokens(started)
+        ours = self.standings[OURS]
+        if nginx := self.standings.get("nginx"):
+            measure = "CPU per request on a 50 KB history, against nginx as a plain proxy"
+            yield Goal(measure, ours.cpu_us / nginx.cpu_us, 6)
+        for name, least in [("LiteLLM", 10), ("Portkey", 4)]:
+            if peer := self.standings.get(name):
+                ratio = ours.requests_per_second / peer.requests_per_second
+                yield Goal(f"Requests a second, against {name}", ratio, least, is_ceiling=False)
+
+    def _race(self, started: dict[str, Proxy]) -> None:
+        """The proxies take turns, so that a change in the machine's load falls on all of them."""
+        samples: dict[str, list[traffic.Sample]] = {name: [] for name in started}
+        for proxy in started.values():
+            traffic.warm_up(proxy)
+        for run in range(1, self.runs + 1):
+            note(f"run {run} of {self.runs}")
+            for name, proxy in started.items():
+                samples[name].append(traffic.throughput(proxy, run, BATCHES.get(name, 1)))
+        for name, runs in samples.items():
+            rate = median(run.requests_per_second for run in runs)
+            self.standings[name] = Standing(name, median(run.cpu_us for run in runs), rate)
+
+    def _time_first_tokens(self, started: dict[str, Proxy]) -> None:
+        note("first tokens")
+        direct = traffic.first_token_ms(Proxy(self.upstream), batches=60)
+        rows = []
+        for name, proxy in started.items():
+            delays = traffic.first_token_ms(proxy, batches=60)
+            added = [f"{ours - base:.2f} ms" for ours, base in zip(delays, direct, strict=True)]
+            standing = self.standings[name]
+            cost = [f"{standing.cpu_us:,.0f} µs", f"{standing.requests_per_second:,.0f}"]
+            rows.append([name, *cost, *added])
+        headings = ["Proxy", "CPU per request", "Requests a second"]
+        self.tables.append(table([*headings, "Added to the first token", "99th percentile"], rows))
+
+    def long(self) -> Iterator[Goal]:
+        with peers.seamline(self.upstream) as gateway:
+            short = median(traffic.throughput(gateway, run, 1).cpu_us for run in range(self.runs))
+            long = median(run.cpu_us for run in traffic.long_history(gateway, self.runs))
+        measure = "CPU for a history ten times as long"
+        yield Goal(measure, long / short, 12, basis=f"{long:,.0f} µs")
+
+    def streams(self) -> Iterator[Goal]:
+        def kilobytes_each(streams: int, history_bytes: int) -> float:
+            with peers.seamline(self.upstream) as gateway:
+                return traffic.bytes_per_stream(gateway, streams, history_bytes) / 1000
+
+        fresh = median(kilobytes_each(5000, 0) for _ in range(self.runs))
+        basis = f"{kilobytes_each(500, traffic.HISTORY_BYTES):.0f} KB with a 50 KB history"
+        yield Goal("Memory for each of 5,000 open streams", fresh, 64, unit="KB", basis=basis)
+
+    def seal(self) -> Iterator[Goal]:
+        times = figures_of("bench_seal")
+        for verb, ns in [("Sealing", times["seal_ns"]), ("Verifying", times["verify_ns"])]:
+            measure = f"{verb} a 2 KB turn in the library, against a bare HMAC"
+            yield Goal(measure, ns / times["hmac_ns"], 3, basis=f"{ns / 1000:.1f} µs")
+
+    def memory(self) -> Iterator[Goal]:
+        ours, theirs = map(median, zip(*memory_peer.measure(self.runs), strict=True))
+        measure = "Speed of a write and a search among 10,000 memories, against the MCP reference"
+        basis = f"{ours:.2f} against {theirs:.0f} ms"
+        yield Goal(measure, theirs / ours, 15, is_ceiling=False, basis=basis)
+
+    def recall(self) -> Iterator[Goal]:
+        times = figures_of("bench_recall")
+        crowded = times["among_million_us"]
+        measure = "One user's recall in a store of a million, against that user alone"
+        yield Goal(measure, crowded / times["alone_us"], 2, basis=f"{crowded:,.0f} µs")
 
 
-def report(samples: dict[str, list[Sample]], connections: int) -> None:
-    baseline = samples[BASELINE]
-    first = baseline[0]
-    print(
-        f"Median of {len(baseline)} runs of about {first.requests} requests, with a mean history "
-        f"of {first.history_bytes / first.requests / 1000:.0f} KB, at {connections} connections, "
-        f"on {len(os.sched_getaffinity(0))} cores\n"
-    )
-    print(f"{'':10}{'CPU/request':>12}{'requests/s':>12}  CPU against {BASELINE} (range)")
-    for name, runs in samples.items():
-        cpu = statistics.median(run.cpu_us_per_request for run in runs)
-        rate = statistics.median(run.requests_per_second for run in runs)
-        ratios = [
-            run.cpu_us_per_request / base.cpu_us_per_request
-            for run, base in zip(runs, baseline, strict=True)
-        ]
-        ratio = f"{statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
-        print(f"{name:10}{cpu:9.0f} µs{rate:12.0f}  {ratio}")
+def figures_of(program: str) -> dict[str, float]:
+    with peers.scratch_folder() as folder:
+        output = subprocess.check_output([peers.BUILD / "bench" / program], cwd=folder)
+    return dict(json.loads(output))
+
+
+def machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"{peers.CORES} cores ({model[1] if model else platform.machine()})"
+
+
+def write_docs(figures: str, standings: list[Standing]) -> None:
+    page = DOCS / "performance.md"
+    head, opening, rest = page.read_text().partition("<!-- make bench writes from here -->\n")
+    page.write_text(f"{head}{opening}{figures}\n{rest[rest.index('<!-- to here -->') :]}")
+    (DOCS / "performance.svg").write_text(chart(standings))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS))
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--peers", nargs="+", choices=PROXIES, default=list(PROXIES))
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--connections", type=int, default=64)
-    parser.add_argument("--history-bytes", type=int, default=50_000)
-    parser.add_argument("--batches", type=int, default=4, help="conversations per connection")
+    parser.add_argument("--write", action="store_true", help="update docs/performance.{md,svg}")
     arguments = parser.parse_args()
-    options = [
-        f"--connections={arguments.connections}",
-        f"--history-bytes={arguments.history_bytes}",
-        f"--batches={arguments.batches}",
-    ]
+    names = [name for name in PROXIES if name in {OURS, *arguments.peers}]
+    if arguments.write and (arguments.parts != PARTS or len(names) < len(PROXIES)):
+        parser.error("--write needs every part and every peer")
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
 
-    with ExitStack() as running:
-        upstream = running.enter_context(scripted_upstream())
-        proxies = {}
-        for name in dict.fromkeys([BASELINE, *arguments.peers]):
-            # Not in /tmp, which may be in memory and would make a durable write look free.
-            folder = running.enter_context(tempfile.TemporaryDirectory(dir=BUILD))
-            proxies[name] = running.enter_context(PEERS[name](Path(folder), upstream))
-        if "seamline" in proxies:
-            check_guard_is_on(proxies["seamline"])
-        report(measure(proxies, arguments.runs, options), arguments.connections)
+    goals = []
+    with peers.scripted_upstream() as upstream:
+        benchmark = Benchmark(upstream, names, arguments.runs)
+        for part in arguments.parts:
+            note(part)
+            for goal in getattr(benchmark, part)():
+                note(": ".join(goal.row()[:2]))
+                goals.append(goal.row())
+    figures = "\n\n".join(
+        [
+            f"Medians of {arguments.runs} runs on {machine()}.",
+            table(["Measure", "Measured", "Target", "Met"], goals),
+            *benchmark.tables,
+        ]
+    )
+    print(f"\n{figures}")
+    if arguments.write:
+        write_docs(figures, list(benchmark.standings.values()))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,108 @@
+"""Measurements of a proxy under the conversations that bench_load plays."""
+
+import json
+import statistics
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from peers import BUILD, Proxy
+
+CONNECTIONS = 64
+HISTORY_BYTES = 50_000
+
+
+@dataclass(frozen=True)
+class Sample:
+    requests: int
+    history_bytes: int
+    cpu_ns: int
+    elapsed_ns: int
+    first_tokens_ns: list[int]
+
+    @property
+    def cpu_us(self) -> float:
+        """For each request."""
+        return self.cpu_ns / 1e3 / self.requests
+
+    @property
+    def requests_per_second(self) -> float:
+        return self.requests * 1e9 / self.elapsed_ns
+
+
+def family_of(process: int) -> list[int]:
+    """A process and all that it has started."""
+    lists = Path(f"/proc/{process}/task").glob("*/children")
+    children = [int(child) for each in lists for child in each.read_text().split()]
+    return [process, *(member for child in children for member in family_of(child))]
+
+
+def command_for(proxy: Proxy, bounds: list[int], *options: str) -> list[str]:
+    command = [str(BUILD / "bench/bench_load"), "--base-url", proxy.base_url, *options]
+    command += ["--bounds", *map(str, bounds)]
+    for name, value in proxy.headers.items():
+        command += ["--header", name, value]
+    if proxy.process:
+        command += ["--process", *map(str, family_of(proxy.process))]
+    return command + ["--stateless"] * proxy.stateless
+
+
+def play(proxy: Proxy, bounds: list[int], *options: str) -> list[Sample]:
+    """One sample for each window between two bounds."""
+    result = subprocess.run(command_for(proxy, bounds, *options), capture_output=True, text=True)
+    if result.returncode != 0:
+        raise RuntimeError(f"{proxy.base_url}: {result.stderr}")
+    return [Sample(**json.loads(line)) for line in result.stdout.splitlines()]
+
+
+def usual_window() -> list[int]:
+    return [HISTORY_BYTES * 8 // 10, HISTORY_BYTES * 12 // 10]
+
+
+def check_guard_is_on(gateway: Proxy) -> None:
+    """A run without findings means something only if an altered turn would have raised one."""
+    command = command_for(gateway, usual_window(), "--connections=1", "--tamper")
+    refusal = subprocess.run(command, capture_output=True, text=True).stderr
+    if "history_tampered" not in refusal:
+        raise SystemExit(f"an altered turn raised no finding\n{refusal}")
+
+
+def warm_up(proxy: Proxy) -> None:
+    play(proxy, [HISTORY_BYTES, HISTORY_BYTES + 5_000], f"--connections={CONNECTIONS}")
+
+
+def throughput(proxy: Proxy, seed: int, batches: int) -> Sample:
+    options = [f"--connections={CONNECTIONS}", f"--seed={seed}", f"--batches={batches}"]
+    return play(proxy, usual_window(), *options)[0]
+
+
+def long_history(gateway: Proxy, runs: int) -> list[Sample]:
+    """Growing that long takes a while, so the runs are windows of the same conversations."""
+    first, last = HISTORY_BYTES * 95 // 10, HISTORY_BYTES * 105 // 10
+    bounds = [first + (last - first) * run // runs for run in range(runs + 1)]
+    return play(gateway, bounds, f"--connections={CONNECTIONS}", "--seed=1000")
+
+
+def first_token_ms(proxy: Proxy, batches: int) -> tuple[float, float]:
+    """The median and the 99th percentile, on one connection, so that nothing queues."""
+    options = ["--connections=1", "--stream", "--seed=2000", f"--batches={batches}"]
+    delays = [ns / 1e6 for ns in play(proxy, usual_window(), *options)[0].first_tokens_ns]
+    return statistics.median(delays), statistics.quantiles(delays, n=100, method="inclusive")[98]
+
+
+def resident_bytes(process: int) -> int:
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(status.partition("VmRSS:")[2].split()[0]) * 1024
+
+
+def bytes_per_stream(gateway: Proxy, streams: int, history_bytes: int) -> float:
+    """All that a fresh server grows by, its caches included, shared among the open streams."""
+    assert gateway.process is not None
+    play(gateway, [0, 5_000], "--connections=1", "--stream", "--seed=3000")
+    before = resident_bytes(gateway.process)
+    command = command_for(gateway, [history_bytes], "--hold", f"--connections={streams}")
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as load:
+        assert load.stdout is not None
+        if load.stdout.readline() != b"open\n":
+            raise SystemExit(f"{streams} streams didn't open; is `ulimit -Hn` high enough?")
+        return (resident_bytes(gateway.process) - before) / streams
