@@ -25,6 +25,7 @@ void allow_many_connections() {
 Result<> apply_options(const Arguments& arguments, server::Settings& settings) {
   if (arguments.has("--listen")) settings.listen = arguments["--listen"];
   if (arguments.has("--upstream")) settings.upstream_url = arguments["--upstream"];
+  if (arguments.has("--personal")) settings.policy.memory.personal = true;
   if (const auto address = net::parse_listen_address(settings.listen); !address) {
     return misuse("--listen: " + address.error().message);
   }
@@ -54,6 +55,9 @@ void announce(const Terminal& terminal, const Setup& setup, std::uint16_t port) 
         Facts{{"Base URL for clients", url + "/v1"},
               {"Provider", settings.upstream_url},
               {"Gate", std::string(name_of(settings.policy.level))},
+              {"Memory", settings.policy.memory.personal
+                             ? "on"
+                             : "on for tokens' users; add --personal for requests without one"},
               {"Configuration",
                setup.file.empty() ? "none (`seamline init` writes one)" : setup.file.string()},
               {"Data", settings.data.string()}});
@@ -115,6 +119,7 @@ Commands serve_commands() {
                    "127.0.0.1:8787)"},
                   {"--upstream", "BASE_URL",
                    "the provider (default: the configuration's, or https://api.openai.com/v1)"},
+                  {"--personal", "", "one person uses this server: remember across conversations"},
                   data_option(),
                   {"--config", "FILE",
                    "the configuration (default: $SEAMLINE_CONFIG, ./seamline.toml, or the one "

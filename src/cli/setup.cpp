@@ -37,7 +37,8 @@ fs::path named_data(const Arguments& arguments) {
 // The named file, else the one in the current folder, if any.
 fs::path config_at_hand(const Arguments& arguments) {
   if (fs::path named = named_config(arguments); !named.empty()) return named;
-  return fs::exists(kDefaultConfigFile) ? kDefaultConfigFile : "";
+  std::error_code unreadable;  // As the current folder often is after `sudo -u`.
+  return fs::exists(kDefaultConfigFile, unreadable) ? kDefaultConfigFile : "";
 }
 
 std::string digest_of(std::string_view bytes) {

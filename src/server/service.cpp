@@ -45,6 +45,7 @@ Result<std::shared_ptr<Service>> Service::create(Lasting lasting, std::shared_pt
     if (!client) return fail(client.error());
     service->providers.push_back(std::move(*client));
   }
+  service->core->log().observe(std::bind_front(&Metrics::count_event, &lasting.metrics));
   service->gateway = gateway_of(*service);
   lasting.quotas.set_limits({settings.requests_per_minute, settings.history_bytes_per_day});
   return service;
