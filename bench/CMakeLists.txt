@@ -5,4 +5,7 @@ foreach(program IN ITEMS bench_load bench_upstream)
   target_precompile_headers(${program} REUSE_FROM common_headers)
 endforeach()
 
-add_custom_target(benchmarks DEPENDS seamline bench_load bench_upstream)
+add_executable(bench_recall recall.cpp)
+target_link_libraries(bench_recall PRIVATE seamline_memory)
+
+add_custom_target(benchmarks DEPENDS seamline bench_load bench_upstream bench_recall)

@@ -2,9 +2,11 @@
 #include <sys/resource.h>
 
 #include <ostream>
+#include <sstream>
 
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/panel_commands.h"
 #include "cli/setup.h"
 #include "cli/signals.h"
 #include "net/address.h"
@@ -35,15 +37,18 @@ Result<> apply_options(const Arguments& arguments, server::Settings& settings) {
   return {};
 }
 
-void announce(const Terminal& terminal, const Setup& setup, std::uint16_t port) {
+void announce(const Terminal& terminal, const Setup& setup, guard::Core& core, std::uint16_t port) {
   const server::Settings& settings = setup.settings;
   const std::string_view host =
       std::string_view(settings.listen).substr(0, settings.listen.rfind(':'));
   const std::string url =
       fmt::format("{}://{}:{}", settings.tls_certificate.empty() ? "http" : "https", host, port);
+  std::ostringstream panel;
+  announce_panel(core, url, settings.policy.memory.personal, {panel, panel, terminal.width});
   say(terminal, fmt::format("Seamline is listening on {}", url));
   terminal.out.flush();
-  if (!runs_on_terminal()) {
+  // One person, who needs the link to their panel, reads this even in a file.
+  if (!runs_on_terminal() && !settings.policy.memory.personal) {
     return server::log_info("started", json::Object()
                                            .set("url", url)
                                            .set("upstream", settings.upstream_url)
@@ -61,6 +66,7 @@ void announce(const Terminal& terminal, const Setup& setup, std::uint16_t port) 
               {"Configuration",
                setup.file.empty() ? "none (`seamline init` writes one)" : setup.file.string()},
               {"Data", settings.data.string()}});
+  terminal.err << panel.str();
 }
 
 Result<Setup> read_setup(const Arguments& arguments) {
@@ -69,7 +75,7 @@ Result<Setup> read_setup(const Arguments& arguments) {
   return apply_options(arguments, setup->settings).map([&] { return std::move(*setup); });
 }
 
-Result<server::Node::Configured> open(const Setup& setup) {
+Result<server::Node::Configured> open_for_node(const Setup& setup) {
   auto core = guard::Core::open(setup.settings.data, setup.settings.policy);
   if (!core) return fail(core.error());
   return server::Node::Configured{std::move(*core), setup.settings};
@@ -79,7 +85,7 @@ void reload(server::Node& node, const Arguments& arguments) try {
   Result<Setup> setup;
   const auto load = [&] {
     setup = read_setup(arguments);
-    return setup.and_then(open);
+    return setup.and_then(open_for_node);
   };
   if (node.reload(load)) record_served(*setup);
 } catch (const std::system_error& error) {
@@ -93,12 +99,13 @@ Result<> serve(const Arguments& arguments, const Terminal& terminal) {
   Signals signals;
   allow_many_connections();
   server::start_logging(runs_on_terminal() ? server::LogFormat::text : server::LogFormat::json);
-  auto configured = open(*setup);
+  auto configured = open_for_node(*setup);
   if (!configured) return fail(configured.error());
-  const auto node = server::Node::start(std::move(*configured));
+  const auto node = server::Node::start(*configured);
   if (!node) return fail(node.error());
   record_served(*setup);
-  announce(terminal, *setup, (*node)->port());
+  announce(terminal, *setup, *configured->core, (*node)->port());
+  configured->core.reset();  // A reload closes it.
 
   signals.wait_for_stop([&] { reload(**node, arguments); });
   (*node)->drain();
@@ -110,7 +117,7 @@ Result<> serve(const Arguments& arguments, const Terminal& terminal) {
 Commands serve_commands() {
   return {{
       .name = "serve",
-      .summary = "Run the gateway and the REST API",
+      .summary = "Run the gateway, the REST API and the panel",
       .details = "Give your client the base URL that this prints. Other commands on the same data "
                  "folder follow this server's configuration. SIGHUP reloads that. SIGTERM or "
                  "Ctrl-C lets running requests finish, and a second one stops it at once.",

@@ -170,7 +170,8 @@ Result<std::unique_ptr<Node>> Node::start(Configured configured) {
 }
 
 Result<std::unique_ptr<Node>> Node::start(guard::Core& core, const Settings& settings) {
-  return start({std::shared_ptr<guard::Core>(&core, [](guard::Core* /*borrowed*/) {}), settings});
+  const auto give_back = [](guard::Core* borrowed) { borrowed->log().observe({}); };
+  return start({std::shared_ptr<guard::Core>(&core, give_back), settings});
 }
 
 Node::Node(std::unique_ptr<State> state) : state_(std::move(state)) {}

@@ -20,7 +20,7 @@ class Node {
   };
 
   static Result<std::unique_ptr<Node>> start(Configured configured);
-  // `core` must outlive the node, and take no writes after it.
+  // `core` must outlive the node.
   static Result<std::unique_ptr<Node>> start(guard::Core& core, const Settings& settings);
   // Cuts off the requests that still run.
   ~Node();

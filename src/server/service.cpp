@@ -22,6 +22,7 @@ std::unique_ptr<gateway::Context> gateway_of(Service& service) {
   };
   context->report = [&service](const gateway::Report& report) {
     service.metrics.count_exchange(report);
+    if (report.new_bytes > 0) service.quotas.charge_history(report.user, report.new_bytes);
   };
   return context;
 }
