@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "base/fields.h"
+#include "base/json.h"
 #include "history/envelope.h"
 
 namespace seamline::history {
@@ -15,6 +18,7 @@ constexpr std::size_t kIndexCacheBytes = 256 * kMegabyte;
 constexpr std::size_t kRecentTurns = 20'000;
 constexpr std::size_t kRecentBytes = 8 * kMegabyte;
 constexpr std::size_t kMaxIndexBytes = 64 * kMegabyte;
+constexpr std::string_view kMarkerAction = "history.revoke";
 
 }  // namespace
 
@@ -60,6 +64,37 @@ bool Ledger::catch_up(store::Reader& reader, Record& record, std::string* awaite
   return continues;
 }
 
+// Editing or deleting a marker's row must not bring a revoked turn back.
+void Ledger::recover_revocations(store::Reader& reader, Record& record) const {
+  const auto entries = log_.list(reader, {.subject = record.header.id.str(), .limit = INT64_MAX});
+  for (const audit::Record& entry : entries | std::views::reverse) {
+    if (entry.entry.action != kMarkerAction || !entry.intact) continue;
+    const auto details = json::Document::parse(entry.details);
+    const auto standing = parse_enum<Standing>(entry.entry.outcome);
+    if (!details || !standing) continue;
+    record.conversation.add(
+        std::make_shared<Turn>(Turn{.id = TurnId(entry.entry.mac),
+                                    .parent = TurnId((*details)["turn_id"].text()),
+                                    .aside = true,
+                                    .standing = *standing}));
+  }
+}
+
+// The state moves on from the turn that tainted the conversation, whose loss now leaves a gap. A
+// clean conversation gets none, since having one means that its taint is logged.
+void Ledger::log_marker(store::Transaction& transaction, const Header& header, const Turn& marker,
+                        const std::string& anchor) {
+  const bool is_tainted = !log_.latest_state(transaction, header.id.str()).empty();
+  log_.append(transaction,
+              {.user = header.user,
+               .action = std::string(kMarkerAction),
+               .subject = header.id.str(),
+               .outcome = std::string(name_of(marker.standing)),
+               .state = is_tainted ? anchor : "",
+               .changed_by = "gateway",
+               .details = json::Object().set("turn", marker.number).set("turn_id", marker.parent)});
+}
+
 std::shared_ptr<Record> Ledger::load(store::Reader& reader, const ConversationId& id,
                                      const std::optional<Header>& fallback) {
   const auto row = queries::conversation_by_id(reader, id);
@@ -71,6 +106,7 @@ std::shared_ptr<Record> Ledger::load(store::Reader& reader, const ConversationId
   std::string tainting_anchor = log_.latest_state(reader, id.str());
   catch_up(reader, *record, &tainting_anchor);
   if (!tainting_anchor.empty() || (row && !header)) record->conversation.mark_damaged();
+  if (record->conversation.damaged()) recover_revocations(reader, *record);
   if (record->last_seq > 0) records_.put(id.str(), record, record->conversation.bytes());
   return record;
 }
@@ -125,6 +161,9 @@ void Ledger::append(store::Transaction& transaction, const Header& header,
     row.body = sealed.body;
     row.anchor = sealed.anchor;
     queries::insert(transaction, row);
+    if (turn->standing == Standing::revoked || turn->standing == Standing::restored) {
+      log_marker(transaction, header, *turn, sealed.anchor);
+    }
     if (!turn->has_untrusted() || std::exchange(logged_taint, true) ||
         !log_.latest_state(transaction, header.id.str()).empty()) {
       continue;
@@ -153,8 +192,12 @@ std::vector<Passages::Found> Ledger::find_passages(store::Reader& reader, const 
   auto index = indexes_.find(owner.str());
   if (!index) index = std::make_shared<Index>();
   const std::lock_guard lock(index->mutex);
-  if (!index->position || index->passages.bytes() > kMaxIndexBytes) {
+  // After an erasure its passages must go, and new rows may have the old positions.
+  const bool is_stale = !index->position || index->anchor.empty() ||
+                        queries::anchor_at(reader, *index->position) != index->anchor;
+  if (is_stale || index->passages.bytes() > kMaxIndexBytes) {
     index->passages = {};
+    index->anchor.clear();
     index->position = queries::start_of_recent(reader, owner, kRecentTurns, kRecentBytes);
   }
   queries::each_turn_of(reader, owner, index->position.value_or(0),
@@ -163,6 +206,7 @@ std::vector<Passages::Found> Ledger::find_passages(store::Reader& reader, const 
                             index->passages.add(row.conversation, *turn);
                           }
                           index->position = row.position;
+                          index->anchor = row.anchor;
                         });
   indexes_.put(owner.str(), index, index->passages.bytes() + sizeof(Index));
   return unstored.find(text, &index->passages);

@@ -60,11 +60,15 @@ class Ledger {
     std::mutex mutex;
     Passages passages;
     std::optional<std::int64_t> position;
+    std::string anchor;  // Of the row at that position; empty if none was read yet.
   };
 
   std::shared_ptr<Record> load(store::Reader& reader, const ConversationId& id,
                                const std::optional<Header>& fallback);
   bool catch_up(store::Reader& reader, Record& record, std::string* awaited_anchor) const;
+  void recover_revocations(store::Reader& reader, Record& record) const;
+  void log_marker(store::Transaction& transaction, const Header& header, const Turn& marker,
+                  const std::string& anchor);
   std::string key_of(const Owner& owner, const Mark& mark) const;
 
   store::Store& store_;

@@ -65,6 +65,13 @@ std::int64_t last_seq(store::Reader& reader, const ConversationId& conversation)
   return reader.integer("SELECT max(seq) FROM turns WHERE conversation = $1", {conversation});
 }
 
+std::string anchor_at(store::Reader& reader, std::int64_t position) {
+  std::string anchor;
+  reader.query("SELECT anchor FROM turns WHERE position = $1", {position},
+               [&](const Row& row) { anchor = row.bytes(0); });
+  return anchor;
+}
+
 void each_turn(store::Reader& reader, const ConversationId& conversation, std::int64_t first_seq,
                const VisitTurn& visit) {
   select(reader, "WHERE conversation = $1 AND seq >= $2 ORDER BY seq", {conversation, first_seq},

@@ -38,6 +38,8 @@ using VisitTurn = std::function<void(const TurnRow&)>;
 
 void insert(store::Transaction& transaction, const TurnRow& row);
 std::int64_t last_seq(store::Reader& reader, const ConversationId& conversation);
+// Empty if no turn is there.
+std::string anchor_at(store::Reader& reader, std::int64_t position);
 // In order, from `first_seq` on.
 void each_turn(store::Reader& reader, const ConversationId& conversation, std::int64_t first_seq,
                const VisitTurn& visit);
