@@ -110,7 +110,10 @@ Result<Approval> Approvals::ask(store::Transaction& transaction, const Question&
 
 void Approvals::settle(store::Transaction& transaction, Approval& approval, ApprovalStatus status,
                        std::string_view by, std::string_view reason) {
-  if (approval.status == ApprovalStatus::pending) {
+  if (status == ApprovalStatus::pending) {
+    approval.decided_by.clear();
+    approval.decision_reason.clear();
+  } else if (approval.status == ApprovalStatus::pending) {
     approval.decided_at = store_.now();
     approval.decided_by = by;
     approval.decision_reason = secrets_.mask(reason);

@@ -13,7 +13,7 @@ std::string place_of(const queries::GrantRow& row) {
 std::optional<Grant> unseal(const store::Codec& codec, const queries::GrantRow& row) {
   const auto bytes = codec.open(row.owner, place_of(row), row.sealed.body, row.sealed.anchor);
   if (!bytes) return std::nullopt;
-  Grant grant{row.id};
+  Grant grant{.id = row.id, .position = row.position};
   FieldReader(*bytes).read(grant.user, grant.tool, grant.argument, grant.value, grant.conversation,
                            grant.approval, grant.given_by, grant.given_at, grant.withdrawn);
   return grant;

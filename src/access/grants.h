@@ -26,6 +26,7 @@ struct Grant {
   std::string given_by;
   Time given_at;
   bool withdrawn = false;
+  std::int64_t position = 0;  // For paging.
 };
 
 // A row that was edited, or put back to an older state, is never returned. Thread-safe.

@@ -34,13 +34,15 @@ std::string filter(std::string_view column, int parameter, std::string_view valu
 
 void select_grants(store::Reader& reader, std::string_view where, store::Parameters parameters,
                    const VisitGrant& visit) {
-  reader.query(std::string("SELECT id, owner, match_key, body, anchor FROM grants ").append(where),
-               parameters, [&](const store::Row& row) {
-                 visit({GrantId(row.bytes(0)),
-                        Owner(row.bytes(1)),
-                        std::string(row.bytes(2)),
-                        {std::string(row.bytes(3)), std::string(row.bytes(4))}});
-               });
+  reader.query(
+      std::string("SELECT id, owner, match_key, body, anchor, position FROM grants ").append(where),
+      parameters, [&](const store::Row& row) {
+        visit({GrantId(row.bytes(0)),
+               Owner(row.bytes(1)),
+               std::string(row.bytes(2)),
+               {std::string(row.bytes(3)), std::string(row.bytes(4))},
+               row.integer(5)});
+      });
 }
 
 }  // namespace

@@ -47,6 +47,7 @@ struct GrantRow {
   Owner owner;
   std::string match_key;
   store::Sealed sealed;
+  std::int64_t position = 0;
 };
 using VisitGrant = std::function<void(const GrantRow&)>;
 

@@ -1,0 +1,176 @@
+#include "api/page.h"
+#include "api/route.h"
+#include "history/ledger.h"
+#include "incident/timeline.h"
+
+namespace seamline::api {
+namespace {
+
+using incident::Dossier;
+
+template <typename Answer, typename Read>
+Result<Answer> with_dossier(const Call& call, const Read& read) {
+  return call.core.store().database().read([&](store::Reader& reader) -> Result<Answer> {
+    const auto dossier =
+        incident::open_dossier(call.core, reader, call.principal, ConversationId(call.id));
+    if (!dossier) return fail(dossier.error());
+    return read(reader, *dossier);
+  });
+}
+
+Result<json::Object> list_conversations(const Call& call) {
+  const auto user = call.user_if_any();
+  if (!user) return fail(user.error());
+  const Page page(call.arguments);
+  return call.core.store().database().read([&](store::Reader& reader) {
+    const auto headers =
+        call.core.ledger().list(reader, *user, page.before(), page.items_to_fetch());
+    return page.answer(
+        "conversations", headers, &history::Header::position, [&](const history::Header& header) {
+          const auto dossier = incident::open_dossier(call.core, reader, call.principal, header.id);
+          return incident::summary_of(call.core, reader, dossier.value_or(Dossier{header}));
+        });
+  });
+}
+
+Result<json::Object> show_conversation(const Call& call) {
+  return with_dossier<json::Object>(call, [&](store::Reader& reader, const Dossier& dossier) {
+    return incident::summary_of(call.core, reader, dossier)
+        .set("preamble", dossier.header.preamble);
+  });
+}
+
+Result<json::Object> timeline_page(const Call& call, const incident::Timeline& timeline) {
+  const Page page(call.arguments);
+  const std::size_t size = page.items_to_fetch() - 1;
+  std::size_t first =
+      std::min(static_cast<std::size_t>(page.before().value_or(0)), timeline.size());
+  if (const history::TurnId around(call.arguments.text("around")); !around.empty()) {
+    const auto index = timeline.index_of(around);
+    if (!index) {
+      return fail(ErrorKind::not_found,
+                  "this conversation has no turn with the id " + text::printable(around.str()));
+    }
+    first = *index - (*index % size);
+  }
+  const std::size_t end = std::min(first + size, timeline.size());
+  json::Array turns;
+  for (std::size_t index = first; index < end; ++index) turns.add(timeline.row(index));
+  return json::Object()
+      .set("turns", turns)
+      .set("next_cursor", end < timeline.size() ? std::optional(end) : std::nullopt)
+      .set("previous_cursor",
+           first > 0 ? std::optional(first - std::min(first, size)) : std::nullopt);
+}
+
+Result<json::Object> list_turns(const Call& call) {
+  return with_dossier<json::Object>(call, [&](store::Reader& reader, const Dossier& dossier) {
+    return timeline_page(call, incident::Timeline(call.core, reader, dossier));
+  });
+}
+
+constexpr std::string_view kTimelineType = "application/x-ndjson";
+
+Result<Download> export_conversation(const Call& call) {
+  return with_dossier<Download>(call, [&](store::Reader& reader, const Dossier& dossier) {
+    return Download{kTimelineType, dossier.header.id.str() + ".jsonl",
+                    incident::Timeline(call.core, reader, dossier).json_lines()};
+  });
+}
+
+Schema conversation_schema() {
+  const Schema place = Schema::object({{"turn", Schema::integer()}, {"turn_id", Schema::text()}});
+  return Schema::object({{"id", Schema::text()},
+                         {"user", Schema::text()},
+                         {"name", Schema::text().or_null().described("The client's id for it.")},
+                         {"title", Schema::text()},
+                         {"created_at", Schema::time()},
+                         {"updated_at", Schema::time()},
+                         {"turns", Schema::integer()},
+                         {"entries", Schema::integer().described("Rows in its timeline.")},
+                         {"tainted", Schema::boolean()},
+                         {"tainted_at", place.or_null()},
+                         {"damaged", Schema::boolean()},
+                         {"findings", Schema::integer()},
+                         {"revoked", Schema::integer()},
+                         {"pending", Schema::integer()}})
+      .named("Conversation");
+}
+
+Schema turn_schema() {
+  const Schema maybe_text = Schema::text().or_null();
+  const Schema part = Schema::object(
+      {{"kind", Schema::choice({"text", "attachment", "note"})},
+       {"origin", Schema::text()},
+       {"trust", Schema::choice<policy::Trust>()},
+       {"text", Schema::text()},
+       {"copied_from",
+        Schema::object({{"conversation", Schema::text()}, {"turn_id", Schema::text()}}).or_null()},
+       {"source", maybe_text}});
+  const Schema call = Schema::object(
+      {{"call_id", maybe_text},
+       {"tool", Schema::text()},
+       {"arguments", Schema::any()},
+       {"outcome", Schema::choice({"released", "approved", "held", "would_hold", "unverified"})},
+       {"effect", maybe_text},
+       {"approval_id", maybe_text},
+       {"approval_status", maybe_text},
+       {"findings", Schema::list(Schema::object({{"rule", Schema::text()}}))}});
+  return Schema::object({{"id", Schema::text()},
+                         {"index", Schema::integer()},
+                         {"turn", Schema::integer()},
+                         {"parent", maybe_text},
+                         {"aside", Schema::boolean()},
+                         {"current", Schema::boolean()},
+                         {"at", Schema::time()},
+                         {"role", Schema::choice<history::Role>()},
+                         {"origin", Schema::text().described("That of its least trusted part.")},
+                         {"anchor", Schema::choice<history::Standing>()},
+                         {"finding", maybe_text},
+                         {"tainted", Schema::boolean()},
+                         {"revoked", Schema::boolean()},
+                         {"tool", maybe_text},
+                         {"call_id", maybe_text},
+                         {"parts", Schema::list(part)},
+                         {"calls", Schema::list(call)},
+                         {"sent", maybe_text.described("Its text as it goes to the model.")}})
+      .named("Turn");
+}
+
+}  // namespace
+
+Routes conversation_routes() {
+  const std::vector people{access::Role::user, access::Role::admin};
+  return {
+      {.method = "GET",
+       .path = "/conversations",
+       .summary = "List conversations, newest first.",
+       .roles = people,
+       .query = Page::fields({user_field()}),
+       .answer = Schema::page("conversations", conversation_schema()),
+       .handler = list_conversations},
+      {.method = "GET",
+       .path = "/conversations/{id}",
+       .summary = "Read a conversation's summary.",
+       .roles = people,
+       .answer = conversation_schema().with({{"preamble", Schema::text()}}),
+       .handler = show_conversation},
+      {.method = "GET",
+       .path = "/conversations/{id}/turns",
+       .summary = "List a conversation's turns, oldest first, with their origins and verdicts.",
+       .roles = people,
+       .query = Page::fields(
+           {{.name = "around", .description = "A turn's id. The page that holds it is given."}}),
+       .answer = Schema::page("turns", turn_schema())
+                     .with({{"previous_cursor", Schema::integer().or_null()}}),
+       .handler = list_turns},
+      {.method = "GET",
+       .path = "/conversations/{id}/export",
+       .summary = "Download a conversation as JSON Lines, one turn on each.",
+       .roles = people,
+       .media_types = {kTimelineType},
+       .download = export_conversation},
+  };
+}
+
+}  // namespace seamline::api

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "access/grants.h"
+#include "api/schema.h"
+
+namespace seamline::api {
+
+json::Object grant_json(const access::Grant& grant, const policy::SecretScanner& secrets);
+Schema grant_schema();
+
+}  // namespace seamline::api

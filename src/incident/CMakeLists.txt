@@ -1,0 +1,1 @@
+seamline_module(incident PUBLIC seamline_guard PRIVATE ICU::uc)
