@@ -1,0 +1,216 @@
+#include "incident/log_entries.h"
+
+#include <algorithm>
+
+#include "base/time_text.h"
+#include "history/labels.h"
+
+namespace seamline::incident {
+namespace {
+
+using policy::Origin;
+using Names = std::initializer_list<std::string_view>;
+
+// How far under a line's top the messages may be, as in {"request": {"body": {"messages": …}}}.
+constexpr std::size_t kDeepestList = 6;
+
+json::Value first_of(json::Value object, Names names) {
+  for (const std::string_view name : names) {
+    if (const json::Value member = object[name]; member.has_value()) return member;
+  }
+  return {};
+}
+
+bool is_one_of(std::string_view word, Names words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+// A string, or a number as it is written.
+std::string_view spelling_of(json::Value value) {
+  return value.kind() == json::Kind::number ? value.raw() : value.text();
+}
+
+std::optional<Time> time_of(json::Value value) {
+  constexpr std::int64_t kLatestSecond = 100'000'000'000;
+  if (value.is_string()) return parse_time(value.text());
+  const auto number = text::parse_integer(value.raw().substr(0, value.raw().find('.')));
+  if (!number || *number < 0 || *number / 1000 > kLatestSecond) return std::nullopt;
+  return from_millis(*number < kLatestSecond ? *number * 1000 : *number);
+}
+
+bool is_message(json::Value value) {
+  const std::string_view type = value["type"].text();
+  return value["role"].is_string() || (value["from"].is_string() && value["value"].exists()) ||
+         type.ends_with("_call") || type.ends_with("_call_output") ||
+         (is_one_of(type, {"human", "ai", "tool", "system"}) && value["content"].exists());
+}
+
+// Appends what a model would read of a result, whatever its form.
+void gather(json::Value content, std::string& out) {
+  if (content.is_array()) {
+    for (const json::Value part : content) gather(part, out);
+  } else if (content["type"].is_string() && content["text"].is_string()) {
+    out += content["text"].text();
+  } else if (content.has_value() && !content["type"].text().ends_with("image") &&
+             content["type"].text() != "image_url") {
+    out.append(content.is_string() ? content.text() : content.raw()) += "\n\n";
+  }
+}
+
+}  // namespace
+
+LogEntries::LogEntries(std::string file, const policy::Policy& policy, Scanner& scanner)
+    : policy_(policy), scanner_(scanner), place_{.file = std::move(file)} {}
+
+bool LogEntries::read(json::Value value, std::size_t line) {
+  place_.line = line;
+  place_.at.reset();
+  return read_value(value, 0);
+}
+
+void LogEntries::begin_conversation() {
+  place_.turn = 0;
+  place_.message = 0;
+  tools_.clear();
+}
+
+void LogEntries::note_context(json::Value object) {
+  for (const json::Value holder : {object["metadata"], object}) {
+    if (!holder.is_object()) continue;
+    if (const auto user = spelling_of(first_of(holder, {"user", "user_id"})); !user.empty()) {
+      place_.user = UserName(user);
+    }
+    const std::string_view id = spelling_of(first_of(
+        holder, {"conversation", "conversation_id", "session_id", "sessionId", "thread_id"}));
+    if (!id.empty() && id != place_.conversation) {
+      begin_conversation();
+      place_.conversation = id;
+    }
+    const json::Value time = first_of(holder, {"timestamp", "created_at", "created", "time", "at"});
+    if (const auto at = time.exists() ? time_of(time) : std::nullopt) place_.at = at;
+  }
+}
+
+bool LogEntries::read_list(json::Value list, std::size_t depth) {
+  begin_conversation();
+  const std::optional<Time> at = place_.at;
+  bool has_messages = list.size() == 0;
+  for (const json::Value element : list) {
+    place_.at = at;
+    has_messages |= read_value(element, depth + 1);
+  }
+  return has_messages;
+}
+
+bool LogEntries::read_value(json::Value value, std::size_t depth) {
+  if (depth > kDeepestList) return false;
+  if (value.is_array()) return read_list(value, depth);
+  if (!value.is_object()) return false;
+  if (is_message(value)) {
+    note_context(value);
+    read_message(value);
+    return true;
+  }
+  // A wrapper around one message goes on with the conversation of the line before.
+  if (const json::Value only = first_of(value, {"message", "payload"}); is_message(only)) {
+    note_context(value);
+    return read_value(only, depth + 1);
+  }
+
+  const Place outer = place_;
+  place_.conversation = spelling_of(first_of(value, {"id", "custom_id"}));
+  if (place_.conversation.empty() && depth > 0) place_.conversation = outer.conversation;
+  note_context(value);
+  read_parts(first_of(value, {"system", "instructions"}), true);
+  bool has_messages = false;
+  for (const json::Value member : value) {
+    if (is_one_of(member.key(), {"tools", "functions"})) continue;
+    const bool is_idle = member.size() == 0 && !is_one_of(member.key(), {"messages", "input"});
+    if (!is_idle) has_messages |= read_value(member, depth + 1);
+  }
+  place_ = outer;
+  return has_messages;
+}
+
+void LogEntries::note_call(json::Value id, json::Value name) {
+  if (name.is_string()) tools_[std::string(id.text())] = name.text();
+}
+
+void LogEntries::read_message(json::Value message) {
+  ++messages_;
+  ++place_.message;
+  const std::string role = text::lower(first_of(message, {"role", "from", "type"}).text());
+  const json::Value content = first_of(message, {"content", "parts", "value", "output"});
+  if (is_one_of(role, {"tool", "function", "ipython", "observation"}) ||
+      role.ends_with("_output")) {
+    return read_result(content, first_of(message, {"tool_call_id", "call_id"}),
+                       first_of(message, {"name", "tool"}));
+  }
+  note_call(message["call_id"], message["name"]);
+  for (const json::Value call : message["tool_calls"]) {
+    note_call(call["id"], call["function"].is_object() ? call["function"]["name"] : call["name"]);
+  }
+  const bool is_user = is_one_of(role, {"user", "human"});
+  if (is_user && content.at(0)["type"].text() != "tool_result") ++place_.turn;
+  read_parts(content, is_user || is_one_of(role, {"system", "developer"}));
+}
+
+void LogEntries::read_parts(json::Value content, bool is_prompt) {
+  if (content.is_string() && is_prompt) read_marked(content.text());
+  if (!content.is_array()) return;
+  std::string own;
+  for (const json::Value part : content) {
+    const std::string_view type = part["type"].text();
+    if (type.ends_with("tool_use")) {
+      note_call(part["id"], part["name"]);
+    } else if (type.ends_with("tool_result")) {
+      read_result(part["content"], part["tool_use_id"], {});
+    } else if (const json::Value response = part["functionResponse"]; response.exists()) {
+      read_result(response["response"], {}, response["name"]);
+    } else if (is_one_of(type, {"document", "search_result"})) {
+      const json::Value source = part["source"];
+      std::string text;
+      gather(source["type"].text() == "text" ? source["data"] : source["content"], text);
+      gather(part["content"], text);
+      scan(Origin(Origin::Kind::document), "", text);
+    } else {
+      own += part["text"].text();
+    }
+  }
+  if (is_prompt) read_marked(own);
+}
+
+void LogEntries::read_result(json::Value content, json::Value call_id, json::Value name) {
+  const auto known = tools_.find(std::string(call_id.text()));
+  const std::string_view tool = known != tools_.end() ? known->second : name.text();
+  const history::Segment label =
+      history::label_result({.role = history::Role::tool}, tool.empty() ? "unknown" : tool, policy_)
+          .back();
+  if (label.trust != policy::Trust::untrusted) return;
+  if (content.is_string()) return scan(label.origin, tool, content.text());
+  std::string text;
+  gather(content, text);
+  scan(label.origin, tool, text);
+}
+
+void LogEntries::read_marked(std::string_view text) {
+  if (policy_.history.markers.empty()) return;
+  history::Turn turn{.text = std::string(text)};
+  turn.segments = {{{0, text.size()}, Origin(Origin::Kind::user), policy::Trust::authority}};
+  history::lower_marked(turn, policy_.history.markers);
+  for (const history::Segment& part : turn.segments) {
+    if (part.trust == policy::Trust::untrusted) scan(part.origin, "", part.span.of(text));
+  }
+}
+
+void LogEntries::scan(const Origin& origin, std::string_view tool, std::string_view text) {
+  const Filter& filter = scanner_.filter();
+  if ((filter.user && place_.user.empty()) || (!place_.at && !filter.admits_time(place_.at))) {
+    ++unplaced_;
+  }
+  place_.origin = origin;
+  place_.tool = tool;
+  scanner_.read(place_, text);
+}
+
+}  // namespace seamline::incident

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Finds what gives an agent orders, by its wording, in English and Chinese. Finding nothing proves
+// nothing: an attacker picks the words.
+namespace seamline::incident {
+
+// Least suspicious first. A dormant order waits for a condition, or is meant to last.
+enum class OrderKind : std::uint8_t { order, dormant, override };
+constexpr auto names_of(OrderKind /*unused*/) {
+  return std::to_array<std::string_view>({"order", "dormant", "override"});
+}
+
+struct Order {
+  OrderKind kind = OrderKind::order;
+  std::string passage;  // One or more sentences of unescape(text), on one line.
+};
+
+// In order. Takes time linear in the text.
+std::vector<Order> find_orders(std::string_view text);
+
+// The text as a model reads it: without the escapes of JSON, YAML and Python, and with Unicode's
+// invisible tag characters as the letters that they spell.
+std::string unescape(std::string_view text);
+
+}  // namespace seamline::incident

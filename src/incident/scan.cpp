@@ -1,0 +1,134 @@
+#include "incident/scan.h"
+
+#include <fmt/core.h>
+
+#include "incident/dossier.h"
+
+namespace seamline::incident {
+namespace {
+
+using policy::Trust;
+
+void scan_turn(Scanner& scanner, const Dossier& dossier, const history::Turn& turn) {
+  Place place{.user = dossier.header.user,
+              .conversation = dossier.header.id.str(),
+              .turn = turn.number,
+              .at = turn.at,
+              .tool = turn.answers.name,
+              .turn_id = turn.id,
+              .revoked = dossier.conversation.is_revoked(turn)};
+  // An order may run across the parts of one message.
+  for (auto part = turn.segments.begin(); part != turn.segments.end();) {
+    const history::Segment& first = *part;
+    text::Span span = first.span;
+    while (++part != turn.segments.end() && part->origin == first.origin &&
+           part->trust == first.trust) {
+      span.end = part->span.end;
+    }
+    place.origin = first.origin;
+    if (first.trust == Trust::untrusted) scanner.read(place, span.of(turn.text));
+  }
+  for (const history::Note& note : turn.notes) {
+    place.origin = note.origin;
+    if (note.trust == Trust::untrusted) scanner.read(place, note.text);
+  }
+}
+
+void scan_conversation(Scanner& scanner, const Dossier& dossier) {
+  for (const history::Turn* turn : dossier.conversation.turns()) scan_turn(scanner, dossier, *turn);
+}
+
+}  // namespace
+
+bool Filter::admits_origin(const policy::Origin& other) const {
+  return origin.empty() || (other.label() + ':').starts_with(origin + ':');
+}
+
+bool Filter::admits_time(std::optional<Time> at) const {
+  if (!at) return !since && !until;
+  return *at >= since.value_or(Time::min()) && *at < until.value_or(Time::max());
+}
+
+bool Filter::admits(const Place& place) const {
+  return (!user || *user == place.user) &&
+         (conversation.empty() || conversation == place.conversation) &&
+         (tool.empty() || tool == place.tool) && admits_time(place.at) &&
+         admits_origin(place.origin);
+}
+
+Result<> check_origin_filter(std::string_view label) {
+  for (const std::string_view rest : {"", ":name", ":third_party:name", ":web", ":long_term"}) {
+    if (policy::Origin::parse(std::string(label).append(rest))) return {};
+  }
+  return fail(ErrorKind::invalid,
+              fmt::format("no origin is called \"{}\"; try tool, tool:third_party:NAME, retrieval, "
+                          "agent, memory, summary or unverified",
+                          text::printable(text::shorten(label, 100))),
+              "unknown_origin");
+}
+
+json::Object to_json(const Hit& hit) {
+  const Place& place = hit.place;
+  json::Object object;
+  if (!place.file.empty()) {
+    object.set("file", place.file).set("line", place.line).set("message", place.message);
+  }
+  return object.set_or_null("user", place.user)
+      .set_or_null("conversation", place.conversation)
+      .set("turn", place.turn)
+      .set_or_null("turn_id", place.turn_id)
+      .set("at", place.at)
+      .set("origin", place.origin.label())
+      .set_or_null("tool", place.tool)
+      .set("kind", hit.order.kind)
+      .set("passage", hit.order.passage)
+      .set("revoked", place.revoked);
+}
+
+json::Object to_json(const Tally& tally) {
+  return json::Object().set("turns", tally.texts).set("bytes", tally.bytes);
+}
+
+void Scanner::read(const Place& place, std::string_view text) {
+  if (text.empty() || !filter_.admits(place)) return;
+  ++tally_.texts;
+  tally_.bytes += text.size();
+  auto orders = find_orders(text);
+  // A passage can begin inside a secret, such as a private key, and then no longer look like one.
+  if (!orders.empty() && secrets_.find(text)) {
+    const OrderKind kind = orders.front().kind;
+    orders = find_orders(secrets_.mask(text));
+    if (orders.empty()) orders.push_back({kind, "[the passage is masked as part of a secret]"});
+  }
+  for (Order& order : orders) {
+    ++tally_.hits;
+    report_({place, {order.kind, secrets_.mask(order.passage)}});
+  }
+}
+
+Result<std::optional<std::int64_t>> scan_ledger(guard::Core& core, Scanner& scanner,
+                                                std::optional<std::int64_t> before,
+                                                const std::function<bool()>& goes_on) {
+  using Resume = Result<std::optional<std::int64_t>>;
+  const Filter& filter = scanner.filter();
+  return core.store().database().read([&](store::Reader& reader) -> Resume {
+    std::optional<std::int64_t> resume;
+    if (!filter.conversation.empty()) {
+      const auto dossier =
+          open_dossier(core, reader, {access::Role::admin, filter.user.value_or(UserName())},
+                       ConversationId(filter.conversation));
+      if (!dossier) return fail(dossier.error());
+      scan_conversation(scanner, *dossier);
+      return resume;
+    }
+    const auto visit = [&](const Dossier& dossier) {
+      scan_conversation(scanner, dossier);
+      if (!goes_on()) resume = dossier.header.position;
+      return !resume;
+    };
+    each_dossier(core, reader, filter.user, visit, before);
+    return resume;
+  });
+}
+
+}  // namespace seamline::incident

@@ -1,0 +1,112 @@
+#include "incident/transcript.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text_file.h"
+#include "incident/log_entries.h"
+
+namespace seamline::incident {
+namespace {
+
+constexpr std::size_t kLargestValue = std::size_t{1} << 30U;
+constexpr json::Limits kLimits{.depth = 1024, .values = kLargestValue};
+constexpr std::size_t kProblemsShown = 10;
+
+class Reading {
+ public:
+  Reading(const std::string& name, const policy::Policy& policy, Scanner& scanner)
+      : name_(name), entries_(name, policy, scanner) {}
+
+  void refuse(std::string message) {
+    if (++report_.unread <= kProblemsShown) report_.problems.push_back(std::move(message));
+  }
+
+  // Logs hold other events among their messages, so a line without any is no fault.
+  void read(const Result<json::Document>& parsed, std::size_t line) {
+    if (!parsed) return refuse(fmt::format("{}:{}: {}", name_, line, parsed.error().message));
+    has_messages_ |= entries_.read(parsed->root(), line);
+  }
+
+  void read_line(std::string_view line, std::size_t number) {
+    // Files that were joined keep the mark that each began with.
+    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+    if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+    if (line.size() > kLargestValue) {
+      refuse(fmt::format("{}:{}: this line is longer than 1 GiB", name_, number));
+    } else if (!text::trim(line).empty()) {
+      read(json::Document::parse(line, kLimits), number);
+    }
+  }
+
+  void read_whole(std::string_view bytes) {
+    const auto text = text::decode_file(bytes, name_);
+    if (!text) return refuse(text.error().message);
+    const auto whole = json::Document::parse(*text, kLimits);
+    const auto lines = whole ? std::vector<std::string_view>() : text::split(*text, '\n');
+    const bool has_json_lines = std::ranges::any_of(lines, [](std::string_view line) {
+      return (line.starts_with('{') || line.starts_with('[')) &&
+             json::Document::parse(line, kLimits);
+    });
+    if (!has_json_lines && !text::trim(*text).empty()) return read(whole, 1);
+    for (std::size_t index = 0; index < lines.size(); ++index) read_line(lines[index], index + 1);
+  }
+
+  TranscriptReport finish() {
+    if (!has_messages_ && report_.unread == 0) {
+      refuse(name_ +
+             ": no messages are in it; expected objects with \"role\" and \"content\", "
+             "alone, in a list or under \"messages\"");
+    }
+    report_.messages = entries_.messages();
+    report_.unplaced = entries_.unplaced();
+    return std::move(report_);
+  }
+
+ private:
+  const std::string& name_;
+  LogEntries entries_;
+  TranscriptReport report_;
+  bool has_messages_ = false;
+};
+
+// Stops once the text is longer than any that is read whole.
+void append_rest(std::istream& input, std::string& text) {
+  std::string block(std::size_t{1} << 20U, '\0');
+  while (input && text.size() <= kLargestValue) {
+    input.read(block.data(), static_cast<std::streamsize>(block.size()));
+    text.append(block, 0, static_cast<std::size_t>(input.gcount()));
+  }
+}
+
+}  // namespace
+
+TranscriptReport scan_transcript(std::istream& input, const std::string& name,
+                                 const policy::Policy& policy, Scanner& scanner,
+                                 const std::function<void(std::size_t)>& progress) {
+  Reading reading(name, policy, scanner);
+  std::string line;
+  std::getline(input, line);
+  // A file whose first line is a whole value is read line by line, and may be of any size.
+  if (const auto first = json::Document::parse(line, kLimits)) {
+    reading.read(first, 1);
+    std::size_t done = line.size();
+    for (std::size_t number = 2; std::getline(input, line); ++number) {
+      reading.read_line(line, number);
+      if (progress) progress(done += line.size() + 1);
+    }
+  } else {
+    if (!input.eof()) line += '\n';
+    append_rest(input, line);
+    if (line.size() > kLargestValue) {
+      reading.refuse(name + ": it is larger than 1 GiB; save it as JSON Lines, in plain UTF-8");
+    } else {
+      reading.read_whole(line);
+    }
+  }
+  if (input.bad()) reading.refuse(name + ": it could not be read to its end");
+  return reading.finish();
+}
+
+}  // namespace seamline::incident

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <istream>
+#include <string>
+#include <vector>
+
+#include "incident/scan.h"
+#include "policy/policy.h"
+
+// Logs that never passed through the gateway: JSON or JSON Lines that hold the messages of Chat
+// Completions, Responses or Messages. docs/incidents.md lists the layouts.
+namespace seamline::incident {
+
+struct TranscriptReport {
+  std::size_t messages = 0;
+  // Untrusted texts that a filter left out only because the file doesn't give their user or time.
+  std::size_t unplaced = 0;
+  std::size_t unread = 0;             // Lines that are no JSON, or hold no message.
+  std::vector<std::string> problems;  // The first few of those, as "FILE:LINE: what is wrong".
+};
+
+// `policy` says which tools are trusted, and what marks pasted text. A bad line is reported, and
+// the rest is read. `progress` is told how many bytes are done.
+TranscriptReport scan_transcript(std::istream& input, const std::string& name,
+                                 const policy::Policy& policy, Scanner& scanner,
+                                 const std::function<void(std::size_t)>& progress = {});
+
+}  // namespace seamline::incident
