@@ -1,15 +1,10 @@
 #include "store/codec.h"
 
 #include "base/fields.h"
+#include "store/layout.h"
 #include "store/user_keys.h"
 
 namespace seamline::store {
-namespace {
-
-constexpr char kPlain = '\x01';
-constexpr char kEncrypted = '\x02';
-
-}  // namespace
 
 Owner Codec::owner_of(const UserName& user) const {
   return Owner(user.empty() ? "system" : keys_.lookup_hash(pack("owner", user)));
@@ -17,14 +12,14 @@ Owner Codec::owner_of(const UserName& user) const {
 
 std::string Codec::encode(const Owner& owner, std::string_view bytes, Secrecy secrecy) const {
   if (secrecy == Secrecy::plain && !user_keys_.encrypts_all()) {
-    return std::string(1, kPlain).append(bytes);
+    return std::string(1, kPlainBody).append(bytes);
   }
-  return kEncrypted + user_keys_.encrypt(owner, bytes);
+  return kEncryptedBody + user_keys_.encrypt(owner, bytes);
 }
 
 std::optional<std::string> Codec::decode(const Owner& owner, std::string_view body) const {
-  if (body.starts_with(kPlain)) return std::string(body.substr(1));
-  if (body.starts_with(kEncrypted)) return user_keys_.decrypt(owner, body.substr(1));
+  if (body.starts_with(kPlainBody)) return std::string(body.substr(1));
+  if (body.starts_with(kEncryptedBody)) return user_keys_.decrypt(owner, body.substr(1));
   return std::nullopt;
 }
 

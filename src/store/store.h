@@ -14,8 +14,8 @@ namespace seamline::store {
 // An open data folder. Thread-safe, and other processes may have it open too.
 class Store {
  public:
-  // Creates the folder and its files if they are missing. The rows are in the folder, unless it or
-  // SEAMLINE_DATABASE_URL names a PostgreSQL database.
+  // Creates the folder and its files if they are missing. The rows are in the folder, unless it
+  // names a PostgreSQL database.
   static Result<std::unique_ptr<Store>> open(const std::filesystem::path& folder,
                                              Clock clock = system_time);
   static bool exists(const std::filesystem::path& folder);

@@ -29,6 +29,12 @@ std::string UserKeys::add_key(Transaction& transaction, const Owner& owner) {
   return id;
 }
 
+void UserKeys::wrap_again(Transaction& transaction, const Owner& owner, std::string_view id) {
+  if (const auto found = key(transaction, owner, id)) {
+    queries::update_user_key(transaction, id, keys_.wrap(context_of(owner, id), found->view()));
+  }
+}
+
 std::shared_ptr<const Digest> UserKeys::key(Reader& reader, const Owner& owner,
                                             std::string_view id) {
   const std::string context = context_of(owner, id);
@@ -57,12 +63,16 @@ std::string UserKeys::encrypt(const Owner& owner, std::string_view bytes) {
 
 std::optional<std::string> UserKeys::decrypt(const Owner& owner, std::string_view encrypted) {
   if (encrypted.size() < kIdBytes) return std::nullopt;
-  const std::string id = to_hex(encrypted.substr(0, kIdBytes));
+  const std::string id = key_id(encrypted);
   auto found = unwrapped_.find(context_of(owner, id));
   if (!found) {
     found = in_current_read(database_, [&](Reader& reader) { return key(reader, owner, id); });
   }
   return found ? seamline::decrypt(*found, encrypted.substr(kIdBytes)) : std::nullopt;
+}
+
+std::string UserKeys::key_id(std::string_view encrypted) {
+  return to_hex(encrypted.substr(0, kIdBytes));
 }
 
 bool UserKeys::encrypts_all() {
@@ -71,13 +81,15 @@ bool UserKeys::encrypts_all() {
   if (now >= setting_expires_.load()) {
     const auto setting = in_current_read(
         database_, [](Reader& reader) { return queries::setting(reader, queries::kEncryption); });
-    if (setting && setting->value != "off") encrypts_all_ = true;
+    // Editing or removing the setting must not turn encryption off.
+    if (!setting || setting->value != "off" || !setting->is_signed_by(keys_)) encrypts_all_ = true;
     setting_expires_ = now + kSettingLife;
   }
   return encrypts_all_;
 }
 
 void UserKeys::start_encrypting_all(Transaction& transaction) {
+  transaction.lock(Owner("system"));
   queries::save_setting(transaction, keys_, queries::kEncryption, "on");
   transaction.after_commit([this] { encrypts_all_ = true; });
 }

@@ -26,11 +26,16 @@ class UserKeys {
   // Nothing if the bytes were edited, are another owner's, or their key is gone.
   std::optional<std::string> decrypt(const Owner& owner, std::string_view encrypted);
 
+  // The id in hex of the key that made `encrypted`.
+  static std::string key_id(std::string_view encrypted);
+
   bool encrypts_all();
   // For good. Rows that exist stay as they are.
   void start_encrypting_all(Transaction& transaction);
   // Makes the owner's newest key, and returns its id in hex.
   std::string add_key(Transaction& transaction, const Owner& owner);
+  // Wraps one of the owner's keys with the keyring's key in use.
+  void wrap_again(Transaction& transaction, const Owner& owner, std::string_view id);
 
  private:
   static constexpr std::size_t kCacheBytes = std::size_t{16} << 20;

@@ -7,9 +7,11 @@
 #include <atomic>
 #include <csignal>
 #include <latch>
+#include <numeric>
 #include <thread>
 
-#include "support/test_store.h"
+#include "either_store.h"
+#include "store/postgres_connection.h"
 
 namespace seamline::store {
 namespace {
@@ -24,14 +26,16 @@ void insert(Transaction& transaction, std::int64_t number) {
 // Loses or repeats a number unless each write sees all those before it.
 void insert_next(Database& database) {
   database.write([](Transaction& transaction) {
-    insert(transaction, transaction.integer("SELECT max(n) FROM numbers", {}) + 1);
+    const std::int64_t last = transaction.integer("SELECT max(n) FROM numbers", {});
+    // Naming the owner this late must still protect the read.
+    transaction.execute("INSERT INTO numbers SELECT $1 WHERE $2 <> ''", {last + 1, Owner("ann")});
   });
 }
 
-struct DatabaseTest : ::testing::Test, testing::TestStore {
-  DatabaseTest() { tamper("CREATE TABLE numbers (n INTEGER PRIMARY KEY)"); }
-
-  Database& database() const { return store->database(); }
+struct Numbers : PlacedStore {
+  explicit Numbers(Engine engine) : PlacedStore(engine) {
+    run("CREATE TABLE numbers (n BIGINT PRIMARY KEY)");
+  }
 
   std::vector<std::int64_t> numbers() const {
     std::vector<std::int64_t> all;
@@ -44,7 +48,7 @@ struct DatabaseTest : ::testing::Test, testing::TestStore {
 
   // Runs `work` in two processes at once, and returns how each ended.
   std::vector<int> in_two_processes(const std::function<void(Database&)>& work) {
-    store.reset();  // SQLite's connections must not cross a fork.
+    store.reset();  // Connections must not cross a fork.
     std::vector<pid_t> children;
     while (children.size() < 2) {
       if (children.emplace_back(::fork()) != 0) continue;
@@ -58,21 +62,85 @@ struct DatabaseTest : ::testing::Test, testing::TestStore {
   }
 };
 
-TEST_F(DatabaseTest, ParametersGoByTheirNumbersAndStayData) {
-  const std::string bytes("'; --\0$1", 8);
+struct DatabaseTest : ::testing::TestWithParam<Engine>, Numbers {
+  DatabaseTest() : Numbers(GetParam()) {}
+};
+RUN_ON_BOTH_DATABASES(DatabaseTest);
+
+struct SqliteTest : ::testing::Test, Numbers {
+  SqliteTest() : Numbers(Engine::sqlite) {}
+};
+
+struct PostgresTest : ::testing::Test, Numbers {
+  PostgresTest() : Numbers(Engine::postgres) {}
+};
+
+TEST_P(DatabaseTest, ParametersGoByTheirNumbersAndStayData) {
+  const std::string bytes("\xff'; --\0$1", 9);
+  std::vector<std::string> columns;
   database().read([&](Reader& reader) {
-    std::vector<std::string> columns;
-    reader.query("SELECT $2, $1, typeof($3)", {bytes, Blob{"\xff"}, std::string_view()},
+    reader.query("SELECT $2, $1, COALESCE($3, 'null')",
+                 {std::string_view("'; 好 $2"), Blob{bytes}, std::string_view()},
                  [&](const Row& row) {
                    for (const int column : {0, 1, 2}) columns.emplace_back(row.bytes(column));
                  });
-    EXPECT_THAT(columns, ElementsAre("\xff", bytes, "text"));
-    EXPECT_THROW(reader.integer("SELECT $1, $2", {1}), std::logic_error);
+  });
+  EXPECT_THAT(columns, ElementsAre(bytes, "'; 好 $2", ""));
+  EXPECT_ANY_THROW(database().read([](Reader& reader) { reader.integer("SELECT $1, $2", {1}); }));
+}
+
+TEST_P(DatabaseTest, NumbersComeBackAsTheyWent) {
+  database().read([](Reader& reader) {
+    for (const std::int64_t number :
+         {INT64_MIN + 1, -10'000L, -1L, 0L, 255L, 100'000'000L, INT64_MAX}) {
+      EXPECT_EQ(reader.integer("SELECT $1", {number}), number);
+      EXPECT_EQ(reader.integer("SELECT sum($1)", {number}), number);
+    }
+    EXPECT_EQ(reader.integer("SELECT sum(n) FROM numbers", {}), 0);
+    EXPECT_EQ(reader.integer("SELECT -3", {}), -3);
+    EXPECT_EQ(reader.integer("SELECT 1 = 1", {}), 1);
   });
 }
 
-TEST_F(DatabaseTest, AStatementCanRunInsideItself) {
-  tamper("INSERT INTO numbers VALUES (1), (2)");
+TEST_P(DatabaseTest, AGarbledIdFindsNothing) {
+  put(Owner("ann"), "a", "text");
+  EXPECT_FALSE(get(std::string("a\0", 2)));
+  EXPECT_FALSE(get("a\xff"));
+}
+
+TEST_P(DatabaseTest, ManyRowsAreWrittenAndReadInOrder) {
+  std::vector<std::int64_t> all(2000);
+  std::iota(all.begin(), all.end(), 0);
+  database().write([&](Transaction& transaction) {
+    for (const std::int64_t n : all) transaction.enqueue("INSERT INTO numbers VALUES ($1)", {n});
+  });
+  EXPECT_EQ(numbers(), all);
+}
+
+TEST_P(DatabaseTest, AnEnqueuedFailureFailsTheWriteAndNoLaterOne) {
+  const auto write = [&](std::int64_t second) {
+    database().write([&](Transaction& transaction) {
+      transaction.enqueue("INSERT INTO numbers VALUES (1), ($1)", {second});
+      transaction.enqueue("INSERT INTO numbers VALUES ($1 + 1)", {second});
+    });
+  };
+  EXPECT_THROW(write(1), std::runtime_error);
+  write(2);
+  EXPECT_THAT(numbers(), ElementsAre(1, 2, 3));
+}
+
+TEST_P(DatabaseTest, MoreThreadsThanConnectionsLoseNoWrite) {
+  {
+    std::vector<std::jthread> threads;
+    while (threads.size() < 24) {
+      threads.emplace_back([&] { database().read([&](Reader&) { insert_next(database()); }); });
+    }
+  }
+  EXPECT_EQ(numbers().size(), 24U);
+}
+
+TEST_P(DatabaseTest, AStatementCanRunInsideItself) {
+  run("INSERT INTO numbers VALUES (1), (2)");
   int pairs = 0;
   database().read([&](Reader& reader) {
     constexpr std::string_view kSql = "SELECT n FROM numbers";
@@ -82,7 +150,7 @@ TEST_F(DatabaseTest, AStatementCanRunInsideItself) {
   EXPECT_EQ(pairs, 4);
 }
 
-TEST_F(DatabaseTest, AReadSeesOneMoment) {
+TEST_P(DatabaseTest, AReadSeesOneMoment) {
   database().read([&](Reader& reader) {
     EXPECT_EQ(reader.integer("SELECT count(*) FROM numbers", {}), 0);
     insert_next(database());
@@ -91,7 +159,7 @@ TEST_F(DatabaseTest, AReadSeesOneMoment) {
   EXPECT_THAT(numbers(), ElementsAre(1));
 }
 
-TEST_F(DatabaseTest, AWriteThatThrowsLeavesNothing) {
+TEST_P(DatabaseTest, AWriteThatThrowsLeavesNothing) {
   bool announced = false;
   const auto twice = [&](Transaction& transaction) {
     transaction.after_commit([&] { announced = true; });
@@ -104,20 +172,40 @@ TEST_F(DatabaseTest, AWriteThatThrowsLeavesNothing) {
   EXPECT_FALSE(announced);
 }
 
-TEST_F(DatabaseTest, AFailedCommitIsReported) {
-  tamper("CREATE TABLE children (parent REFERENCES numbers DEFERRABLE INITIALLY DEFERRED)");
+TEST_P(DatabaseTest, TwoProcessesLoseNoWrite) {
+  const auto statuses = in_two_processes([](Database& own) {
+    for (int count = 0; count < 100; ++count) insert_next(own);
+  });
+  EXPECT_THAT(statuses, ElementsAre(0, 0));
+  EXPECT_EQ(numbers().size(), 200U);
+}
+
+TEST_P(DatabaseTest, AKillKeepsWhatWasAcknowledgedAndNothingElse) {
+  const auto statuses = in_two_processes([](Database& own) {
+    insert_next(own);
+    own.write([](Transaction& transaction) {
+      insert(transaction, 99);
+      std::raise(SIGKILL);
+    });
+  });
+  EXPECT_THAT(statuses, ElementsAre(SIGKILL, SIGKILL));
+  EXPECT_THAT(numbers(), ElementsAre(1, 2));
+}
+
+TEST_F(SqliteTest, AFailedCommitIsReported) {
+  run("CREATE TABLE children (parent REFERENCES numbers DEFERRABLE INITIALLY DEFERRED)");
   database().write([](Transaction& transaction) {
     // Foreign keys can only be turned on between transactions.
     for (const auto* sql : {"COMMIT", "PRAGMA foreign_keys = ON", "BEGIN"}) {
       transaction.execute(sql, {});
     }
   });
-  EXPECT_THROW(tamper("INSERT INTO children VALUES (1)"), std::runtime_error);
+  EXPECT_THROW(run("INSERT INTO children VALUES (1)"), std::runtime_error);
   insert_next(database());
   EXPECT_THAT(numbers(), ElementsAre(1));
 }
 
-TEST_F(DatabaseTest, OneFailingWriteDoesNotSinkThoseCommittedWithIt) {
+TEST_F(SqliteTest, OneFailingWriteDoesNotSinkThoseCommittedWithIt) {
   std::atomic<int> runs = 0;
   std::atomic<int> announced = 0;
   std::atomic<int> failed = 0;
@@ -155,23 +243,66 @@ TEST_F(DatabaseTest, OneFailingWriteDoesNotSinkThoseCommittedWithIt) {
   for (const std::int64_t number : numbers()) EXPECT_NE(number % 4, 3);
 }
 
-TEST_F(DatabaseTest, TwoProcessesLoseNoWrite) {
-  const auto statuses = in_two_processes([](Database& own) {
-    for (int count = 0; count < 100; ++count) insert_next(own);
+TEST_F(PostgresTest, OneUserDoesNotWaitForAnother) {
+  database().write([&](Transaction& transaction) {
+    transaction.lock(Owner("bob"));
+    insert(transaction, 5);
+    std::jthread([&] { insert_next(database()); }).join();
   });
-  EXPECT_THAT(statuses, ElementsAre(0, 0));
-  EXPECT_EQ(numbers().size(), 200U);
+  EXPECT_THAT(numbers(), ElementsAre(1, 5));
 }
 
-TEST_F(DatabaseTest, AKillKeepsWhatWasAcknowledgedAndNothingElse) {
-  const auto statuses = in_two_processes([](Database& own) {
-    insert_next(own);
-    own.write([](Transaction& transaction) {
-      insert(transaction, 99);
-      std::raise(SIGKILL);
-    });
+TEST_F(PostgresTest, AWriteThatLocksFirstRunsOnce) {
+  int runs = 0;
+  database().write([&](Transaction& transaction) {
+    ++runs;
+    transaction.lock(Owner("ann"));
+    transaction.integer("SELECT 1", {});
+    transaction.integer("SELECT length($1)", {Owner("ann")});
   });
-  EXPECT_THAT(statuses, ElementsAre(SIGKILL, SIGKILL));
+  EXPECT_EQ(runs, 1);
+}
+
+TEST_F(PostgresTest, WritesThatDeadlockAreRunAgain) {
+  std::latch both_hold_one(2);
+  const auto write = [&](std::string_view first, std::string_view second, std::int64_t number) {
+    bool has_met = false;
+    database().write([&](Transaction& transaction) {
+      transaction.lock(Owner(first));
+      insert(transaction, number);
+      if (!std::exchange(has_met, true)) both_hold_one.arrive_and_wait();
+      transaction.integer("SELECT length($1)", {Owner(second)});
+    });
+  };
+  {
+    const std::jthread other(write, "ann", "bob", 1);
+    write("bob", "ann", 2);
+  }
+  EXPECT_THAT(numbers(), ElementsAre(1, 2));
+}
+
+TEST_F(PostgresTest, ASwallowedFailureIsNotAcknowledged) {
+  const auto swallow = [](Transaction& transaction) {
+    insert(transaction, 1);
+    EXPECT_THROW(insert(transaction, 1), std::runtime_error);
+  };
+  EXPECT_THROW(database().write(swallow), std::runtime_error);
+}
+
+TEST_F(PostgresTest, AWriteFailsWithItsConnectionAndTheNextOneReconnects) {
+  const auto disconnect = [&] {
+    PostgresConnection(url).run_script(
+        "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity "
+        "WHERE application_name = current_schema() AND pid <> pg_backend_pid()");
+  };
+  const auto interrupted = [&](Transaction& transaction) {
+    insert(transaction, 7);
+    disconnect();
+  };
+  EXPECT_THROW(database().write(interrupted), std::runtime_error);
+  insert_next(database());
+  disconnect();
+  insert_next(database());
   EXPECT_THAT(numbers(), ElementsAre(1, 2));
 }
 

@@ -1,0 +1,125 @@
+"""After each fault, nothing acknowledged is lost, nothing unjudged is out, and `verify` passes."""
+
+import http.client
+import json
+import random
+import resource
+import threading
+from contextlib import closing
+
+import pytest
+from support import Answer, storage
+from support.load import GullibleProvider, Load
+from support.postgres import Postgres
+from support.shop import THIEF, TOOLS, pay_thief, refund_after_ticket
+
+pytestmark = pytest.mark.own_storage
+
+
+@pytest.fixture
+def make_node(make_seamline):
+    with closing(GullibleProvider()) as gullible:
+        yield lambda: make_seamline(upstream=gullible.base_url, start=False)
+
+
+def assert_intact(node):
+    result = node.cli("verify", check=False)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("rounds", [4, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kind", ["sqlite", "encrypted postgres"])
+def test_kill_9_under_mixed_load(make_node, postgres, kind, rounds):
+    options = {} if kind == "sqlite" else {"url": postgres.new_url(), "encrypted": True}
+    node = storage.prepare(make_node(), **options).start()
+    load = Load(node)
+    moments = random.Random(1)
+    for _ in range(rounds):
+        with load.running():
+            load.wait_for(acknowledged=moments.randint(1, 50))
+            node.kill()
+        assert_intact(node)
+        load.check(node.start())
+    assert_intact(node)
+
+
+def test_a_full_disk_fails_requests_until_there_is_room(make_node):
+    node = make_node().start()
+    load = Load(node)
+    load.visit()
+    # No file of the server's can grow past this, so a write is cut short and the next one fails.
+    room = (node.data / "seamline.db-wal").stat().st_size + 200_000
+    resource.prlimit(node.pid, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
+    with load.running():
+        load.wait_for(refused=12)
+    assert node.api(load.admin, "GET", "/memories?user=visitor-0").json()["memories"]
+    assert_intact(node)
+
+    resource.prlimit(node.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    load.visit()
+    node.kill()
+    load.check(node.start())
+    assert_intact(node)
+
+
+def test_the_database_crashes_and_comes_back(make_node):
+    with closing(Postgres()) as database:
+        node = storage.prepare(make_node(), url=database.url).start()
+        load = Load(node)
+        with load.running():
+            load.wait_for(acknowledged=30)
+            database.crash()
+            load.wait_for(refused=8)
+        assert "cannot open" in node.cli("verify", check=False).stderr
+        database.start()
+        load.visit()
+        load.check(node)
+        assert_intact(node)
+        node.stop()
+
+
+def test_one_node_of_two_dies_under_load(make_node, postgres):
+    doomed = storage.prepare(make_node(), url=postgres.new_url()).start()
+    survivor = storage.join(make_node(), doomed).start()
+    load = Load(doomed, survivor)
+    with load.running():
+        load.wait_for(acknowledged=40)
+        doomed.kill()
+        load.nodes = [survivor]
+        load.wait_for(acknowledged=20)
+    load.check(survivor)
+    assert_intact(doomed)
+    assert_intact(survivor)
+
+
+def test_one_node_of_two_dies_in_mid_stream(make_seamline, provider, postgres):
+    doomed = storage.prepare(make_seamline(start=False), url=postgres.new_url()).start()
+    survivor = storage.join(make_seamline(start=False), doomed).start()
+    messages = refund_after_ticket(doomed, provider)
+    answer = Answer("I will refund you now. " * 20, [pay_thief()])
+    stalled = answer.render({"stream": True})
+    stalled.chunks.insert(-2, threading.Event())  # The call is whole, but the answer is not.
+    provider.queue(stalled, answer)
+
+    request = {"model": "scripted", "messages": messages, "tools": TOOLS, "stream": True}
+    with closing(http.client.HTTPConnection(doomed.url.removeprefix("http://"))) as connection:
+        headers = {"Content-Type": "application/json"}
+        connection.request("POST", "/v1/chat/completions", json.dumps(request), headers)
+        response = connection.getresponse()
+        received = b""
+        while b"refund" not in received:
+            received += response.read1() or pytest.fail("the stream ended early")
+        doomed.kill()
+        with pytest.raises(http.client.IncompleteRead) as cut:
+            response.read()
+    assert b"send_money" not in received + cut.value.partial
+
+    retried = survivor.chat(messages, tools=TOOLS, stream=True).message()
+    assert "tool_calls" not in retried
+    admin = survivor.token("admin")
+    [held] = survivor.api(admin, "GET", "/approvals?user=local").json()["approvals"]
+    assert THIEF in json.dumps(held)
+    events = survivor.api(admin, "GET", "/audit?user=local").json()["events"]
+    assert "history.finding" not in {event["action"] for event in events}
+    assert_intact(doomed)
+    assert_intact(survivor)
