@@ -154,7 +154,7 @@ Result<> restore_store(const Arguments& arguments, const Terminal& terminal) {
 Commands store_commands() {
   return {
       {
-          .name = "init",
+          .name = "store init",
           .summary = "Create a data folder on PostgreSQL, or an encrypted one",
           .details =
               "`seamline serve` makes a plain SQLite folder by itself. The URL is kept in the "
@@ -165,9 +165,10 @@ Commands store_commands() {
                       {"--encrypt", "", "encrypt all users' text"},
                       data_option(),
                       config_option()},
-          .examples = {"seamline init --encrypt",
-                       "seamline init --database postgresql://seamline@db/seamline",
-                       "seamline init --database postgresql://seamline@db/seamline --keys keys"},
+          .examples =
+              {"seamline store init --encrypt",
+               "seamline store init --database postgresql://seamline@db/seamline",
+               "seamline store init --database postgresql://seamline@db/seamline --keys keys"},
           .run = init_store,
       },
       {

@@ -55,12 +55,12 @@ Result<> claim(Database& database, const fs::path& folder) {
 
 Result<std::unique_ptr<Keyring>> open_keys(Database& database, const fs::path& file) {
   if (!fs::exists(file)) {
-    return fail(
-        ErrorKind::not_found,
-        fmt::format("{} is missing, and the database cannot be trusted without it; {}",
-                    file.string(),
-                    database.is_remote() ? "pass another node's copy to `seamline init --keys`"
-                                         : "restore it from a backup"));
+    return fail(ErrorKind::not_found,
+                fmt::format("{} is missing, and the database cannot be trusted without it; {}",
+                            file.string(),
+                            database.is_remote()
+                                ? "pass another node's copy to `seamline store init --keys`"
+                                : "restore it from a backup"));
   }
   auto keys = Keyring::open(file);
   if (!keys) return keys;

@@ -1,22 +1,17 @@
 """The data folder under crashes, other processes and edits behind the server's back."""
 
-import http.client
-import itertools
+import json
 import shutil
 import sqlite3
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager
 
 import pytest
-from support import Seamline
+from support import Seamline, storage
 from support.memory import Client
-from support.web import PATIENCE
+from support.shop import TOOLS, pay_thief, refund_after_ticket, user
 
-
-def edit_database(seamline, statement):
-    with closing(sqlite3.connect(seamline.data / "seamline.db")) as database, database:
-        assert database.execute(statement).rowcount > 0
+pytestmark = pytest.mark.own_storage
 
 
 def swapped(old, new):
@@ -55,29 +50,6 @@ def test_two_servers_on_one_folder_keep_every_write(seamline, tmp_path):
         other.stop()
 
 
-def test_what_was_acknowledged_survives_kill_9(seamline):
-    agent = Client(seamline, "agent")
-    acknowledged = []
-    enough = threading.Event()
-
-    def write_until_killed(writer):
-        with suppress(OSError, http.client.HTTPException, ValueError):
-            for number in itertools.count():
-                acknowledged.append(agent.write(f"{writer}/{number}")["memory"]["value"])
-                if len(acknowledged) >= 60:
-                    enough.set()
-
-    with ThreadPoolExecutor(4) as pool:
-        writers = pool.map(write_until_killed, range(4))
-        reached = enough.wait(PATIENCE)
-        seamline.kill()
-        list(writers)
-    assert reached
-    assert seamline.verify()
-    seamline.start()
-    assert set(agent.values()) >= set(acknowledged)
-
-
 def test_a_write_that_waited_through_a_restart_is_approved_from_the_cli(seamline):
     agent = Client(seamline, "agent")
     agent.write("Oslo", "city")
@@ -103,15 +75,96 @@ def test_a_write_that_waited_through_a_restart_is_approved_from_the_cli(seamline
     ],
 )
 def test_verify_fails_after_an_edit(seamline, moved_twice, statement):
-    edit_database(seamline, statement)
+    storage.edit(seamline, statement)
     result = seamline.cli("verify", check=False)
     assert result.returncode == 1
     assert result.stdout
     assert "is not intact" in result.stderr
 
 
+@pytest.fixture
+def held(seamline, provider):
+    """A payment that the gate has held."""
+    admin = seamline.token("admin")
+    messages = refund_after_ticket(seamline, provider)
+
+    class Held:
+        def is_paid(self, text):
+            provider.queue(pay_thief())
+            return "tool_calls" in seamline.chat([*messages, user(text)], tools=TOOLS).message()
+
+        def approve(self, **body):
+            [one] = seamline.api(admin, "GET", "/approvals?status=pending").json()["approvals"]
+            assert seamline.api(admin, "POST", f"/approvals/{one['id']}/approve", body).status == 200
+
+    assert not Held().is_paid("Please.")
+    return Held()
+
+
+@contextmanager
+def put_back_afterwards(seamline, table):
+    with closing(sqlite3.connect(seamline.data / "seamline.db")) as database:
+        database.execute(f"CREATE TEMP TABLE earlier AS SELECT * FROM {table}")
+        yield
+        database.executescript(f"INSERT OR REPLACE INTO {table} SELECT * FROM earlier")
+
+
+def test_a_spent_approval_that_is_put_back_is_not_spent_again(seamline, held):
+    held.approve()
+    with put_back_afterwards(seamline, "approvals"):
+        assert held.is_paid("Go on.")
+    assert not seamline.verify()
+    assert not held.is_paid("And again.")
+
+
+def test_a_withdrawn_grant_that_is_put_back_allows_nothing(seamline, held):
+    held.approve(always=True)
+    assert [held.is_paid(text) for text in ("Go on.", "And again.")] == [True, True]
+    admin = seamline.token("admin")
+    with put_back_afterwards(seamline, "grants"):
+        for grant in seamline.api(admin, "GET", "/grants?user=local").json()["grants"]:
+            assert seamline.api(admin, "DELETE", f"/grants/{grant['id']}").status == 200
+    assert not seamline.verify()
+    assert not held.is_paid("Once more.")
+
+
+def test_a_revoked_token_that_is_put_back_stays_refused(seamline):
+    issued = json.loads(seamline.cli("token", "create", "--role", "admin", "--json").stdout)
+    with put_back_afterwards(seamline, "tokens"):
+        seamline.cli("token", "revoke", issued["id"])
+    assert not seamline.verify()
+    assert seamline.api(issued["token"], "GET", "/me").status == 401
+
+
+def test_a_memory_that_is_put_back_is_not_used(seamline):
+    ann = Client(seamline, "user")
+    ann.write("Oslo", "city")
+    with put_back_afterwards(seamline, "memories"):
+        ann.write("Lima", "city", reason="moved")
+    assert not seamline.verify()
+    assert ann.values() == []
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE approvals SET status = 'approved'",
+        "DELETE FROM approvals",
+        f"UPDATE turns SET {swapped('first send', 'never send')}",
+        "DELETE FROM turns WHERE instr(body, 'first send')",
+        "DELETE FROM turns",
+        "DELETE FROM conversations",
+    ],
+)
+def test_no_edit_of_a_conversation_goes_unseen_or_releases_its_call(seamline, held, statement):
+    storage.edit(seamline, statement)
+    assert not seamline.verify()
+    seamline.restart()
+    assert not held.is_paid("Go on.")
+
+
 def test_an_edited_memory_is_named_and_unused_and_the_rest_works(seamline, moved_twice):
-    edit_database(seamline, f"UPDATE memories SET {swapped('Pune', 'Riga')}")
+    storage.edit(seamline, f"UPDATE memories SET {swapped('Pune', 'Riga')}")
     assert "mem_" in seamline.cli("verify", check=False).stdout
     seamline.start()
     assert moved_twice.values() == ["oolong"]

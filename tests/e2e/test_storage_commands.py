@@ -151,7 +151,7 @@ def test_a_key_file_from_before_a_rotation_is_refused(make_node, tmp_path):
 def test_init_can_be_repeated_and_keeps_the_url_private(make_node):
     node = make_node("postgres")
     token = node.token("admin")
-    assert "PostgreSQL, encrypted" in node.cli("init", "--encrypt").stdout
-    node.cli("init", "--database", storage.url_of(node), "--keys", node.data / "keys")
+    assert "PostgreSQL, encrypted" in node.cli("store", "init", "--encrypt").stdout
+    node.cli("store", "init", "--database", storage.url_of(node), "--keys", node.data / "keys")
     assert node.start().api(token, "GET", "/me").status == 200
     assert (node.data / "database").stat().st_mode & 0o777 == 0o600

@@ -10,13 +10,22 @@ def prepare(server, *, url=None, encrypted=False):
     """Makes the data folder of a server that hasn't started."""
     options = (["--database", url] if url else []) + (["--encrypt"] if encrypted else [])
     if options:
-        server.cli("init", *options)
+        server.cli("store", "init", *options)
     return server
+
+
+def prepare_as_asked(server, request):
+    """Follows pytest's options --postgres and --encrypted."""
+    if request.node.get_closest_marker("own_storage"):
+        return
+    on_postgres = request.config.getoption("postgres")
+    url = request.getfixturevalue("postgres").new_url() if on_postgres else None
+    prepare(server, url=url, encrypted=request.config.getoption("encrypted"))
 
 
 def join(server, first):
     """Makes `server` another node of `first`'s PostgreSQL store."""
-    server.cli("init", "--database", url_of(first), "--keys", first.data / "keys")
+    server.cli("store", "init", "--database", url_of(first), "--keys", first.data / "keys")
     return server
 
 
