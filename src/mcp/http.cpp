@@ -64,12 +64,13 @@ Result<Caller> caller_of(guard::Core& core, const net::Request& request) {
 
 }  // namespace
 
-net::Response handle(guard::Core& core, const net::Request& request) {
+net::Response handle(guard::Core& core, const net::Request& request, const Admit& admit) {
   if (request.path() != "/mcp" && request.path() != "/mcp/") {
     return error_response({ErrorKind::not_found, "MCP is served at /mcp alone"});
   }
   const auto caller = caller_of(core, request);
   if (!caller) return error_response(caller.error());
+  if (const auto admitted = admit(caller->user); !admitted) return error_response(admitted.error());
   if (request.method == "POST") return respond(answer(*caller, request.body, &request.headers));
   net::Response response = error_response({ErrorKind::invalid, "/mcp takes only POST"});
   response.status = kMethodNotAllowed;
