@@ -8,6 +8,7 @@ namespace seamline::cli {
 Commands demo_commands();
 Commands serve_commands();
 Commands panel_commands();
+Commands doctor_commands();
 Commands config_commands();
 Commands approval_commands();
 Commands memory_commands();
