@@ -7,10 +7,10 @@ UNIT_PRESET ?= debug
 BUILD_PACKAGES := g++ cmake ninja-build mold pkg-config libboost1.81-dev libcli11-dev \
   libexpected-dev libfmt-dev libicu-dev libre2-dev libsimdjson-dev libspdlog-dev libsqlite3-dev \
   libstemmer-dev \
-  libpugixml-dev libssl-dev libtomlplusplus-dev libyaml-cpp-dev ca-certificates
+  libpq-dev libpugixml-dev libssl-dev libtomlplusplus-dev libyaml-cpp-dev ca-certificates
 # Any Node.js from 18 on will do, and other builds of it conflict with Debian's npm.
 BUILD_PACKAGES += $(if $(shell command -v npm),,nodejs npm)
-TEST_PACKAGES := chromium libgmock-dev libgtest-dev librapidcheck-dev openssl python3-venv
+TEST_PACKAGES := chromium libgmock-dev libgtest-dev librapidcheck-dev openssl postgresql python3-venv
 LINT_PACKAGES := clang-format-19 clang-tidy-19
 BENCH_PACKAGES := nginx python3
 

@@ -14,6 +14,8 @@ Commands approval_commands();
 Commands memory_commands();
 Commands audit_commands();
 Commands token_commands();
+Commands store_commands();
+Commands key_commands();
 
 Commands all_commands();
 
