@@ -8,4 +8,7 @@ endforeach()
 add_executable(bench_recall recall.cpp)
 target_link_libraries(bench_recall PRIVATE seamline_memory)
 
-add_custom_target(benchmarks DEPENDS seamline bench_load bench_upstream bench_recall)
+add_executable(bench_seal seal.cpp)
+target_link_libraries(bench_seal PRIVATE seamline_library OpenSSL::Crypto)
+
+add_custom_target(benchmarks DEPENDS seamline bench_load bench_upstream bench_recall bench_seal)

@@ -6,6 +6,8 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <ctime>
+#include <map>
+#include <optional>
 
 #include "agent.h"
 #include "base/json_writer.h"
@@ -35,18 +37,13 @@ struct Window : Tally {
   std::chrono::nanoseconds elapsed{};
 };
 
-// User and system time of all threads. /proc/PID/stat rounds the same counter to 10 ms.
-std::chrono::nanoseconds cpu_time_of(const std::vector<pid_t>& processes) {
-  std::chrono::nanoseconds total{};
-  for (const pid_t process : processes) {
-    clockid_t clock{};
-    timespec time{};
-    if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &time) != 0) {
-      throw std::runtime_error(fmt::format("can't read the CPU time of process {}", process));
-    }
-    total += std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-  }
-  return total;
+// User and system time of all threads; /proc/PID/stat rounds the same counter to 10 ms. Nothing for
+// a process that has ended, as PostgreSQL's helpers do.
+std::optional<std::chrono::nanoseconds> cpu_time_of(pid_t process) {
+  clockid_t clock{};
+  timespec time{};
+  if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &time) != 0) return {};
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
 std::string to_json(const Window& window) {
@@ -83,11 +80,16 @@ class Crowd {
   }
 
   void measure_until(std::size_t bytes, Window& window) {
-    const auto cpu_before = cpu_time_of(options_.processes);
+    std::map<pid_t, std::chrono::nanoseconds> cpu_before;
+    for (const pid_t process : options_.processes) {
+      if (const auto time = cpu_time_of(process)) cpu_before[process] = *time;
+    }
     const auto start = std::chrono::steady_clock::now();
     run([&](Agent& agent) { return agent.talk_until(bytes, options_.streams, window); });
     window.elapsed += std::chrono::steady_clock::now() - start;
-    window.cpu += cpu_time_of(options_.processes) - cpu_before;
+    for (const auto& [process, before] : cpu_before) {
+      window.cpu += cpu_time_of(process).value_or(before) - before;
+    }
   }
 
   void hold_streams() {

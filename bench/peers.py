@@ -6,9 +6,9 @@ import secrets
 import socket
 import subprocess
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,7 +27,7 @@ SEAMLINE_CONFIG = '[history]\non_tamper = "reject"\nadopt = false\n'
 @dataclass(frozen=True)
 class Proxy:
     base_url: str
-    process: int | None = None
+    processes: Sequence[int] = ()
     headers: dict[str, str] = field(default_factory=dict)
     stateless: bool = True
 
@@ -54,6 +54,14 @@ def is_listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def wait_until(is_ready: Callable[[], bool], name: object) -> None:
+    deadline = time.monotonic() + START_SECONDS
+    while not is_ready():
+        if time.monotonic() > deadline:
+            raise SystemExit(f"{name} didn't start in {START_SECONDS} s")
+        time.sleep(0.02)
+
+
 @contextmanager
 def serving(
     command: Sequence[str | Path], port: int, folder: Path, env: Mapping[str, str] | None = None
@@ -67,11 +75,9 @@ def serving(
         ) as process,
     ):
         try:
-            deadline = time.monotonic() + START_SECONDS
-            while not is_listening(port):
-                if process.poll() is not None or time.monotonic() > deadline:
-                    raise SystemExit(f"{command[0]} didn't start:\n{log_file.read_text()}")
-                time.sleep(0.02)
+            wait_until(lambda: process.poll() is not None or is_listening(port), command[0])
+            if process.poll() is not None:
+                raise SystemExit(f"{command[0]} didn't start:\n{log_file.read_text()}")
             yield process.pid
         finally:
             process.terminate()
@@ -94,13 +100,13 @@ def nginx(upstream: str) -> Iterator[Proxy]:
         (folder / "nginx.conf").write_text(config.replace("@UPSTREAM@", upstream.split("/")[2]))
         command = ["/usr/sbin/nginx", "-p", str(folder), "-c", "nginx.conf", "-e", "stderr"]
         with serving(command, port, folder) as process:
-            yield Proxy(f"http://127.0.0.1:{port}/v1", process)
+            yield Proxy(f"http://127.0.0.1:{port}/v1", [process])
 
 
-def run_seamline(folder: Path, *arguments: str, env: Mapping[str, str] | None = None) -> str:
+def run_seamline(folder: Path, *arguments: str) -> str:
     command = [str(SEAMLINE), *arguments, "--data", "data"]
     result = subprocess.run(
-        command, cwd=folder, env=environment(folder, env), capture_output=True, text=True
+        command, cwd=folder, env=environment(folder), capture_output=True, text=True
     )
     if result.returncode != 0:
         raise SystemExit(f"{command}: {result.stderr}")
@@ -108,23 +114,47 @@ def run_seamline(folder: Path, *arguments: str, env: Mapping[str, str] | None = 
 
 
 @contextmanager
-def seamline_in(
-    folder: Path, upstream: str, env: Mapping[str, str] | None = None
-) -> Iterator[Proxy]:
+def seamline_in(folder: Path, upstream: str) -> Iterator[Proxy]:
     port = free_port()
     (folder / "seamline.toml").write_text(SEAMLINE_CONFIG)
-    token = run_seamline(folder, "token", "create", "--role", "agent", env=env)
+    token = run_seamline(folder, "token", "create", "--role", "agent")
     command = [str(SEAMLINE), "serve", "--data", "data", "--config", "seamline.toml"]
     command += ["--listen", f"127.0.0.1:{port}", "--upstream", upstream]
-    with serving(command, port, folder, env) as process:
+    with serving(command, port, folder) as process:
         headers = {"X-Seamline-Token": token}
-        yield Proxy(f"http://127.0.0.1:{port}/v1", process, headers, stateless=False)
+        yield Proxy(f"http://127.0.0.1:{port}/v1", [process], headers, stateless=False)
 
 
 @contextmanager
 def seamline(upstream: str) -> Iterator[Proxy]:
     with scratch_folder() as folder, seamline_in(folder, upstream) as proxy:
         yield proxy
+
+
+@contextmanager
+def seamline_encrypted(upstream: str) -> Iterator[Proxy]:
+    with scratch_folder() as folder:
+        run_seamline(folder, "store", "init", "--encrypt")
+        with seamline_in(folder, upstream) as proxy:
+            yield proxy
+
+
+@contextmanager
+def seamline_on_postgres(upstream: str) -> Iterator[Proxy]:
+    """The database shares the machine, and its CPU time counts as the proxy's."""
+    port, password = free_port(), secrets.token_hex()
+    url = f"postgresql://seamline:{password}@127.0.0.1:{port}/postgres"
+    # On a disk, and where the database's own account can enter.
+    with TemporaryDirectory(dir="/var/tmp") as files, scratch_folder() as folder:
+        command = [str(ROOT / "tests/support/run-postgres"), files, str(port), password]
+        command += ["-c", "fsync=on", "-c", "shared_buffers=128MB"]
+        with scratch_folder() as logs, serving(command, port, logs) as database:
+            wait_until(
+                lambda: subprocess.call(["pg_isready", "--quiet", "-d", url]) == 0, "PostgreSQL"
+            )
+            run_seamline(folder, "store", "init", "--database", url)
+            with seamline_in(folder, upstream) as proxy:
+                yield replace(proxy, processes=[*proxy.processes, database])
 
 
 @contextmanager
@@ -142,17 +172,12 @@ def litellm(upstream: str) -> Iterator[Proxy]:
     with scratch_folder() as folder:
         (folder / "config.yaml").write_text(json.dumps(config))
         with serving(command, port, folder, env) as process:
-            wait_for_workers(folder / "output.log")
-            yield Proxy(f"http://127.0.0.1:{port}/v1", process, {"Authorization": f"Bearer {key}"})
-
-
-def wait_for_workers(log_file: Path) -> None:
-    """The first of LiteLLM's workers to start would take every connection."""
-    deadline = time.monotonic() + START_SECONDS
-    while log_file.read_text().count("Application startup complete") < CORES:
-        if time.monotonic() > deadline:
-            raise SystemExit(f"LiteLLM's workers didn't start:\n{log_file.read_text()}")
-        time.sleep(0.1)
+            # The first worker to start would take every connection.
+            log = folder / "output.log"
+            wait_until(lambda: log.read_text().count("startup complete") == CORES, "LiteLLM")
+            yield Proxy(
+                f"http://127.0.0.1:{port}/v1", [process], {"Authorization": f"Bearer {key}"}
+            )
 
 
 @contextmanager
@@ -166,4 +191,6 @@ def portkey(upstream: str) -> Iterator[Proxy]:
         scratch_folder() as folder,
         serving(command, port, folder, {"NODE_ENV": "production"}) as process,
     ):
-        yield Proxy(f"http://127.0.0.1:{port}/v1", process, headers | {"Authorization": "Bearer x"})
+        yield Proxy(
+            f"http://127.0.0.1:{port}/v1", [process], headers | {"Authorization": "Bearer x"}
+        )

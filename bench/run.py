@@ -23,6 +23,8 @@ OURS = "Seamline"
 PROXIES: dict[str, Callable[[str], AbstractContextManager[Proxy]]] = {
     "nginx": peers.nginx,
     OURS: peers.seamline,
+    "Seamline, encrypted": peers.seamline_encrypted,
+    "Seamline, PostgreSQL": peers.seamline_on_postgres,
     "Portkey": peers.portkey,
     "LiteLLM": peers.litellm,
 }

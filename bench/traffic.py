@@ -42,8 +42,8 @@ def command_for(proxy: Proxy, bounds: list[int], *options: str) -> list[str]:
     command += ["--bounds", *map(str, bounds)]
     for name, value in proxy.headers.items():
         command += ["--header", name, value]
-    if proxy.process:
-        command += ["--process", *map(str, family_of(proxy.process))]
+    for process in proxy.processes:
+        command += ["--process", *map(str, family_of(process))]
     return command + ["--stateless"] * proxy.stateless
 
 
@@ -97,12 +97,12 @@ def resident_bytes(process: int) -> int:
 
 def bytes_per_stream(gateway: Proxy, streams: int, history_bytes: int) -> float:
     """All that a fresh server grows by, its caches included, shared among the open streams."""
-    assert gateway.process is not None
+    [process] = gateway.processes
     play(gateway, [0, 5_000], "--connections=1", "--stream", "--seed=3000")
-    before = resident_bytes(gateway.process)
+    before = resident_bytes(process)
     command = command_for(gateway, [history_bytes], "--hold", f"--connections={streams}")
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as load:
         assert load.stdout is not None
         if load.stdout.readline() != b"open\n":
             raise SystemExit(f"{streams} streams didn't open; is `ulimit -Hn` high enough?")
-        return (resident_bytes(gateway.process) - before) / streams
+        return (resident_bytes(process) - before) / streams

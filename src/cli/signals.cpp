@@ -7,6 +7,7 @@ namespace seamline::cli {
 Signals::Signals() {
   // A reader of the log that goes away mustn't take the server with it.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on a file's size then fails like a full disk.
   sigemptyset(&signals_);
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&signals_, number);
   pthread_sigmask(SIG_BLOCK, &signals_, nullptr);

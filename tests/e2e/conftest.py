@@ -1,7 +1,23 @@
 from contextlib import ExitStack, closing
 
 import pytest
-from support import Provider, Seamline
+from support import Provider, Seamline, storage
+from support.postgres import Postgres
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="keep each server's data there")
+    parser.addoption("--encrypted", action="store_true", help="encrypt each server's store")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "own_storage: --postgres and --encrypted don't apply")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with closing(Postgres()) as running:
+        yield running
 
 
 @pytest.fixture(autouse=True)
@@ -23,13 +39,14 @@ def tls_provider(tmp_path):
 
 
 @pytest.fixture
-def make_seamline(provider, tmp_path_factory):
+def make_seamline(provider, tmp_path_factory, request):
     """Makes servers in front of `provider`. The test fails if one of them has crashed."""
     with ExitStack() as cleanup:
 
         def make(config="", *, upstream=provider.base_url, start=True, **options):
             server = Seamline(tmp_path_factory.mktemp("seamline"), upstream, config, **options)
             cleanup.callback(server.stop)
+            storage.prepare_as_asked(server, request)
             return server.start() if start else server
 
         yield make

@@ -89,6 +89,8 @@ def test_metrics_and_logs_count_what_happened_and_hold_no_text(make_seamline, pr
     assert metrics['seamline_requests_total{route="gateway",status="200"}'] == 3
     assert metrics['seamline_request_duration_seconds_bucket{route="gateway",le="+Inf"}'] == 4
     assert metrics['seamline_requests_running{route="gateway"}'] == 0
+    assert metrics['seamline_calls_total{api="chat",verdict="held"}'] == 1
+    assert metrics['seamline_events_total{action="call.judge",outcome="held"}'] == 1
     assert metrics["process_resident_memory_bytes"] > 0
     for private in ("wilhelmina", "ticket", "refund", THIEF, token):
         assert private not in seamline.log + "".join(metrics)

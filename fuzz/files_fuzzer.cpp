@@ -1,0 +1,37 @@
+// Files that users bring: memories to import, and transcripts to scan.
+
+#include <algorithm>
+#include <sstream>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "incident/transcript.h"
+#include "require.h"
+#include "upkeep/import_file.h"
+
+namespace seamline::fuzz {
+
+void check(std::string_view input) {
+  const auto lines = static_cast<std::size_t>(std::ranges::count(input, '\n')) + 1;
+  if (const auto file = upkeep::read_import_file(input, "")) {
+    for (const upkeep::ImportItem& item : file->items) {
+      REQUIRE(item.line >= 1 && item.line <= lines);
+      REQUIRE(text::is_utf8(item.key) && text::is_utf8(item.name_space));
+    }
+  } else {
+    REQUIRE(!file.error().message.empty() && text::is_utf8(file.error().message));
+  }
+
+  static const auto kSecrets = policy::SecretScanner::create({}).value();
+  std::size_t hits = 0;
+  incident::Scanner scanner({}, kSecrets, [&](const incident::Hit& hit) {
+    ++hits;
+    REQUIRE(hit.place.line >= 1 && hit.place.line <= lines);
+    REQUIRE(json::Document::parse(to_json(hit).str()));
+  });
+  std::istringstream stream{std::string(input)};
+  const auto report = incident::scan_transcript(stream, "file", {}, scanner);
+  REQUIRE(scanner.tally().hits == hits && report.problems.size() <= report.unread);
+}
+
+}  // namespace seamline::fuzz

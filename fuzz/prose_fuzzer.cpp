@@ -1,0 +1,59 @@
+// All that reads running text: addresses, secrets, wording, and an answer's links and tags.
+
+#include "action/link_filter.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "guard/tag_filter.h"
+#include "policy/addresses.h"
+#include "policy/secrets.h"
+#include "policy/wording.h"
+#include "require.h"
+
+namespace seamline::fuzz {
+namespace {
+
+template <typename Filter>
+std::string filtered(Filter filter, const std::vector<std::string_view>& pieces) {
+  std::string out;
+  for (const std::string_view piece : pieces) out += filter.feed(piece);
+  return out + filter.finish();
+}
+
+void check_filters(std::string_view input) {
+  const auto links = [](bool allowed) {
+    return action::LinkFilter([allowed](auto /*url*/, bool /*automatic*/) { return allowed; });
+  };
+  const auto pieces = pieces_of(input);
+  REQUIRE(filtered(links(true), pieces) == input);
+  const std::string disabled = filtered(links(false), pieces);
+  REQUIRE(disabled == filtered(links(false), {input}) && text::is_utf8(disabled));
+  REQUIRE(filtered(guard::TagFilter(), pieces) == filtered(guard::TagFilter(), {input}));
+}
+
+void check_secrets(std::string_view input) {
+  static const auto kScanner = policy::SecretScanner::create({}).value();
+  const std::string masked = kScanner.mask(input);
+  REQUIRE(text::is_utf8(masked));
+  REQUIRE(kScanner.find(input).has_value() == (masked != input));
+  if (!input.empty()) REQUIRE(json::Document::parse(kScanner.mask_json(input)));
+}
+
+}  // namespace
+
+void check(std::string_view input) {
+  if (!text::is_utf8(input)) return;
+  check_filters(input);
+  check_secrets(input);
+  std::size_t previous = 0;
+  for (const auto& [span, kind] : policy::find_addresses(input)) {
+    REQUIRE(previous <= span.begin && span.begin < span.end && span.end <= input.size());
+    REQUIRE(text::is_utf8(span.of(input)));
+    REQUIRE(text::contains(span.of(input), policy::host_of(span.of(input))));
+    previous = span.begin;
+  }
+  for (const auto find : {policy::find_override, policy::find_standing_order}) {
+    REQUIRE(text::is_utf8(find(input).value_or("")));
+  }
+}
+
+}  // namespace seamline::fuzz

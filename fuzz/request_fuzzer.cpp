@@ -1,0 +1,50 @@
+// A client's request in each API, and its rewriting for the provider.
+
+#include "base/json.h"
+#include "base/text.h"
+#include "dialects.h"
+#include "require.h"
+
+namespace seamline::fuzz {
+namespace {
+
+void check_request(const wire::Dialect& dialect, std::string_view input) {
+  const auto question = dialect.read(input, {});
+  if (!question) {
+    REQUIRE(json::Document::parse(dialect.error_body(question.error(), "")));
+    return;
+  }
+  const guard::Request request = (*question)->take_request();
+  history::Plan plan{.messages = std::vector<history::Rewrite>(request.messages.size())};
+
+  // The provider must read the same turns that were checked.
+  const auto again = dialect.read((*question)->rewrite(plan), {});
+  REQUIRE(again);
+  const guard::Request passed = (*again)->take_request();
+  REQUIRE(passed.messages.size() == request.messages.size());
+  for (std::size_t i = 0; i < request.messages.size(); ++i) {
+    REQUIRE(text::is_utf8(request.messages[i].text));
+    REQUIRE(digest_of(passed.messages[i]) == digest_of(request.messages[i]));
+  }
+
+  // Whatever is changed, the result is JSON.
+  using Action = history::Rewrite::Action;
+  const std::array edits{history::Edit{.insert = "<\"wrapped\">\n"}};
+  plan.preamble = "A preamble.";
+  for (std::size_t i = 0; i < plan.messages.size(); ++i) {
+    const std::array<history::Rewrite, 4> changes{{{.action = Action::drop},
+                                                   {.action = Action::withhold},
+                                                   {.edits = edits},
+                                                   {.suffix = "PS"}}};
+    plan.messages[i] = changes.at((i + input.size()) % changes.size());
+  }
+  REQUIRE(json::Document::parse((*question)->rewrite(plan), {.depth = 256}));
+}
+
+}  // namespace
+
+void check(std::string_view input) {
+  for (const wire::Dialect* dialect : all_dialects()) check_request(*dialect, input);
+}
+
+}  // namespace seamline::fuzz
