@@ -5,6 +5,7 @@
 #include "api/api.h"
 #include "base/text.h"
 #include "cli/output.h"
+#include "outbound/models.h"
 
 namespace seamline::cli {
 namespace {
@@ -65,6 +66,10 @@ Result<LocalApi> LocalApi::open(const Arguments& arguments, const Terminal& term
   if (!user) return misuse(user.error().message);
   auto core = open_core(arguments, terminal, if_missing);
   if (!core) return fail(core.error());
+  // Commands that never search must work without the model's key.
+  if (const auto attached = outbound::attach_models(**core); !attached) {
+    note(terminal, fmt::format("warning: searching by words alone: {}", attached.error().message));
+  }
   return LocalApi(std::move(*core), std::move(*user), arguments, terminal);
 }
 

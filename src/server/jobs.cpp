@@ -4,27 +4,39 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "outbound/models.h"
+
 namespace seamline::server {
 namespace {
 
 using namespace std::chrono_literals;
 
-void refresh_keys(Service& service, const std::stop_token& /*stop*/) {
+Result<> refresh_keys(Service& service, const std::stop_token& /*stop*/) {
   service.core->store().keys().refresh();
+  return {};
 }
 
-void write_checkpoints(Service& service, const std::stop_token& /*stop*/) {
+Result<> write_checkpoints(Service& service, const std::stop_token& /*stop*/) {
   service.core->log().checkpoints().flush();
+  return {};
 }
 
-void forget_idle_users(Service& service, const std::stop_token& /*stop*/) {
+Result<> forget_idle_users(Service& service, const std::stop_token& /*stop*/) {
   service.quotas.forget_idle();
+  return {};
+}
+
+template <Result<> (*kWork)(guard::Core&, const std::stop_token&)>
+Result<> on_core(Service& service, const std::stop_token& stop) {
+  return kWork(*service.core, stop);
 }
 
 constexpr auto kJobs = std::to_array<Job>({
     {"keys", 1s, refresh_keys},
     {"checkpoints", 1s, write_checkpoints},
     {"quotas", 1min, forget_idle_users},
+    {"embeddings", 1s, on_core<outbound::embed_missing>},
+    {"extraction", 1s, on_core<outbound::extract_queued>},
 });
 
 }  // namespace

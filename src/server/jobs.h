@@ -10,12 +10,12 @@
 
 namespace seamline::server {
 
-// Work that a node repeats, each job on a thread of its own. What it throws is logged and counted,
+// Work that a node repeats, each job on a thread of its own. A failure is logged and counted,
 // and it runs again at its next turn. Other nodes may run the same job at the same time.
 struct Job {
   std::string_view name;
   std::chrono::milliseconds pause;  // Between runs. The first run is at the node's start.
-  void (*run)(Service&, const std::stop_token&);
+  Result<> (*run)(Service&, const std::stop_token&);
 };
 
 std::span<const Job> all_jobs();

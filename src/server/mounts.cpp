@@ -5,6 +5,7 @@
 
 #include "api/api.h"
 #include "server/probes.h"
+#include "web/web.h"
 
 namespace seamline::server {
 namespace {
@@ -40,6 +41,10 @@ net::Response answer_api(Service& service, const net::Request& request) {
   return api::handle(*service.core, request);
 }
 
+net::Response answer_panel(Service& service, const net::Request& request) {
+  return web::handle(*service.core, request);
+}
+
 net::Response api_error(std::string_view /*path*/, const Error& error) {
   return api::error_response(error);
 }
@@ -48,6 +53,8 @@ net::Response api_error(std::string_view /*path*/, const Error& error) {
 constexpr auto kMounts = std::to_array<Mount>({
     {"gateway", "/v1", relay, gateway::error_response},
     {"api", "/api", on_worker<answer_api>, api_error},
+    {"panel", "/", on_worker<answer_panel>, api_error},
+    {"panel", "/panel", on_worker<answer_panel>, api_error},
     {"health", "/healthz", on_worker<answer_readiness>, api_error},
     {"health", "/livez", answer_liveness, api_error},
     {"metrics", "/metrics", on_worker<answer_metrics>, api_error},

@@ -10,7 +10,7 @@ namespace seamline::server {
 // What answers under a path.
 struct Mount {
   std::string_view name;  // Stands for the path, which may hold a user's name, in metrics and logs.
-  std::string_view path;  // With all that is below it.
+  std::string_view path;  // It takes PATH and PATH/..., so "/" takes no other.
   net::Task<> (*handle)(Service&, net::Request&, net::Responder&);
   // Puts an error in the shape that its clients expect.
   net::Response (*refuse)(std::string_view path, const Error&);

@@ -46,6 +46,12 @@ std::string_view needing_restart(const Settings& before, const Settings& after) 
   return {};
 }
 
+Result<> attempt(const std::function<Result<>()>& work) try {
+  return work();
+} catch (const std::exception& exception) {
+  return fail(ErrorKind::internal, exception.what());
+}
+
 class CountedAsRunning {
  public:
   CountedAsRunning(Metrics& metrics, const Mount& mount) : metrics_(metrics), mount_(mount) {
@@ -118,13 +124,10 @@ struct Node::State {
   }
 
   void run(const Job& job, const std::stop_token& stop) {
-    try {
-      job.run(*current(), stop);
-    } catch (const std::exception& exception) {
-      metrics.count_job_failure(job.name);
-      log_error(fmt::format("a job failed: {}", exception.what()),
-                json::Object().set("job", job.name));
-    }
+    const Result<> done = attempt([&] { return job.run(*current(), stop); });
+    if (done || stop.stop_requested()) return;
+    metrics.count_job_failure(job.name);
+    log_error("a job failed: " + done.error().message, json::Object().set("job", job.name));
   }
 
   void start_jobs() {
@@ -183,12 +186,8 @@ std::uint16_t Node::port() const {
 }
 
 Result<> Node::reload(const std::function<Result<Configured>()>& load) {
-  Result<> outcome;
-  try {
-    outcome = load().and_then(std::bind_front(&State::replace, state_.get()));
-  } catch (const std::exception& exception) {
-    outcome = fail(ErrorKind::internal, exception.what());
-  }
+  Result<> outcome =
+      attempt([&] { return load().and_then(std::bind_front(&State::replace, state_.get())); });
   state_->metrics.count_reload(outcome.has_value());
   if (outcome) {
     log_info("reloaded the configuration");
