@@ -63,20 +63,43 @@ Result<> Check::prepare_count() {
   return {};
 }
 
+void Check::copy_tools(std::vector<history::Tool>& tools) {
+  const auto each_view = [&](const auto& visit) {
+    for (history::Tool& tool : tools) {
+      for (auto* view : {&tool.name, &tool.description, &tool.definition, &tool.schema})
+        visit(*view);
+    }
+  };
+  each_view([&](std::string_view view) { tools_ += view; });
+  tools_.shrink_to_fit();
+  std::size_t offset = 0;
+  each_view([&](std::string_view& view) {
+    view = std::string_view(tools_).substr(offset, view.size());
+    offset += view.size();
+  });
+}
+
 Result<> Check::open() {
   auto checked = read();
   if (!checked) return fail(checked.error());
   const bool continues = checked->messages.back().role == history::Role::assistant;
   if (continues) earlier_record_ = checked->messages.back().reasoning;
+  copy_tools(checked->tools);
   auto exchange = guard::Exchange::open(context_.core, std::move(*checked));
   if (!exchange) return fail(exchange.error());
   exchange_ = std::move(*exchange);
   conversation_ = exchange_->conversation();
+  report_.new_bytes = exchange_->new_bytes();
 
   const history::Rewrite& last = exchange_->plan().messages.back();
   if (last.reasoning) earlier_record_ = *last.reasoning;
   if (last.action != history::Rewrite::Action::keep) earlier_record_.clear();
   if (!observes()) request_.body = question_->rewrite(exchange_->plan());
+  if (question_->is_kept()) {
+    if (!shelf_) shelf_.emplace(context_.core.store(), report_.user, observes());
+    question_->keep_request(*shelf_, conversation_);
+  }
+  question_->shed();
   return {};
 }
 
@@ -141,12 +164,11 @@ Result<> Check::abandon() {
 }
 
 void Check::keep() {
-  if (!question_->is_kept()) return;
+  if (!question_->is_kept() || !shelf_) return;
   const wire::Given given = answer_->given();
   if (given.id.empty()) return;
-  if (!shelf_) shelf_.emplace(context_.core.store(), report_.user, observes());
-  question_->keep(*shelf_, conversation_, given);
-  shelf_->commit(conversation_);
+  question_->keep_answer(*shelf_, given);
+  report_.new_bytes += shelf_->commit(conversation_);
 }
 
 }  // namespace seamline::gateway

@@ -50,6 +50,7 @@ class Check {
   Result<guard::Request> read();
   Result<wire::Shelf*> shelf_of(std::string_view named_in_body);
   wire::TextGate text_gate();
+  void copy_tools(std::vector<history::Tool>& tools);
   void keep();
 
   const Context& context_;
@@ -58,6 +59,7 @@ class Check {
   access::Principal principal_;
   std::optional<StoredShelf> shelf_;
   std::unique_ptr<wire::Question> question_;
+  std::string tools_;           // What the exchange's views point to, once the body is freed.
   std::string earlier_record_;  // The reasoning of an assistant turn that ends the request.
   std::unique_ptr<guard::Exchange> exchange_;  // Null again once it is stored.
   ConversationId conversation_;

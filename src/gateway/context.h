@@ -19,7 +19,7 @@ namespace seamline::gateway {
 struct Report {
   std::string_view api;       // "chat", "responses" or "messages"
   UserName user;              // Empty if the request was refused before that was known.
-  std::size_t new_bytes = 0;  // What its new turns add to the ledger.
+  std::size_t new_bytes = 0;  // What it adds to the store.
   int provider_status = 0;    // 0 if the provider gave none.
   std::optional<ErrorKind> failure;
   std::size_t calls_released = 0;

@@ -1,5 +1,7 @@
 #include "gateway/stored_shelf.h"
 
+#include <utility>
+
 #include "base/fields.h"
 
 namespace seamline::gateway {
@@ -46,7 +48,7 @@ void StoredShelf::put(std::string key, std::string json) {
 }
 
 // These bytes must go back exactly and may hold secrets, so they are always encrypted.
-void StoredShelf::commit(const ConversationId& conversation) {
+std::size_t StoredShelf::commit(const ConversationId& conversation) {
   const Time now = store_.now();
   store_.database().write([&](store::Transaction& transaction) {
     for (const auto& [hash, json] : pending_) {
@@ -59,7 +61,9 @@ void StoredShelf::commit(const ConversationId& conversation) {
           {owner_, hash, conversation, now, store::Blob{sealed.body}, sealed.anchor});
     }
   });
-  pending_.clear();
+  std::size_t bytes = 0;
+  for (const auto& [hash, json] : std::exchange(pending_, {})) bytes += json.size();
+  return bytes;
 }
 
 }  // namespace seamline::gateway

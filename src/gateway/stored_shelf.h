@@ -18,8 +18,8 @@ class StoredShelf final : public wire::Shelf {
   void put(std::string key, std::string json) override;
   bool only_observes() const override { return only_observes_; }
 
-  // Writes what was put, all or nothing.
-  void commit(const ConversationId& conversation);
+  // Writes what was put, all or nothing, and returns how many bytes that was.
+  std::size_t commit(const ConversationId& conversation);
 
  private:
   std::string hash_of(std::string_view key) const;

@@ -81,6 +81,11 @@ class ChatQuestion final : public Question {
     return chat::read_stream(std::move(gate));
   }
 
+  void shed() override {
+    body_ = reparse("{}");
+    joined_.clear();
+  }
+
  private:
   void read_tools() {
     const auto [tools, functions, tool_choice, function_call, web_search, enable_search,

@@ -17,6 +17,7 @@ namespace seamline::wire {
 struct Limits {
   std::size_t depth = 128;
   std::size_t turns = 20'000;
+  std::size_t bytes = std::size_t{64} * 1024 * 1024;  // With the history that a body refers to.
 };
 
 // guard::Exchange::pass_text.
@@ -70,8 +71,13 @@ class Question {
 
   // Whether the client expects the provider to remember this exchange.
   virtual bool is_kept() const { return false; }
-  virtual void keep(Shelf& /*shelf*/, const ConversationId& /*conversation*/,
-                    const Given& /*answer*/) const {}
+  // If so, these put it on the shelf, in this order.
+  virtual void keep_request(Shelf& /*shelf*/, const ConversationId& /*conversation*/) {}
+  virtual void keep_answer(Shelf& /*shelf*/, const Given& /*answer*/) const {}
+
+  // Frees the body, since many answers can be awaited at once. That ends the life of the request's
+  // views, and leaves only what concerns the answer.
+  virtual void shed() = 0;
 };
 
 // Thread-safe.

@@ -51,6 +51,15 @@ tl::unexpected<Error> too_many_turns(std::size_t turns, std::size_t limit) {
               "too_many_turns");
 }
 
+Result<json::Document> parse_expanded(std::string_view body, const Limits& limits) {
+  if (body.size() <= limits.bytes) return json::Document::parse(body, {.depth = limits.depth});
+  return fail(ErrorKind::too_large,
+              fmt::format("with the history that it refers to, the request has more than {} bytes; "
+                          "compact the history, or raise the server's limit",
+                          limits.bytes),
+              "body_too_large");
+}
+
 tl::unexpected<Error> unreadable_answer(std::string_view why) {
   return fail(ErrorKind::upstream_failed,
               fmt::format("the provider's answer can't be checked: {}", why), "unreadable_answer");

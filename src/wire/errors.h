@@ -10,6 +10,8 @@
 namespace seamline::wire {
 
 tl::unexpected<Error> too_many_turns(std::size_t turns, std::size_t limit);
+// Parses a body into which the history that it referred to has been put.
+Result<json::Document> parse_expanded(std::string_view body, const Limits& limits);
 tl::unexpected<Error> unreadable_answer(std::string_view why);
 tl::unexpected<Error> unfinished_answer();
 

@@ -57,14 +57,23 @@ class MessagesQuestion final : public Question {
 
   bool is_kept() const override { return is_kept_; }
 
-  void keep(Shelf& shelf, const ConversationId& conversation, const Given& answer) const override {
+  void keep_request(Shelf& shelf, const ConversationId& conversation) override {
     std::vector<json::Value> items;
     for (const json::Value message : body_["messages"]) items.push_back(message);
     json::Object settings;
     for (const json::Value member : {body_["system"], body_["tools"]}) {
       if (member.exists()) settings.set(member.key(), json::Raw{member.raw()});
     }
-    keep_history(shelf, conversation, items, answer, settings.str());
+    kept_ = keep_history(shelf, conversation, items, settings.str());
+  }
+
+  void keep_answer(Shelf& shelf, const Given& answer) const override {
+    keep_sequel(shelf, kept_, answer);
+  }
+
+  void shed() override {
+    body_ = reparse("{}");
+    joined_.clear();
   }
 
  private:
@@ -91,6 +100,7 @@ class MessagesQuestion final : public Question {
 
   json::Document body_;
   bool is_kept_;
+  KeptRequest kept_;
   std::deque<std::string> joined_;  // Texts that the body doesn't hold in one piece.
   guard::Request request_;
   bool streams_ = false;
@@ -168,7 +178,7 @@ Result<json::Document> expand_thread(const json::Document& body, const Limits& l
   for (const json::Value member : settings.root()) {
     if (!body[member.key()].has_value()) splice.set(body.root(), member.key(), member.raw());
   }
-  return json::Document::parse(splice.str(), {.depth = limits.depth});
+  return parse_expanded(splice.str(), limits);
 }
 
 }  // namespace messages

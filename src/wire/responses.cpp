@@ -89,11 +89,21 @@ class ResponsesQuestion final : public Question {
 
   bool is_kept() const override { return is_kept_; }
 
-  void keep(Shelf& shelf, const ConversationId& conversation, const Given& answer) const override {
+  void keep_request(Shelf& shelf, const ConversationId& conversation) override {
     std::vector<json::Value> items;
     for (const Slot& slot : slots_) items.push_back(slot.item);
-    keep_history(shelf, conversation, items, answer, {});
+    kept_ = keep_history(shelf, conversation, items, {});
+  }
+
+  void keep_answer(Shelf& shelf, const Given& answer) const override {
+    keep_sequel(shelf, kept_, answer);
     keep_items(shelf, answer);
+  }
+
+  void shed() override {
+    body_ = reparse("{}");
+    joined_.clear();
+    slots_ = std::vector<Slot>();
   }
 
  private:
@@ -135,6 +145,7 @@ class ResponsesQuestion final : public Question {
   std::string_view user_;
   bool streams_ = false;
   bool is_kept_ = true;
+  KeptRequest kept_;
 };
 
 class Responses final : public Dialect {

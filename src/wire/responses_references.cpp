@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "wire/errors.h"
 #include "wire/members.h"
 #include "wire/responses_items.h"
@@ -58,24 +56,22 @@ Result<json::Document> expand(const json::Document& body, const Limits& limits,
   if (input.is_string()) {
     add(items, json::Object().set("role", "user").set("content", json::Raw{input.raw()}).str());
   }
-  std::set<std::string_view> seen;
   for (const json::Value item : input.is_string() ? json::Value() : list_of(input)) {
     if (!is_reference(item)) {
       add(items, item.raw());
       continue;
     }
-    // A short request can't be made to stand for a huge one, and the provider refuses repeats too.
     const std::string_view id = text_of(item["id"]);
-    if (!seen.insert(id).second) continue;
     const auto kept = shelf == nullptr ? std::nullopt : shelf->find(item_key(id));
     if (!kept && !skips_unknown) return unknown("item", id, "item_not_found");
     if (kept) add(items, *kept);
+    if (items.size() > limits.bytes) break;
   }
   Splice splice(body.source());
   splice.retain(body.root(),
                 [](json::Value member) { return member.key() != "previous_response_id"; });
   splice.set(body.root(), "input", '[' + items + ']');
-  return json::Document::parse(splice.str(), {.depth = limits.depth});
+  return parse_expanded(splice.str(), limits);
 }
 
 void keep_items(Shelf& shelf, const Given& answer) {

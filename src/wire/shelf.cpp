@@ -33,9 +33,8 @@ std::vector<std::string> keys_of(const ConversationId& conversation,
 }  // namespace
 
 // Each entry is a link of a chain: some items, and the key of the entry before them.
-void keep_history(Shelf& shelf, const ConversationId& conversation,
-                  std::span<const json::Value> items, const Given& answer,
-                  std::string_view settings) {
+KeptRequest keep_history(Shelf& shelf, const ConversationId& conversation,
+                         std::span<const json::Value> items, std::string_view settings) {
   const std::vector<std::string> keys = keys_of(conversation, items);
   std::size_t known = items.size();
   while (known > 0 && !shelf.has(keys[known]))
@@ -46,17 +45,20 @@ void keep_history(Shelf& shelf, const ConversationId& conversation,
     shelf.put(keys.back(), json::Object().set("after", keys[known]).set("items", added).str());
   }
 
-  const std::string settings_key =
-      "settings:" + to_hex(sha256(pack(conversation, settings)).view());
-  if (!settings.empty()) shelf.put(settings_key, std::string(settings));
-  json::Array answered;
-  for (const std::string& item : answer.items) answered.add(json::Raw{item});
-  shelf.put(answer_key(answer.id),
-            json::Object()
-                .set("after", keys.back())
-                .set("items", answered)
-                .set_nonempty("settings", settings.empty() ? "" : settings_key)
-                .str());
+  if (settings.empty()) return {keys.back()};
+  const std::string key = "settings:" + to_hex(sha256(pack(conversation, settings)).view());
+  if (!shelf.has(key)) shelf.put(key, std::string(settings));
+  return {keys.back(), key};
+}
+
+void keep_sequel(Shelf& shelf, const KeptRequest& request, const Given& answer) {
+  json::Array items;
+  for (const std::string& item : answer.items) items.add(json::Raw{item});
+  shelf.put(answer_key(answer.id), json::Object()
+                                       .set("after", request.history)
+                                       .set("items", items)
+                                       .set_nonempty("settings", request.settings)
+                                       .str());
 }
 
 std::optional<KeptHistory> find_history(const Shelf& shelf, std::string_view answer_id) {

@@ -36,11 +36,16 @@ struct Given {
   std::vector<std::string> items;  // As JSON, in the form of a request's history.
 };
 
-// Keeps a request's history and its answer under the answer's id. What an earlier request shared
-// with this one is not kept again. `settings` is a JSON object that a sequel inherits.
-void keep_history(Shelf& shelf, const ConversationId& conversation,
-                  std::span<const json::Value> items, const Given& answer,
-                  std::string_view settings);
+// The keys under which a request is on the shelf.
+struct KeptRequest {
+  std::string history;
+  std::string settings;
+};
+// What an earlier request shared with this one is not kept again. `settings` is a JSON object that
+// a sequel inherits, or empty.
+KeptRequest keep_history(Shelf& shelf, const ConversationId& conversation,
+                         std::span<const json::Value> items, std::string_view settings);
+void keep_sequel(Shelf& shelf, const KeptRequest& request, const Given& answer);
 
 struct KeptHistory {
   std::string items;  // JSON values with commas between them.

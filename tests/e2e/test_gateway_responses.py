@@ -1,6 +1,8 @@
 """What only OpenAI Responses has."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 from support import Answer, Raw, event
@@ -162,6 +164,29 @@ def test_an_answer_that_follows_a_compaction_keeps_it(talk, seamline, provider):
     talk.say("Thanks.", "Welcome.")
     assert types_of(talk.sent) == ["compaction", "reasoning", "message", "message"]
     assert audit(seamline, "history.finding") == []
+
+
+def test_a_client_may_keep_its_users_words_beside_a_compaction(talk, seamline):
+    talk.read_ticket()
+    talk.say("Thanks.", "Welcome.")
+    talk.say("Anything else?", "No.")
+    talk.say("Go on.", "Fine.")
+    talk.say({"type": "compaction_trigger"}, Answer(first=[COMPACTION]))
+    talk.history = [item for item in talk.history if item.get("role") == "user"] + [COMPACTION]
+    assert types_of(talk.say("A refund, please.", pay_thief())) == ["message"]
+    assert talk.sent[-2] == COMPACTION
+    assert audit(seamline, "history.finding") == []
+
+
+def test_kept_history_is_encrypted_and_unused_once_edited(talk, seamline):
+    talk.read_ticket()
+    [file] = seamline.data.glob("*.db")
+    with closing(sqlite3.connect(file)) as database, database:
+        bodies = [body for [body] in database.execute("SELECT body FROM provider_history")]
+        database.execute("UPDATE provider_history SET at = at + 1")
+    assert bodies
+    assert not any(b"ticket" in body for body in bodies)
+    assert talk.post(input="Go on.", previous_response_id=talk.response["id"]).status == 400
 
 
 def test_kept_history_survives_a_restart_and_is_one_users(talk, seamline, provider):

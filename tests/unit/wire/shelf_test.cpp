@@ -25,8 +25,9 @@ struct FakeShelf final : Shelf {
   bool observes = false;
 };
 
-Result<std::unique_ptr<Question>> read(FakeShelf& shelf, std::string_view body) {
-  return openai_responses().read(body, {}, [&](std::string_view /*user*/) { return &shelf; });
+Result<std::unique_ptr<Question>> read(FakeShelf& shelf, std::string_view body,
+                                       const Limits& limits = {}) {
+  return openai_responses().read(body, limits, [&](std::string_view /*user*/) { return &shelf; });
 }
 
 // Returns the history, which the client sends whole each time.
@@ -36,9 +37,9 @@ std::string converse(FakeShelf& shelf, int turns) {
   for (int turn = 0; turn < turns; ++turn) {
     history += fmt::format(R"({}{{"role":"user","content":"{}"}})", turn > 0 ? "," : "", text);
     const std::string answer = R"({"role":"assistant","content":"ok"})";
-    read(shelf, fmt::format(R"({{"input":[{}]}})", history))
-        .value()
-        ->keep(shelf, ConversationId("c"), {fmt::format("r{}", turn), {answer}});
+    const auto question = read(shelf, fmt::format(R"({{"input":[{}]}})", history)).value();
+    question->keep_request(shelf, ConversationId("c"));
+    question->keep_answer(shelf, {fmt::format("r{}", turn), {answer}});
     history += ',' + answer;
   }
   return history;
@@ -49,6 +50,14 @@ TEST(Shelf, KeepsEachTurnOnce) {
   const std::string history = converse(shelf, 50);
   EXPECT_EQ(find_history(shelf, "r49").value().items, history);
   EXPECT_LT(shelf.bytes, 2 * history.size());
+}
+
+TEST(Shelf, CountsWhatARequestRefersToAgainstTheLimits) {
+  FakeShelf shelf;
+  converse(shelf, 3);
+  const std::string_view body = R"({"input":"Hi","previous_response_id":"r2"})";
+  EXPECT_EQ(read(shelf, body, {.turns = 6}).error().code, "too_many_turns");
+  EXPECT_EQ(read(shelf, body, {.bytes = 3000}).error().code, "body_too_large");
 }
 
 TEST(Shelf, GivesNoHistoryWithAHole) {
