@@ -59,7 +59,7 @@ bool is_local(const net::Request& request) {
   if (!request.from_loopback || host == nullptr || !is_loopback_host(*host)) return false;
   return std::ranges::none_of(request.headers, [&](const net::Header& header) {
     if (text::equal_ignoring_case(header.first, "Origin")) {
-      return header.second != "http://" + *host;
+      return header.second != (request.over_tls ? "https://" : "http://") + *host;
     }
     return std::ranges::any_of(
         kForwarding, [&](std::string_view prefix) { return begins_with(header.first, prefix); });

@@ -7,7 +7,6 @@ import json
 import os
 from pathlib import Path
 
-import pytest
 from support import Raw
 from support.shop import audit
 
