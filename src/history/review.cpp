@@ -107,6 +107,10 @@ class Reviewer {
         if (!explain_gap(from.sent, match.sent, missing) && !near_start) note_removal(missing);
       }
       review_.tip = at(match.sent).known = line[match.recorded];
+      // Before a compaction, a client keeps whichever turns it likes.
+      if (review_.tip->cut_short && review_.tip->text.starts_with(kCompaction)) {
+        review_.removed.clear();
+      }
       from = {match.sent + 1, match.recorded + 1};
     }
     if (from.sent < past_) explain_gap(from.sent, past_, line.subspan(from.recorded));

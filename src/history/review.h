@@ -8,6 +8,9 @@
 
 namespace seamline::history {
 
+// How the text begins that stands for an answer with nothing but a provider's compaction.
+inline constexpr std::string_view kCompaction = "[the provider's compaction ";
+
 // What one message of a request is.
 struct Placement {
   Digest digest;
