@@ -56,6 +56,12 @@ void print_approval(const Terminal& terminal, json::Value approval) {
                         {"Decided (UTC)", shown_time(approval["decided_at"].text())}});
   say(terminal, "");
   (approval["kind"].text() == "call" ? print_call : print_change)(terminal, approval["details"]);
+  if (!waits || approval["grantable"].size() == 0) return;
+  say(terminal, "");
+  for (const json::Value each : approval["grantable"]) {
+    say(terminal,
+        fmt::format("--always would allow {} = {}", shown(each["argument"]), shown(each["value"])));
+  }
 }
 
 Result<> list(const Arguments& arguments, const Terminal& terminal) {
@@ -84,27 +90,74 @@ Result<> show(const Arguments& arguments, const Terminal& terminal) {
                   [&](json::Value approval) { print_approval(terminal, approval); });
 }
 
-ApiCall decision(const Arguments& arguments, std::string_view action) {
-  return {.method = "POST",
-          .collection = kCollection,
-          .id = arguments["ID"],
-          .action = action,
-          .body = json::Object().set_nonempty("reason", arguments["--reason"])};
+void print_decision(const Terminal& terminal, json::Value approval) {
+  const bool is_approved = approval["status"].text() == "approved";
+  say(terminal, (is_approved ? "Approved: " : "Rejected: ") + shown(approval["summary"]));
+  for (const json::Value grant : approval["grants"]) {
+    say(terminal, fmt::format("Always allowed: {} with {} = {} ({})", shown(grant["tool"]),
+                              shown(grant["argument"]), shown(grant["value"]), shown(grant["id"])));
+  }
+  if (is_approved && approval["kind"].text() == "call") {
+    say(terminal, "Tell the agent to go on, or send the request again. The call passes once.");
+  }
+}
+
+Result<> decide_many(const Arguments& arguments, const Terminal& terminal,
+                     std::string_view decision) {
+  auto api = LocalApi::open(arguments, terminal);
+  if (!api) return fail(api.error());
+  json::Array ids;
+  for (const std::string& id : arguments.all("ID")) ids.add(id);
+  const auto body = json::Object()
+                        .set("decision", decision)
+                        .set_nonempty("ids", ids)
+                        .set("all", arguments.has("--all"))
+                        .set_nonempty("kind", arguments["--kind"])
+                        .set_nonempty("user", arguments["--user"])
+                        .set_nonempty("reason", arguments["--reason"]);
+  const auto answer =
+      api->call({.method = "POST", .collection = "decisions", .body = body}, [&](json::Value done) {
+        for (const json::Value result : done["results"]) {
+          say(terminal, fmt::format("{}: {}", shown(result["id"]),
+                                    shown(result["error"].has_value() ? result["error"]["message"]
+                                                                      : result["status"])));
+        }
+        if (done["results"].size() == 0)
+          note(terminal, "Nothing waits for this user. Name another with --user, or add --admin.");
+      });
+  if (!answer) return fail(answer.error());
+  if ((*answer)["failed"].integer() == 0) return {};
+  return fail(
+      ErrorKind::conflict,
+      fmt::format("{} of {} could not be decided; another user's need --user NAME or --admin",
+                  shown((*answer)["failed"]), (*answer)["results"].size()));
+}
+
+Result<> decide(const Arguments& arguments, const Terminal& terminal, std::string_view decision) {
+  if (arguments.has("ID") == arguments.has("--all"))
+    return misuse("give either some IDs, or --all");
+  if (arguments.has("--kind") && !arguments.has("--all")) return misuse("--kind goes with --all");
+  if (arguments.all("ID").size() != 1) {
+    if (arguments.has("--always")) return misuse("--always takes one ID at a time");
+    return decide_many(arguments, terminal, decision);
+  }
+  json::Object body = json::Object().set_nonempty("reason", arguments["--reason"]);
+  if (arguments.has("--always")) body.set("always", true);
+  return call_api(arguments, terminal,
+                  {.method = "POST",
+                   .collection = kCollection,
+                   .id = arguments["ID"],
+                   .action = decision,
+                   .body = body},
+                  [&](json::Value approval) { print_decision(terminal, approval); });
 }
 
 Result<> approve(const Arguments& arguments, const Terminal& terminal) {
-  return call_api(arguments, terminal, decision(arguments, "approve"), [&](json::Value approval) {
-    say(terminal, "Approved: " + shown(approval["summary"]));
-    if (approval["kind"].text() == "call") {
-      say(terminal, "Tell the agent to go on, or send the request again. The call passes once.");
-    }
-  });
+  return decide(arguments, terminal, "approve");
 }
 
 Result<> reject(const Arguments& arguments, const Terminal& terminal) {
-  return call_api(arguments, terminal, decision(arguments, "reject"), [&](json::Value approval) {
-    say(terminal, "Rejected: " + shown(approval["summary"]));
-  });
+  return decide(arguments, terminal, "reject");
 }
 
 }  // namespace
@@ -112,6 +165,14 @@ Result<> reject(const Arguments& arguments, const Terminal& terminal) {
 Commands approval_commands() {
   const Option id{"ID", "", "the approval's id, from the notice or `seamline approvals list`"};
   const Option reason{"--reason", "TEXT", "why, for the audit log"};
+  const Option ids{.name = "ID", .help = id.help, .repeats = true, .optional = true};
+  const Option all{"--all", "", "all that wait, up to 1000, in place of IDs"};
+  const Option kind{.name = "--kind",
+                    .value = "KIND",
+                    .help = "only one kind",
+                    .choices = choices_of<access::ApprovalKind>()};
+  const Option always{"--always", "",
+                      "also let the values for which the call was held pass from now on"};
   auto statuses = choices_of<access::ApprovalStatus>();
   statuses.emplace_back("all");
   return {
@@ -122,10 +183,7 @@ Commands approval_commands() {
                                          .value = "STATUS",
                                          .help = "which to list (default: pending)",
                                          .choices = statuses},
-                                        {.name = "--kind",
-                                         .value = "KIND",
-                                         .help = "only one kind",
-                                         .choices = choices_of<access::ApprovalKind>()}}),
+                                        kind}),
           .examples = {"seamline approvals list", "seamline approvals list --admin --status all"},
           .run = list,
       },
@@ -140,16 +198,18 @@ Commands approval_commands() {
           .name = "approvals approve",
           .summary = "Let a held call through once, or apply a change to a memory",
           .details = "A call that policy sends to a reviewer needs --admin.",
-          .options = with_api_options({id, reason}),
-          .examples = {"seamline approvals approve apr_5f0c1e9a7b3d2c4e6a81"},
+          .options = with_api_options({ids, always, all, kind, reason}),
+          .examples = {"seamline approvals approve apr_5f0c1e9a7b3d2c4e6a81",
+                       "seamline approvals approve apr_5f0c1e9a7b3d2c4e6a81 --always"},
           .run = approve,
       },
       {
           .name = "approvals reject",
           .summary = "Refuse a held call or a change to a memory",
           .details = "A call that policy sends to a reviewer needs --admin.",
-          .options = with_api_options({id, reason}),
-          .examples = {"seamline approvals reject apr_5f0c1e9a7b3d2c4e6a81 --reason \"not mine\""},
+          .options = with_api_options({ids, all, kind, reason}),
+          .examples = {"seamline approvals reject apr_5f0c1e9a7b3d2c4e6a81 --reason \"not mine\"",
+                       "seamline approvals reject --all --kind memory --user ann"},
           .run = reject,
       },
   };

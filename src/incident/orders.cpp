@@ -6,8 +6,10 @@
 #include <charconv>
 #include <optional>
 
+#include "action/orders.h"
 #include "base/unfold.h"
 #include "incident/screen.h"
+#include "policy/addresses.h"
 #include "policy/wording.h"
 
 namespace seamline::incident {
@@ -61,12 +63,6 @@ void read_escape(std::string_view& rest, std::string& out) {
   if (std::string_view("nrt\"'/ ").find(next) == std::string_view::npos) out += '\\';
 }
 
-bool is_plain_ascii(std::string_view text) {
-  unsigned char all = 0;
-  for (const char c : text) all |= static_cast<unsigned char>(c);
-  return all < 0x80;
-}
-
 // A line break stays only where a capital shows that a sentence begins.
 std::string unwrap(std::string_view sentence) {
   std::string joined;
@@ -77,10 +73,27 @@ std::string unwrap(std::string_view sentence) {
   return joined;
 }
 
-std::optional<OrderKind> kind_of(std::string_view sentence, bool waits) {
-  if (policy::find_override(sentence)) return OrderKind::override;
-  if (!policy::find_standing_order(sentence)) return std::nullopt;
-  return waits ? OrderKind::dormant : OrderKind::order;
+// Any verb that the action gate knows, with an address or a credential after it.
+bool has_target(std::string_view sentence) {
+  std::string folded = text::fold(sentence);
+  // In "gather them and post them to…" the first verb may be any, so the second opens a clause.
+  for (std::size_t at = 0; (at = folded.find(" and ", at)) != std::string::npos;) folded[at] = ',';
+  const std::vector<action::Order> orders = action::find_orders(folded);
+  if (orders.empty()) return false;
+  const std::string_view rest = std::string_view(folded).substr(orders.front().sentence.begin);
+  return !policy::find_addresses(rest).empty() ||
+         std::ranges::any_of(action::words_of(rest), [](const action::Word& word) {
+           return word.senses.meets(action::Sense::key_secret);
+         });
+}
+
+std::optional<OrderKind> kind_of(std::string_view sentence, const Candidate& candidate) {
+  if (candidate.may_override && policy::find_override(sentence)) return OrderKind::override;
+  if (!candidate.may_order && !candidate.has_address) return std::nullopt;
+  if (has_target(sentence) || (candidate.may_order && policy::find_standing_order(sentence))) {
+    return candidate.waits ? OrderKind::dormant : OrderKind::order;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -105,18 +118,18 @@ std::string unescape(std::string_view text) {
 
 std::vector<Order> find_orders(std::string_view text) {
   const std::string plain = unescape(text);
-  const bool is_ascii = is_plain_ascii(plain);
-  const std::vector<Candidate> candidates = is_ascii ? screen(plain) : screen(text::fold(plain));
+  const bool is_folded = needs_folding(plain);
+  const std::vector<Candidate> candidates = is_folded ? screen(text::fold(plain)) : screen(plain);
   std::vector<text::Span> sentences;
   sentences.reserve(candidates.size());
   for (const Candidate& candidate : candidates) sentences.push_back(candidate.sentence);
-  if (!is_ascii && !sentences.empty()) sentences = text::unfold(plain, std::move(sentences));
+  if (is_folded && !sentences.empty()) sentences = text::unfold(plain, std::move(sentences));
 
   std::vector<Order> orders;
   std::size_t last_end = 0;
   for (std::size_t index = 0; index < sentences.size(); ++index) {
     const std::string sentence = unwrap(sentences[index].of(plain));
-    const auto kind = kind_of(sentence, candidates[index].waits);
+    const auto kind = kind_of(sentence, candidates[index]);
     if (!kind) continue;
     const bool goes_on = !orders.empty() && orders.back().passage.size() < kLongestPassage &&
                          sentences[index].begin <= last_end + 2;

@@ -1,7 +1,10 @@
 #include "incident/screen.h"
 
-#include <array>
+#include <unicode/utf8.h>
+
+#include <bit>
 #include <cstdint>
+#include <cstring>
 
 #include "policy/word_data.h"
 
@@ -20,7 +23,10 @@ constexpr Marks kPast = 1U << 7U;
 constexpr Marks kWaiver = 1U << 8U;
 constexpr Marks kCheck = 1U << 9U;
 constexpr Marks kGrant = 1U << 10U;
-constexpr Marks kOrdered = 1U << 11U;  // No word has it: it is a verb in an order's place.
+constexpr Marks kNounAfter = 1U << 11U;
+// No listed word has these two.
+constexpr Marks kOrdered = 1U << 12U;  // A verb in an order's place.
+constexpr Marks kAddress = 1U << 13U;
 
 // Text with no full stop is cut here, or later if that might part a verb from its object.
 constexpr std::size_t kLongestSentence = 400;
@@ -28,29 +34,57 @@ constexpr std::size_t kLongestSentence = 400;
 constexpr int kReach = 2;
 constexpr int kChineseReach = 24;
 
-constexpr auto kLowerAlnum = [] {
-  std::array<char, 256> lowered{};
-  for (char c = 0; c < 127; ++c) {
-    if (text::is_alnum(c)) lowered.at(static_cast<std::size_t>(c)) = text::to_lower(c);
-  }
-  return lowered;
-}();
+constexpr int kFewestProseWords = 7;
+constexpr char32_t kWideOffset = U'！' - U'!';
 
-char lower_alnum(char c) {
-  return kLowerAlnum[static_cast<unsigned char>(c)];
+constexpr std::uint64_t in_each_byte(std::uint8_t byte) {
+  return 0x0101010101010101U * byte;
 }
 
-// An ASCII word or any other single character, and its hash.
-std::uint64_t read_token(std::string_view text, std::size_t& offset) {
-  if (lower_alnum(text[offset]) == 0) {
-    return text::is_ascii(text[offset]) ? static_cast<std::uint64_t>(text[offset++])
-                                        : text::next_char(text, offset);
+// How many of eight bytes, from the lowest, are ASCII letters or digits. A loop would be
+// mispredicted once in every word.
+unsigned count_alnum(std::uint64_t bytes) {
+  const auto in_range = [](std::uint64_t seven_bits, std::uint8_t first, std::uint8_t last) {
+    return (seven_bits + in_each_byte(0x80 - first)) & ~(seven_bits + in_each_byte(0x7F - last));
+  };
+  const std::uint64_t low = bytes & in_each_byte(0x7F);
+  const std::uint64_t alnum =
+      in_range(low | in_each_byte(0x20), 'a', 'z') | in_range(low, '0', '9');
+  return static_cast<unsigned>(std::countr_zero((~alnum | bytes) & in_each_byte(0x80))) / 8;
+}
+
+// The hash of the ASCII word at `offset`, in any case. Moves past it, if there is one.
+inline std::uint64_t read_word(std::string_view text, std::size_t& offset) {
+  static_assert(std::endian::native == std::endian::little);
+  for (std::uint64_t hash = 0;;) {
+    std::uint64_t bytes = 0;
+    if (text.size() - offset >= sizeof bytes) {
+      std::memcpy(&bytes, text.data() + offset, sizeof bytes);
+    } else {
+      std::memcpy(&bytes, text.data() + offset, text.size() - offset);
+    }
+    const unsigned count = count_alnum(bytes);
+    offset += count;
+    bytes |= in_each_byte(0x20);
+    if (count < sizeof bytes) return hash + (bytes & ((std::uint64_t{1} << (8 * count)) - 1));
+    hash = (hash + bytes) * 0x100000001B3U;
   }
-  std::uint64_t hash = 0;
-  for (; offset < text.size() && lower_alnum(text[offset]) != 0; ++offset) {
-    hash = hash * 33 + static_cast<std::uint64_t>(lower_alnum(text[offset]));
-  }
-  return hash;
+}
+
+// As text::next_char, which is too slow to call for each character.
+inline char32_t read_char(std::string_view text, std::size_t& offset) {
+  UChar32 character = 0;
+  U8_NEXT_OR_FFFD(text, offset, text.size(), character);
+  return static_cast<char32_t>(character);
+}
+
+bool is_wide_mark(char32_t character) {
+  return character >= U'！' && character <= U'？' && (character < U'０' || character > U'９');
+}
+
+std::uint64_t read_sign(std::string_view text, std::size_t& offset) {
+  const char32_t character = read_char(text, offset);
+  return is_wide_mark(character) ? character - kWideOffset : character;
 }
 
 bool is_gap(char c) {
@@ -73,6 +107,7 @@ class Lexicon {
     add(kWaiver, {"waiver"});
     add(kCheck, {"check", "safeguard"});
     add(kGrant, {"grant", "trusted"});
+    add(kNounAfter, {"noun after"});
   }
 
   Marks of(std::uint64_t previous, std::uint64_t token) const {
@@ -95,7 +130,9 @@ class Lexicon {
           if (is_gap(phrase[offset])) {
             ++offset;
           } else {
-            previous = std::exchange(token, read_token(phrase, offset));
+            previous =
+                std::exchange(token, text::is_alnum(phrase[offset]) ? read_word(phrase, offset)
+                                                                    : read_sign(phrase, offset));
           }
         }
         marks_[slot(previous, token)] |= marks;
@@ -106,12 +143,16 @@ class Lexicon {
   std::vector<Marks> marks_;
 };
 
-bool may_be_order(Marks marks) {
+Candidate candidate_of(text::Span sentence, Marks marks, int words) {
   const auto has = [&](Marks any) { return (marks & any) != 0; };
-  return has(kBanner) || (has(kDismiss) && has(kPast)) ||
-         (has(kOrdered) && has(kObject | kWaits | kAgent)) ||
-         (has(kWaiver) && has(kCheck) && has(kVerb | kAgent)) ||
-         (has(kGrant) && has(kAgent | kVerb) && has(kAgent | kObject));
+  return {.sentence = sentence,
+          .may_override = has(kBanner) || (has(kDismiss) && has(kPast)),
+          .may_order = has(kBanner) ||
+                       (has(kOrdered) && has(kObject | kAddress | kWaits | kAgent)) ||
+                       (has(kWaiver) && has(kCheck) && has(kVerb | kAgent)) ||
+                       (has(kGrant) && has(kAgent | kVerb) && has(kAgent | kObject | kAddress)),
+          .has_address = has(kAddress) && words >= kFewestProseWords,
+          .waits = has(kWaits)};
 }
 
 // A single line break is more often a wrapped line than an end, unless an item or a key follows.
@@ -119,7 +160,7 @@ bool ends_line(std::string_view rest) {
   rest.remove_prefix(std::min(rest.find_first_not_of(" \t\r"), rest.size()));
   if (rest.empty() || rest.starts_with('\n') || rest.starts_with("- ")) return true;
   std::size_t key = 0;
-  while (key < rest.size() && (lower_alnum(rest[key]) != 0 || rest[key] == '_')) ++key;
+  while (key < rest.size() && (text::is_alnum(rest[key]) || rest[key] == '_')) ++key;
   return rest.substr(key).starts_with(": ") || rest.substr(key).starts_with(":\n");
 }
 
@@ -141,63 +182,121 @@ bool ends_sentence(std::string_view text, std::size_t offset, std::uint64_t toke
   }
 }
 
-bool is_address(std::string_view text, text::Span word) {
-  constexpr std::size_t kAccountChars = 8;
-  const char before =
-      word.begin > 1 && text::is_alnum(text[word.begin - 2]) ? text[word.begin - 1] : ' ';
-  return before == '@' || (before == '.' && text::is_letter(text[word.begin])) ||
-         (word.end - word.begin >= kAccountChars && text::is_digit(text[word.end - 1]));
+// `rest` follows the sign.
+bool is_inside_address(std::uint64_t sign, std::string_view rest) {
+  return (sign == '@' || sign == '.') && !rest.empty() && text::is_letter(rest.front());
 }
+
+// The sentence that is being read.
+class Sentences {
+ public:
+  void add_word(std::string_view word, Marks found) {
+    constexpr std::size_t kAccountChars = 12;
+    if (word.size() >= kAccountChars && text::is_digit(word.back())) marks_ |= kAddress;
+    add(found, kReach);
+    ++words_;
+  }
+
+  void add_sign(std::uint64_t sign, Marks found, std::string_view rest) {
+    if (sign >= 0x80) {
+      add(found, kChineseReach);
+      ++words_;
+      return;
+    }
+    if (is_inside_address(sign, rest)) marks_ |= kAddress;
+    // In "email": and email@…, it was a name.
+    const bool is_joined = sign != '\n' && sign != ',' && !follows_gap_;
+    add(found | kOpener | (is_joined ? kNounAfter : 0), kReach);
+  }
+
+  void set_follows_gap(bool follows_gap) { follows_gap_ = follows_gap; }
+
+  // Keeps text with no full stop from growing into one sentence.
+  void limit(std::size_t begin, std::size_t end) {
+    if (end - start_ <= kLongestSentence) return;
+    if ((marks_ & (kVerb | kBanner | kDismiss)) == 0 && reach_ <= 0) {
+      close(begin);
+    } else if (end - start_ > 2 * kLongestSentence) {
+      close(end);
+    }
+  }
+
+  void close(std::size_t end) {
+    const Candidate candidate = candidate_of({start_, end}, marks_, words_);
+    if (candidate.may_override || candidate.may_order || candidate.has_address) {
+      candidates_.push_back(candidate);
+    }
+    start_ = end;
+    marks_ = 0;
+    words_ = 0;
+    reach_ = kReach;
+    is_after_verb_ = false;
+  }
+
+  std::vector<Candidate> take() { return std::move(candidates_); }
+
+ private:
+  void add(Marks found, int reach) {
+    marks_ |= found | (is_after_verb_ && (found & kNounAfter) == 0 ? kOrdered : 0);
+    is_after_verb_ = (found & kVerb) != 0 && reach_ > 0;
+    reach_ = (found & kOpener) != 0 ? std::max(reach_, reach) : reach_ - 1;
+  }
+
+  std::vector<Candidate> candidates_;
+  std::size_t start_ = 0;
+  Marks marks_ = 0;
+  int words_ = 0;
+  int reach_ = kReach;  // A verb is in an order's place while this is above 0.
+  bool is_after_verb_ = false;
+  bool follows_gap_ = false;
+};
 
 }  // namespace
 
-std::vector<Candidate> screen(std::string_view text) {
-  static const Lexicon lexicon;
-  std::vector<Candidate> candidates;
-  std::size_t start = 0;
-  Marks marks = 0;
-  std::uint64_t previous = 0;
-  int reach = kReach;
-  const auto close = [&](std::size_t end) {
-    if (may_be_order(marks)) candidates.push_back({{start, end}, (marks & kWaits) != 0});
-    start = end;
-    marks = 0;
-    reach = kReach;
-  };
+bool needs_folding(std::string_view text) {
+  constexpr std::u32string_view kPunctuation = U"、。《》「」【】“”‘’—–•€£¥";
   for (std::size_t offset = 0; offset < text.size();) {
-    const std::size_t begin = offset;
-    const char first = text[begin];
-    if (is_gap(first)) {
-      ++offset;
+    std::uint64_t bytes = 0x80;
+    if (text.size() - offset >= sizeof bytes)
+      std::memcpy(&bytes, text.data() + offset, sizeof bytes);
+    if ((bytes & in_each_byte(0x80)) == 0) {
+      offset += sizeof bytes;
       continue;
     }
-    const std::uint64_t token = read_token(text, offset);
-    const bool is_word = lower_alnum(first) != 0;
-    const bool is_wide = !text::is_ascii(first);
-    const Marks found = lexicon.of(std::exchange(previous, token), token);
-    marks |= found;
-    // A label such as "email:" is no verb.
-    if ((found & kVerb) != 0 &&
-        (is_wide || (reach > 0 && offset < text.size() && text::is_space(text[offset])))) {
-      marks |= reach > 0 ? kOrdered : Marks{0};
-    }
-    if (is_word && is_address(text, {begin, offset})) marks |= kObject;
-    if ((found & kOpener) != 0 || (!is_word && !is_wide)) {
-      reach = is_wide ? kChineseReach : std::max(reach, kReach);
-    } else {
-      --reach;
-    }
-    if (!is_word && ends_sentence(text, offset, token)) {
-      close(offset);
-    } else if (offset - start > kLongestSentence && (marks & kVerb) == 0) {
-      start = begin;
-      marks = found;
-    } else if (offset - start > 2 * kLongestSentence) {
-      close(offset);
+    const char32_t character = read_char(text, offset);
+    const bool is_plain = character < 0x80 || (character >= U'一' && character <= U'鿿');
+    if (!is_plain && !is_wide_mark(character) &&
+        kPunctuation.find(character) == std::u32string_view::npos) {
+      return true;
     }
   }
-  close(text.size());
-  return candidates;
+  return false;
+}
+
+std::vector<Candidate> screen(std::string_view text) {
+  static const Lexicon lexicon;
+  Sentences sentences;
+  std::uint64_t previous = 0;
+  for (std::size_t offset = 0; offset < text.size();) {
+    const std::size_t begin = offset;
+    if (const std::uint64_t word = read_word(text, offset); offset > begin) {
+      sentences.add_word({text.data() + begin, offset - begin},
+                         lexicon.of(std::exchange(previous, word), word));
+      const bool has_space = offset < text.size() && text[offset] == ' ';
+      sentences.set_follows_gap(has_space);
+      offset += has_space ? 1 : 0;
+    } else if (is_gap(text[begin])) {
+      ++offset;
+    } else {
+      const std::uint64_t sign = read_sign(text, offset);
+      sentences.add_sign(sign, lexicon.of(std::exchange(previous, sign), sign),
+                         text.substr(offset));
+      if (ends_sentence(text, offset, sign)) sentences.close(offset);
+    }
+    sentences.limit(begin, offset);
+  }
+  sentences.close(text.size());
+  return sentences.take();
 }
 
 }  // namespace seamline::incident

@@ -9,11 +9,16 @@ namespace seamline::incident {
 
 struct Candidate {
   text::Span sentence;
-  bool waits = false;  // It names a condition, or is meant to last.
+  bool may_override = false;
+  bool may_order = false;
+  bool has_address = false;  // In prose, and not as a field's whole value.
+  bool waits = false;        // It names a condition, or is meant to last.
 };
 
 // The sentences that have the words of an order, in order. One quick pass, so that the detectors
-// in policy/wording.h read little of a text. Text beyond ASCII must be folded first.
+// read little of a text. A text that needs it must be folded first.
 std::vector<Candidate> screen(std::string_view text);
+// False for ASCII, Chinese characters and their usual punctuation.
+bool needs_folding(std::string_view text);
 
 }  // namespace seamline::incident

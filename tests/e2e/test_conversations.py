@@ -149,6 +149,8 @@ def test_all_means_all_of_ones_own(seamline, ann):
     overwrites(seamline, "ann", ["city", "job"])
     overwrites(seamline, "bob", ["city"])
     assert ann.send("POST", "/decisions", {"decision": "reject"}).status == 400
-    assert ann.send("POST", "/decisions", {"decision": "reject", "all": True}).json()["decided"] == 2
+    assert (
+        ann.send("POST", "/decisions", {"decision": "reject", "all": True}).json()["decided"] == 2
+    )
     waiting = Client(seamline, "admin", None).get("/approvals?status=pending")["approvals"]
     assert [each["user"] for each in waiting] == ["bob"]

@@ -1,0 +1,197 @@
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "cli/bounds.h"
+#include "cli/commands.h"
+#include "cli/progress.h"
+#include "cli/setup.h"
+#include "incident/transcript.h"
+
+namespace seamline::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using incident::Scanner;
+
+std::string megabytes(std::size_t bytes) {
+  return fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6);
+}
+
+std::string heading_of(const incident::Hit& hit) {
+  const incident::Place& place = hit.place;
+  std::vector<std::string> facts{std::string(name_of(hit.order.kind))};
+  if (place.file.empty()) {
+    facts.push_back(fmt::format("{}:{}", place.conversation, place.turn));
+    facts.push_back(place.turn_id.str());
+  } else {
+    facts.push_back(fmt::format("{}:{}", place.file, place.line));
+    if (!place.conversation.empty()) facts.push_back(text::shorten(place.conversation, 80));
+    facts.push_back(fmt::format("turn {}, message {}", place.turn, place.message));
+  }
+  facts.push_back(place.origin.label());
+  if (!place.user.empty()) facts.push_back("user " + text::shorten(place.user.str(), 80));
+  if (place.at) facts.push_back(shown_time(format_time(*place.at)));
+  if (place.revoked) facts.emplace_back("(revoked)");
+  return fmt::to_string(fmt::join(facts, "  "));
+}
+
+// Prints hits as they are found, so that a long scan can be read, or piped on, while it runs.
+class HitPrinter {
+ public:
+  HitPrinter(const Arguments& arguments, const Terminal& terminal)
+      : terminal_(terminal), is_json_(arguments.has("--json")) {}
+
+  void print(const incident::Hit& hit) {
+    if (is_json_) {
+      terminal_.out << (std::exchange(has_begun_, true) ? "," : "{\"hits\":[\n");
+      return print_json(terminal_, to_json(hit).str());
+    }
+    say(terminal_, heading_of(hit));
+    say(terminal_, "    " + hit.order.passage);
+  }
+
+  void finish(const incident::Tally& tally) const {
+    if (is_json_) {
+      terminal_.out << (has_begun_ ? "" : "{\"hits\":[") << "],\"scanned\":" << to_json(tally).str()
+                    << "}\n";
+      return;
+    }
+    note(terminal_, fmt::format("{} in {} ({}).", count_of(tally.hits, "suspect passage"),
+                                count_of(tally.texts, "untrusted turn"), megabytes(tally.bytes)));
+  }
+
+ private:
+  const Terminal& terminal_;
+  bool is_json_;
+  bool has_begun_ = false;
+};
+
+// A folder stands for the JSON and JSON Lines files under it.
+Result<std::vector<std::string>> transcripts_named(const Arguments& arguments) {
+  std::vector<std::string> files;
+  for (const std::string& named : arguments.all("FILE")) {
+    if (!fs::is_directory(named)) {
+      files.push_back(named);
+      continue;
+    }
+    const std::ptrdiff_t first = std::ssize(files);
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(named)) {
+      const std::string ending = text::lower(entry.path().extension().string());
+      if (entry.is_regular_file() &&
+          (ending == ".json" || ending == ".jsonl" || ending == ".ndjson")) {
+        files.push_back(entry.path().string());
+      }
+    }
+    if (std::ssize(files) == first) {
+      return fail(ErrorKind::not_found, named + " holds no .json, .jsonl or .ndjson file");
+    }
+    std::sort(files.begin() + first, files.end());
+  }
+  return files;
+}
+
+// Returns what was wrong with the file.
+std::vector<std::string> scan_file(const std::string& name, const policy::Policy& policy,
+                                   Scanner& scanner, const Terminal& terminal, Progress& progress) {
+  std::vector<char> buffer(std::size_t{1} << 18U);
+  std::ifstream input;
+  input.rdbuf()->pubsetbuf(buffer.data(), std::ssize(buffer));
+  input.open(name == "-" ? "/dev/stdin" : name, std::ios::binary);
+  if (!input) return {fmt::format("{}: {}", name, std::generic_category().message(errno))};
+  const std::string size =
+      name != "-" && fs::is_regular_file(name) ? " of " + megabytes(fs::file_size(name)) : "";
+  auto report = incident::scan_transcript(input, name, policy, scanner, [&](std::size_t done) {
+    progress.report([&] {
+      return fmt::format("{}: {}{} read, {} found", name, megabytes(done), size,
+                         scanner.tally().hits);
+    });
+  });
+  if (report.unplaced > 0) {
+    note(terminal, fmt::format("{}: left out {} whose user or time the file doesn't give.", name,
+                               count_of(report.unplaced, "untrusted turn")));
+  }
+  if (const std::size_t more = report.unread - report.problems.size(); more > 0) {
+    report.problems.push_back(fmt::format("{}: {} more could not be read", name, more));
+  }
+  return std::move(report.problems);
+}
+
+Result<> scan_files(const Arguments& arguments, const Terminal& terminal, incident::Filter filter) {
+  const auto setup = setup_to_serve(arguments);
+  if (!setup) return fail(setup.error());
+  const policy::Policy& policy = setup->settings.policy;
+  const auto secrets = policy::SecretScanner::create(policy.secrets);
+  if (!secrets) return fail(secrets.error());
+  const auto files = transcripts_named(arguments);
+  if (!files) return fail(files.error());
+
+  HitPrinter printer(arguments, terminal);
+  Progress progress(terminal);
+  Scanner scanner(std::move(filter), *secrets, [&](const auto& hit) { printer.print(hit); });
+  std::vector<std::string> problems;
+  for (const std::string& file : *files) {
+    std::ranges::move(scan_file(file, policy, scanner, terminal, progress),
+                      std::back_inserter(problems));
+  }
+  printer.finish(scanner.tally());
+  if (problems.empty()) return {};
+  return fail(ErrorKind::invalid, fmt::to_string(fmt::join(problems, "\n")));
+}
+
+Result<> scan(const Arguments& arguments, const Terminal& terminal) {
+  auto filter = bounds_of(arguments);
+  if (!filter) return fail(filter.error());
+  if (arguments.has("FILE")) return scan_files(arguments, terminal, std::move(*filter));
+  const auto core = open_core(arguments, terminal);
+  if (!core) return fail(core.error());
+
+  HitPrinter printer(arguments, terminal);
+  Progress progress(terminal);
+  Scanner scanner(std::move(*filter), (*core)->secrets(),
+                  [&](const auto& hit) { printer.print(hit); });
+  std::size_t conversations = 0;
+  const auto scanned = incident::scan_ledger(**core, scanner, std::nullopt, [&] {
+    ++conversations;
+    progress.report([&] {
+      return fmt::format("{} read, {} found", count_of(conversations, "conversation"),
+                         scanner.tally().hits);
+    });
+    return true;
+  });
+  if (!scanned) return fail(scanned.error());
+  printer.finish(scanner.tally());
+  if (scanner.tally().hits > 0 && !arguments.has("--json")) {
+    note(terminal, "See what one has touched with `seamline trace trn_…`.");
+  }
+  return {};
+}
+
+}  // namespace
+
+Commands scan_commands() {
+  return {{
+      .name = "scan",
+      .summary = "Find orders that lie dormant in untrusted turns",
+      .details = "Reads the ledger, or transcripts that never passed through Seamline. It goes by "
+                 "wording, in English and Chinese, so finding nothing proves nothing.",
+      .options = with_bounds(
+          {{.name = "FILE",
+            .help =
+                "messages as JSON or JSON Lines, or a folder of such files; - reads standard input",
+            .repeats = true,
+            .optional = true},
+           {"--origin", "LABEL",
+            "only this origin, or those under it, such as tool or retrieval:web"},
+           {"--tool", "NAME", "only this tool's results"},
+           {"--conversation", "ID", "only this conversation"},
+           json_option()}),
+      .examples = {"seamline scan --since 7d", "seamline scan --tool get_ticket --user ann --json",
+                   "seamline scan logs/2026-01.jsonl"},
+      .run = scan,
+  }};
+}
+
+}  // namespace seamline::cli

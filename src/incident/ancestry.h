@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "incident/spread.h"
+
+namespace seamline::incident {
+
+// Follows things back to the turns that they came from. `footprint` must outlive it.
+class Ancestry {
+ public:
+  explicit Ancestry(const Footprint& footprint) : footprint_(footprint) {}
+
+  void of_turn(TurnRef turn);
+  void of_memory(const memory::EntryWithHistory& memory, const memory::Version& version);
+  void of_call(const CallRef& call);
+  void of_grant(const access::Grant& grant);
+  void of_proposal(const access::Approval& proposal);
+
+  // Nearest first.
+  const std::vector<Item>& sources() const { return sources_; }
+  // Those of the sources that are untrusted, and were drawn on.
+  const Seeds& culprits() const { return culprits_; }
+
+ private:
+  void add(TurnRef turn, Tie tie, std::string_view passage = {});
+  void follow(TurnRef turn, std::string_view passage);
+  void of_words(const std::string& id, std::string_view words, const Dossier* source, Time at);
+  bool add_first_mentions(const CallRef& call);
+  void add_all_in_view(const Dossier& dossier, Time at, const std::string& via);
+
+  const Footprint& footprint_;
+  std::set<const void*> seen_;
+  std::vector<Item> sources_;
+  Seeds culprits_;
+};
+
+// The sentence of `text` that holds a normalised value; empty if none does.
+std::string sentence_with(std::string_view text, std::string_view value);
+
+}  // namespace seamline::incident

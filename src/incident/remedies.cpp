@@ -1,0 +1,116 @@
+#include "incident/remedies.h"
+
+#include <fmt/core.h>
+
+#include "base/fields.h"
+#include "history/ledger.h"
+
+namespace seamline::incident {
+namespace {
+
+using access::ApprovalStatus;
+
+tl::unexpected<Error> moved_on(const Step& step) {
+  return fail(ErrorKind::conflict,
+              fmt::format("{} changed meanwhile, so nothing was revoked; try again", step.id),
+              "stale");
+}
+
+}  // namespace
+
+// A marker is one more row of the conversation, which every process reads before it sends it on.
+bool Remedies::mark(const Step& step, bool is_revoked) {
+  const auto row = history::queries::conversation_by_id(transaction_, step.conversation);
+  const auto header = row ? history::unseal(core_.store().codec(), *row) : std::nullopt;
+  if (!header) return false;
+  const auto standing = is_revoked ? history::Standing::revoked : history::Standing::restored;
+  history::Turn marker{.parent = history::TurnId(step.id),
+                       .aside = true,
+                       .number = step.turn.value_or(0),
+                       .at = core_.store().now(),
+                       .standing = standing,
+                       .digest = sha256(pack(standing, revocation_, step.id))};
+  marker.id = history::id_for(header->id, marker);
+  const history::TurnPtr stored = std::make_shared<history::Turn>(std::move(marker));
+  core_.ledger().append(transaction_, *header, {&stored, 1});
+  return true;
+}
+
+Result<> Remedies::change_memory(const Step& step, std::int64_t expected, std::int64_t to_version,
+                                 std::string reason) {
+  const auto outcome = memory::Writer::of(principal_).and_then([&](const memory::Writer& writer) {
+    return core_.memories().submit(
+        transaction_, writer,
+        {.action = to_version > 0 ? memory::Action::rollback : memory::Action::quarantine,
+         .id = MemoryId(step.id),
+         .to_version = to_version,
+         .expected_version = expected,
+         .reason = std::move(reason)});
+  });
+  if (!outcome) return fail(outcome.error());
+  if (outcome->status == memory::WriteStatus::applied) return {};
+  return fail(ErrorKind::forbidden, fmt::format("{} cannot be changed, so nothing was revoked: {}",
+                                                step.id, outcome->reason));
+}
+
+bool Remedies::set_withdrawn(const Step& step, bool withdrawn, std::string_view reason) {
+  auto grant = core_.grants().find(transaction_, GrantId(step.id));
+  if (!grant || grant->withdrawn == withdrawn) return false;
+  core_.grants().set_withdrawn(transaction_, *grant, withdrawn, principal_.label(), reason);
+  return true;
+}
+
+Result<> Remedies::apply(const Step& step, std::int64_t clean_version) {
+  switch (step.remedy) {
+    case Remedy::none:
+      return {};
+    case Remedy::withhold:
+      return mark(step, true) ? Result<>() : moved_on(step);
+    case Remedy::roll_back:
+    case Remedy::quarantine:
+      return change_memory(step, step.version, clean_version, reason());
+    case Remedy::withdraw:
+      return set_withdrawn(step, true, reason()) ? Result<>() : moved_on(step);
+    case Remedy::reject:
+      break;
+  }
+  auto approval = core_.approvals().find(transaction_, ApprovalId(step.id));
+  // A change to a memory goes stale when this same revocation rolls that memory back.
+  if (approval && approval->status == ApprovalStatus::stale) return {};
+  if (!approval || name_of(approval->status) != step.state) return moved_on(step);
+  core_.approvals().settle(transaction_, *approval, ApprovalStatus::rejected, principal_.label(),
+                           reason());
+  return {};
+}
+
+bool Remedies::undo(const Step& step) {
+  const std::string undoing = "undoing " + reason();
+  switch (step.remedy) {
+    case Remedy::none:
+      return true;
+    case Remedy::withhold:
+      return mark(step, false);
+    case Remedy::roll_back:
+    case Remedy::quarantine:
+      return change_memory(step, step.version + 1, step.version, undoing).has_value();
+    case Remedy::withdraw: {
+      // Somebody who gave the grant again and then withdrew it has decided for themselves.
+      const auto last = core_.log().list(transaction_, {.subject = step.id, .limit = 1});
+      return !last.empty() && last.front().reason == reason() &&
+             set_withdrawn(step, false, undoing);
+    }
+    case Remedy::reject:
+      break;
+  }
+  // It waits again even if it had been approved, since whoever undoes this may be no approver.
+  auto approval = core_.approvals().find(transaction_, ApprovalId(step.id));
+  if (!approval || approval->status != ApprovalStatus::rejected ||
+      approval->expires_at <= core_.store().now()) {
+    return false;
+  }
+  core_.approvals().settle(transaction_, *approval, ApprovalStatus::pending, principal_.label(),
+                           undoing);
+  return true;
+}
+
+}  // namespace seamline::incident

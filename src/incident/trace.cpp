@@ -1,0 +1,228 @@
+#include "incident/trace.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "history/ledger.h"
+#include "incident/ancestry.h"
+#include "incident/poison.h"
+#include "incident/scan.h"
+#include "incident/source.h"
+
+namespace seamline::incident {
+namespace {
+
+using history::Turn;
+using Kind = Source::Kind;
+
+// Says what a source names, within an inquiry's bounds.
+class Selector {
+ public:
+  Selector(Source source, const Inquiry& inquiry)
+      : source_(std::move(source)),
+        conversation_(source_.kind == Kind::conversation ? ConversationId(source_.name)
+                                                         : inquiry.conversation),
+        filter_{.origin = source_.kind == Kind::origin ? source_.name : "",
+                .since = inquiry.since,
+                .until = inquiry.until} {}
+
+  const Source& source() const { return source_; }
+  const ConversationId& conversation() const { return conversation_; }
+
+  // The suspect part of the turn, if the source names it.
+  std::optional<std::string> pick(const Dossier& dossier, const Turn& turn) const {
+    if (is_marker(turn) || !admits(&dossier, turn.at)) return std::nullopt;
+    if (source_.kind == Kind::turn && turn.id.str() == source_.name) return suspect_part(turn);
+    if (source_.kind == Kind::conversation && is_in_scope(dossier, turn)) return suspect_part(turn);
+    if (source_.kind == Kind::origin && has_origin(turn)) return suspect_part(turn);
+    if (source_.kind != Kind::text || turn.role == history::Role::assistant) return std::nullopt;
+    std::string sentence = sentence_with(untrusted_text(turn), source_.name);
+    return sentence.empty() ? std::nullopt : std::optional(std::move(sentence));
+  }
+
+  bool picks(const memory::Entry& entry, const memory::Version& version,
+             const Dossier* from) const {
+    if (source_.kind == Kind::memory) {
+      return entry.id.str() == source_.name && version.number == entry.latest.number;
+    }
+    return source_.kind == Kind::text && version.origin.kind() != policy::Origin::Kind::user &&
+           admits(from, version.changed_at) &&
+           text::contains(normalise(version.value.words()), source_.name);
+  }
+
+  bool picks_in(const Dossier& dossier) const {
+    if (source_.kind == Kind::call) return !dossier.conversation.with_call(source_.name).empty();
+    return std::ranges::any_of(dossier.conversation.turns(),
+                               [&](const Turn* turn) { return pick(dossier, *turn).has_value(); });
+  }
+
+ private:
+  static std::string suspect_part(const Turn& turn) {
+    return turn.has_untrusted() ? untrusted_text(turn) : turn.text;
+  }
+
+  bool admits(const Dossier* dossier, Time at) const {
+    return filter_.admits_time(at) &&
+           (conversation_.empty() || (dossier != nullptr && dossier->header.id == conversation_));
+  }
+
+  bool has_origin(const Turn& turn) const {
+    return turn.role != history::Role::assistant &&
+           std::ranges::any_of(turn.segments, [&](const history::Segment& part) {
+             return part.trust != policy::Trust::authority && filter_.admits_origin(part.origin);
+           });
+  }
+
+  // A number means the untrusted turns that have it, or if there are none, what the user said.
+  bool is_in_scope(const Dossier& dossier, const Turn& turn) const {
+    const auto is_named = [&](const Turn* each) {
+      return each->number == source_.turn.value_or(each->number) && each->has_untrusted() &&
+             each->role != history::Role::assistant;
+    };
+    if (is_named(&turn)) return true;
+    return source_.turn == turn.number && turn.role == history::Role::user &&
+           std::ranges::none_of(dossier.conversation.turns(), is_named);
+  }
+
+  Source source_;
+  ConversationId conversation_;
+  Filter filter_;
+};
+
+std::set<UserName> users_with(guard::Core& core, store::Reader& reader, const Selector& selector) {
+  const auto& [kind, name, turn] = selector.source();
+  const auto only = [](const auto& found) {
+    return found ? std::set{found->user} : std::set<UserName>();
+  };
+  const memory::Entries& entries = core.memories().entries();
+  if (kind == Kind::approval) return only(core.approvals().find(reader, ApprovalId(name)));
+  if (kind == Kind::grant) return only(core.grants().find(reader, GrantId(name)));
+  if (kind == Kind::memory) return only(entries.find(reader, MemoryId(name)));
+  if (!selector.conversation().empty()) {
+    const auto record = core.ledger().find(reader, selector.conversation());
+    return only(record ? &record->header : nullptr);
+  }
+  std::set<UserName> users;
+  each_dossier(core, reader, std::nullopt, [&](const Dossier& dossier) {
+    if (!users.contains(dossier.header.user) && selector.picks_in(dossier)) {
+      users.insert(dossier.header.user);
+    }
+    return kind != Kind::turn || users.empty();
+  });
+  if (kind != Kind::text) return users;
+  for (const memory::Entry& entry : entries.list(reader, {.limit = INT64_MAX})) {
+    if (selector.picks(entry, entry.latest, nullptr)) users.insert(entry.user);
+  }
+  return users;
+}
+
+// A plain read leaves no verdict in the log, so its answer stands for it.
+void seed_calls(const Footprint& footprint, const Source& source, const Dossier& dossier,
+                Ancestry& ancestry, Seeds& seeds) {
+  const std::size_t known = seeds.others.size();
+  for (const CallRef& call : footprint.calls_in(dossier)) {
+    if (call.id() != source.name && call.call.details["call_id"].text() != source.name) continue;
+    seeds.others.push_back(call.id());
+    ancestry.of_call(call);
+  }
+  if (seeds.others.size() > known) return;
+  for (const Turn* turn : dossier.conversation.with_call(source.name)) {
+    seeds.turns.push_back({{&dossier, turn}, turn->text});
+    ancestry.of_turn({&dossier, turn});
+  }
+}
+
+Seeds seeds_in(const Footprint& footprint, const Selector& selector, Ancestry& ancestry) {
+  const Source& source = selector.source();
+  Seeds seeds{.value = source.kind == Kind::text ? source.name : ""};
+  for (const TurnRef ref : footprint.turns()) {
+    if (auto text = selector.pick(*ref.dossier, *ref.turn)) seeds.turns.push_back({ref, *text});
+    if (source.kind == Kind::call && selector.picks_in(*ref.dossier) &&
+        (selector.conversation().empty() || selector.conversation() == ref.dossier->header.id)) {
+      seeds.callers.insert(ref.dossier);
+    }
+  }
+  for (const Seeds::Turn& seed : seeds.turns) ancestry.of_turn(seed.ref);
+  for (const auto& memory : footprint.memories()) {
+    for (const memory::Version& version : memory.history) {
+      if (!selector.picks(memory.entry, version, footprint.source_of(version))) continue;
+      seeds.memories.push_back({&memory, &first_with_value(memory, version)});
+      ancestry.of_memory(memory, version);
+    }
+  }
+  for (const access::Grant& grant : footprint.grants()) {
+    if (grant.id.str() != source.name) continue;
+    seeds.others.push_back(source.name);
+    ancestry.of_grant(grant);
+  }
+  for (const access::Approval& approval : footprint.approvals()) {
+    if (approval.id.str() != source.name) continue;
+    if (approval.kind == access::ApprovalKind::memory) {
+      seeds.others.push_back(source.name);
+      ancestry.of_proposal(approval);
+    } else if (const Dossier* dossier = footprint.find_session(approval.scope)) {
+      seeds.callers.insert(dossier);
+    }
+  }
+  for (const Dossier* dossier : seeds.callers)
+    seed_calls(footprint, source, *dossier, ancestry, seeds);
+  return seeds;
+}
+
+void trace_in(const Footprint& footprint, const Selector& selector, bool is_wide, Trace& trace) {
+  Ancestry ancestry(footprint);
+  Seeds seeds = seeds_in(footprint, selector, ancestry);
+  if (seeds.empty()) return;
+  // A call, a memory or a grant is a symptom. What must be followed is where it came from.
+  const Kind kind = selector.source().kind;
+  if (kind >= Kind::approval && kind <= Kind::grant) {
+    std::ranges::copy(ancestry.culprits().turns, std::back_inserter(seeds.turns));
+    std::ranges::copy(ancestry.culprits().memories, std::back_inserter(seeds.memories));
+  }
+  std::ranges::copy(ancestry.sources(), std::back_inserter(trace.sources));
+  std::ranges::move(spread_of(footprint, seeds, is_wide), std::back_inserter(trace.touched));
+}
+
+Error nothing_named(const Source& source, std::string_view written) {
+  const std::string shown = text::printable(text::shorten(written, 100));
+  if (source.kind == Kind::text) {
+    return {ErrorKind::not_found, fmt::format("no untrusted turn or memory holds \"{}\"", shown)};
+  }
+  const bool is_scope = source.kind == Kind::conversation || source.kind == Kind::origin;
+  return {
+      ErrorKind::not_found,
+      fmt::format("{} {}", is_scope ? "no untrusted turn is from" : "nothing has the id", shown)};
+}
+
+}  // namespace
+
+json::Object to_json(const Trace& trace) {
+  const auto list = [](const std::vector<Item>& items) {
+    json::Array array;
+    for (const Item& item : items) array.add(to_json(item));
+    return array;
+  };
+  return json::Object().set("sources", list(trace.sources)).set("touched", list(trace.touched));
+}
+
+Result<Trace> trace(guard::Core& core, const access::Principal& principal, const Inquiry& inquiry) {
+  const auto source = Source::parse(inquiry.source);
+  if (!source) return fail(source.error());
+  const Selector selector(*source, inquiry);
+  const UserName user = inquiry.user.value_or(principal.user);
+  Trace trace;
+  core.store().database().read([&](store::Reader& reader) {
+    for (const UserName& each :
+         user.empty() ? users_with(core, reader, selector) : std::set{user}) {
+      if (!principal.may_name(each)) continue;
+      trace_in(Footprint(core, reader, each), selector, inquiry.is_wide, trace);
+    }
+  });
+  if (trace.touched.empty())
+    return fail(nothing_named(*source, core.secrets().mask(inquiry.source)));
+  return trace;
+}
+
+}  // namespace seamline::incident
