@@ -1,6 +1,6 @@
 """Measures `seamline scan` beside `grep -ciE` with a dozen verbs, on the same transcript files.
 
-Without FILE it writes synthetic ones, in which no text repeats and one result in fifty has an order.
+Without FILE it writes synthetic ones: no text repeats, and one result in fifty has an order.
 """
 
 import argparse
