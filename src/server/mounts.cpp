@@ -4,6 +4,7 @@
 #include <array>
 
 #include "api/api.h"
+#include "mcp/http.h"
 #include "server/probes.h"
 #include "web/web.h"
 
@@ -41,6 +42,15 @@ net::Response answer_api(Service& service, const net::Request& request) {
   return api::handle(*service.core, request);
 }
 
+net::Response answer_mcp(Service& service, const net::Request& request) {
+  return mcp::handle(*service.core, request,
+                     [&](const UserName& user) { return service.quotas.admit_request(user); });
+}
+
+net::Response mcp_error(std::string_view /*path*/, const Error& error) {
+  return mcp::error_response(error);
+}
+
 net::Response answer_panel(Service& service, const net::Request& request) {
   return web::handle(*service.core, request);
 }
@@ -53,6 +63,7 @@ net::Response api_error(std::string_view /*path*/, const Error& error) {
 constexpr auto kMounts = std::to_array<Mount>({
     {"gateway", "/v1", relay, gateway::error_response},
     {"api", "/api", on_worker<answer_api>, api_error},
+    {"mcp", "/mcp", on_worker<answer_mcp>, mcp_error},
     {"panel", "/", on_worker<answer_panel>, api_error},
     {"panel", "/panel", on_worker<answer_panel>, api_error},
     {"health", "/healthz", on_worker<answer_readiness>, api_error},

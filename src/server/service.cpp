@@ -10,13 +10,13 @@ constexpr std::string_view kAnthropicUrl = "https://api.anthropic.com/v1";
 
 std::unique_ptr<gateway::Context> gateway_of(Service& service) {
   const Settings& settings = service.settings;
-  auto context = std::make_unique<gateway::Context>(
-      gateway::Context{.core = *service.core,
-                       .provider = *service.providers.at(0),
-                       .workers = service.workers,
-                       .limits = {settings.max_json_depth, settings.max_turns},
-                       .responses_provider = service.providers.at(1).get(),
-                       .messages_provider = service.providers.at(2).get()});
+  auto context = std::make_unique<gateway::Context>(gateway::Context{
+      .core = *service.core,
+      .provider = *service.providers.at(0),
+      .workers = service.workers,
+      .limits = {settings.max_json_depth, settings.max_turns, settings.max_body_bytes},
+      .responses_provider = service.providers.at(1).get(),
+      .messages_provider = service.providers.at(2).get()});
   context->admit = [&service](const access::Principal& /*principal*/, const UserName& user) {
     return service.quotas.admit_history(user).and_then(
         [&] { return service.quotas.admit_request(user); });
