@@ -64,7 +64,8 @@ std::size_t count_open_alerts(store::Reader& reader, const Owner& owner) {
 
 void insert(store::Transaction& transaction, const OutboxRow& row) {
   transaction.execute(
-      "INSERT INTO outbox (id, owner, due_at, attempts, body, anchor) VALUES ($1, $2, $3, 0, $4, $5)",
+      "INSERT INTO outbox (id, owner, due_at, attempts, body, anchor) VALUES ($1, $2, $3, 0, $4, "
+      "$5)",
       {row.id, row.owner, row.due_at, store::Blob{row.sealed.body}, row.sealed.anchor});
 }
 
@@ -83,7 +84,8 @@ std::optional<OutboxRow> first_due(store::Reader& reader, Time now) {
 
 bool count_attempt(store::Transaction& transaction, const OutboxRow& row, Time next_due_at) {
   return transaction.execute(
-             "UPDATE outbox SET attempts = attempts + 1, due_at = $3 WHERE id = $1 AND attempts = $2",
+             "UPDATE outbox SET attempts = attempts + 1, due_at = $3 WHERE id = $1 AND attempts = "
+             "$2",
              {row.id, row.attempts, next_due_at}) == 1;
 }
 

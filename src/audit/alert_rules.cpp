@@ -53,8 +53,9 @@ std::optional<std::string> find_executable_wording(const Record& record, const M
   std::string words;
   if (!event.is_applied()) {
     // Of what was stopped the log has only the beginning, but the reason quotes an order in it.
-    words = fmt::format("{}\n{}", event["proposed"].text(),
-                        record.reason.substr(std::min(record.reason.find('"'), record.reason.size())));
+    words =
+        fmt::format("{}\n{}", event["proposed"].text(),
+                    record.reason.substr(std::min(record.reason.find('"'), record.reason.size())));
   } else if (!event["approval_id"].has_value() &&
              event["new_value"].raw() != event["old_value"].raw()) {
     const json::Value value = event["new_value"];
@@ -89,16 +90,16 @@ std::vector<Alert> alerts_for(store::Reader& reader, const Log& log, const Recor
   }
   if (!event->is_by_user()) {
     const std::string_view approver = (*event)["approved_by"].text();
-    alerts.push_back(
-        about_memory(record, *event, AlertKind::foreign_overwrite,
-                     fmt::format("{} was {} by {}, not by its user", name_in(*event),
-                                 (*event)["new_value"].has_value() ? "overwritten" : "deleted",
-                                 approver.empty() ? std::string_view(record.changed_by) : approver)));
+    alerts.push_back(about_memory(
+        record, *event, AlertKind::foreign_overwrite,
+        fmt::format("{} was {} by {}, not by its user", name_in(*event),
+                    (*event)["new_value"].has_value() ? "overwritten" : "deleted",
+                    approver.empty() ? std::string_view(record.changed_by) : approver)));
   }
   if (is_repeated(reader, log, record)) {
-    alerts.push_back(about_memory(
-        record, *event, AlertKind::repeated_change,
-        fmt::format("{} was changed twice within {} minutes", name_in(*event), kShortTime.count())));
+    alerts.push_back(about_memory(record, *event, AlertKind::repeated_change,
+                                  fmt::format("{} was changed twice within {} minutes",
+                                              name_in(*event), kShortTime.count())));
   }
   return alerts;
 }

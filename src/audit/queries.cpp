@@ -65,15 +65,16 @@ void each_newest_first(store::Reader& reader, const Owner& owner, const Query& q
   if (query.subject.empty()) scope = owner.empty() ? "$1 = $2" : "owner = $1 AND $2 = ''";
   const bool is_one_chain = !owner.empty() || !query.subject.empty();
   const bool is_prefix = query.action.empty() || query.action.ends_with('.');
-  select(reader,
-         fmt::format("WHERE {} AND position < $3 AND seq < $4 AND seq > $5 AND at >= $6 AND at < $7 "
-                     "AND {} = $8 AND ($9 = '' OR outcome = $9) ORDER BY {} DESC LIMIT $10",
-                     scope, is_prefix ? "substr(action, 1, length($8))" : "action",
-                     is_one_chain ? "seq" : "position"),
-         {owner, query.subject, query.before.value_or(INT64_MAX),
-          is_one_chain ? before_seq : INT64_MAX, query.after_seq, query.since.value_or(Time::min()),
-          query.until.value_or(Time::max()), query.action, query.outcome, query.limit},
-         visit);
+  select(
+      reader,
+      fmt::format("WHERE {} AND position < $3 AND seq < $4 AND seq > $5 AND at >= $6 AND at < $7 "
+                  "AND {} = $8 AND ($9 = '' OR outcome = $9) ORDER BY {} DESC LIMIT $10",
+                  scope, is_prefix ? "substr(action, 1, length($8))" : "action",
+                  is_one_chain ? "seq" : "position"),
+      {owner, query.subject, query.before.value_or(INT64_MAX),
+       is_one_chain ? before_seq : INT64_MAX, query.after_seq, query.since.value_or(Time::min()),
+       query.until.value_or(Time::max()), query.action, query.outcome, query.limit},
+      visit);
 }
 
 void each_by_chain(store::Reader& reader, const Owner& owner, const Visit& visit) {
@@ -82,9 +83,8 @@ void each_by_chain(store::Reader& reader, const Owner& owner, const Visit& visit
 }
 
 std::size_t clear_bodies(store::Transaction& transaction, const Owner& owner) {
-  return transaction.execute(
-      "UPDATE audit_log SET body = $2 WHERE owner = $1 AND length(body) > 0",
-      {owner, store::Blob{""}});
+  return transaction.execute("UPDATE audit_log SET body = $2 WHERE owner = $1 AND length(body) > 0",
+                             {owner, store::Blob{""}});
 }
 
 }  // namespace seamline::audit::queries

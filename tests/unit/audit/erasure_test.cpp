@@ -13,7 +13,8 @@ struct ErasedChain : ::testing::Test, TestLog {
     append_for("ann", 1);
     append_for("bob", 2);
     tamper("CREATE TABLE kept AS SELECT * FROM audit_log");
-    store->database().write([&](store::Transaction& transaction) { log->erase(transaction, kAnn); });
+    store->database().write(
+        [&](store::Transaction& transaction) { log->erase(transaction, kAnn); });
   }
 
   std::string latest_state(std::string_view subject) const {
@@ -52,12 +53,15 @@ TEST_F(ErasedChain, NoticesAnEditedEntry) {
 }
 
 TEST_F(ErasedChain, NoticesABodyThatWasPutBack) {
-  tamper("UPDATE audit_log SET body = (SELECT body FROM kept WHERE position = 1) WHERE position = 1");
+  tamper(
+      "UPDATE audit_log SET body = (SELECT body FROM kept WHERE position = 1) WHERE position = 1");
   EXPECT_THAT(verify().problems, one_problem("entry 1 was edited"));
 }
 
 TEST_F(ErasedChain, CannotBeFakedWithoutTheKey) {
-  tamper("UPDATE audit_log SET body = x'', action = 'chain.erase', subject = owner WHERE position = 4");
+  tamper(
+      "UPDATE audit_log SET body = x'', action = 'chain.erase', subject = owner WHERE position = "
+      "4");
   EXPECT_THAT(verify().problems, one_problem("entry 2 was edited"));
 }
 

@@ -1,0 +1,56 @@
+#include "upkeep/chores.h"
+
+#include "upkeep/queries.h"
+#include "upkeep/retention.h"
+#include "upkeep/snapshot_queries.h"
+#include "upkeep/snapshots.h"
+#include "upkeep/users.h"
+#include "upkeep/verification.h"
+
+namespace seamline::upkeep {
+namespace {
+
+using namespace std::chrono_literals;
+
+// So that whoever presents one is still told that it has expired.
+constexpr std::chrono::days kExpiredTokensStay{7};
+
+void take_daily_snapshots(guard::Core& core, const std::stop_token& stop) {
+  store::Database& database = core.store().database();
+  const Time today = std::chrono::floor<std::chrono::days>(core.store().now());
+  const auto owners = database.read(
+      [&](store::Reader& reader) { return queries::owners_due_a_snapshot(reader, today); });
+  for (const Owner& owner : owners) {
+    if (stop.stop_requested()) return;
+    database.write([&](store::Transaction& transaction) {
+      transaction.lock(owner);
+      const UserName user = user_of(core, transaction, owner);
+      if (!user.empty()) take_snapshot(core, transaction, user, SnapshotCause::daily);
+    });
+  }
+}
+
+void apply_retention(guard::Core& core, const Retention& retention, const std::stop_token& stop) {
+  const Time now = core.store().now();
+  if (retention.conversations) expire_conversations(core, now - *retention.conversations, stop);
+  if (retention.snapshots) expire_snapshots(core, now - *retention.snapshots, stop);
+  expire_tokens(core, now - kExpiredTokensStay, stop);
+}
+
+}  // namespace
+
+void run_chores(guard::Core& core, const Retention& retention, const std::stop_token& stop) {
+  const auto is_our_turn = [&](std::string_view job, std::chrono::hours period) {
+    const Time now = core.store().now();
+    return !stop.stop_requested() &&
+           core.store().database().write([&](store::Transaction& transaction) {
+             return queries::begin_job(transaction, job, now, now - period);
+           });
+  };
+  // Before retention, which would delete what there was to find in an old conversation.
+  if (is_our_turn("verification", 6h)) verify_store(core);
+  if (is_our_turn("snapshots", 1h)) take_daily_snapshots(core, stop);
+  if (is_our_turn("retention", 6h)) apply_retention(core, retention, stop);
+}
+
+}  // namespace seamline::upkeep

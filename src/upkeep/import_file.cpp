@@ -1,0 +1,122 @@
+#include "upkeep/import_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "upkeep/import_records.h"
+#include "upkeep/json_file.h"
+
+namespace seamline::upkeep {
+namespace {
+
+// Where each format keeps its records, when they aren't one to a line.
+constexpr auto kLists =
+    std::to_array<std::string_view>({"memories", "results", "entities", "relations"});
+constexpr std::size_t kMem0DefaultPage = 20;
+
+class Collector {
+ public:
+  Result<> add(const JsonPart& part) {
+    const json::Value root = part.root();
+    if (root.is_array()) return add_list(part, root);
+    if (std::ranges::none_of(kLists, [&](auto name) { return root[name].is_array(); })) {
+      return add_record(part, root);
+    }
+    if (root["next_cursor"].has_value() || root["next"].has_value()) {
+      file_.notes.emplace_back("The file is one page of a longer list.");
+    } else if (root["results"].size() == kMem0DefaultPage) {
+      file_.notes.push_back(fmt::format(
+          "The file has exactly {} memories, which is all that mem0's get_all returns by default. "
+          "If there are more, export again with a higher limit.",
+          kMem0DefaultPage));
+    }
+    for (const std::string_view name : kLists) {
+      if (auto added = add_list(part, root[name]); !added) return added;
+    }
+    return {};
+  }
+
+  ImportFile take() {
+    if (with_metadata_ > 0) {
+      file_.notes.push_back(fmt::format(
+          "mem0's metadata isn't imported; {} of the memories had some.", with_metadata_));
+    }
+    return std::move(file_);
+  }
+
+ private:
+  Result<> add_list(const JsonPart& part, json::Value list) {
+    for (const json::Value record : list) {
+      if (auto added = add_record(part, record); !added) return added;
+    }
+    return {};
+  }
+
+  Result<> add_record(const JsonPart& part, json::Value value) {
+    const std::size_t line = part.line_of(value);
+    auto record = read_record(value);
+    if (!record) return at_line(line, record.error());
+    if (file_.items.empty()) file_.format = record->format;
+    if (record->has_metadata) ++with_metadata_;
+    for (ImportItem& item : record->items) {
+      item.line = line;
+      file_.items.push_back(std::move(item));
+    }
+    if (file_.items.size() <= kMaxImportItems) return {};
+    return fail(ErrorKind::too_large,
+                fmt::format("the file has more than {} memories; split it", kMaxImportItems));
+  }
+
+  ImportFile file_;
+  std::size_t with_metadata_ = 0;
+};
+
+std::string quoted_user(std::string_view name) {
+  return json::quote(text::shorten(name, 60));
+}
+
+Result<> keep_one_user(ImportFile& file, std::string_view from_user) {
+  std::set<std::string> users;
+  for (const ImportItem& item : file.items) {
+    if (!item.user.empty()) users.insert(item.user);
+  }
+  if (from_user.empty()) {
+    if (users.size() <= 1) return {};
+    return fail(
+        ErrorKind::invalid,
+        fmt::format("the file has the memories of {} users, such as {} and {}; pick one "
+                    "with --from-user, or from_user in the API",
+                    users.size(), quoted_user(*users.begin()), quoted_user(*users.rbegin())),
+        "several_users");
+  }
+  if (!users.contains(std::string(from_user))) {
+    return fail(ErrorKind::invalid,
+                "no memory in the file names the user " + quoted_user(from_user));
+  }
+  const auto others =
+      std::erase_if(file.items, [&](const auto& item) { return item.user != from_user; });
+  if (others > 0) {
+    file.notes.push_back(fmt::format("Left out, since they aren't {}'s: {} of the memories.",
+                                     quoted_user(from_user), others));
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<ImportFile> read_import_file(std::string_view bytes, std::string_view from_user) {
+  const auto parts = read_json_file(bytes);
+  if (!parts) return fail(parts.error());
+  Collector collector;
+  for (const JsonPart& part : *parts) {
+    if (auto added = collector.add(part); !added) return fail(added.error());
+  }
+  ImportFile file = collector.take();
+  if (auto kept = keep_one_user(file, from_user); !kept) return fail(kept.error());
+  return file;
+}
+
+}  // namespace seamline::upkeep

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/json.h"
+#include "upkeep/import_file.h"
+
+// What one object of a file says, in each format.
+namespace seamline::upkeep {
+
+struct ImportRecord {
+  ImportFormat format = ImportFormat::seamline;
+  std::vector<ImportItem> items;  // Without their lines.
+  bool has_metadata = false;      // Which isn't imported.
+};
+
+Result<ImportRecord> read_record(json::Value record);
+
+}  // namespace seamline::upkeep

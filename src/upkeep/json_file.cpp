@@ -1,0 +1,78 @@
+#include "upkeep/json_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/text_file.h"
+#include "upkeep/json_mistake.h"
+
+namespace seamline::upkeep {
+namespace {
+
+constexpr json::Limits kLimits{.depth = 128, .values = 5'000'000};
+constexpr std::size_t kMaxParts = 200'000;
+
+// In JSON Lines the first line is a whole object, and more follows.
+bool is_json_lines(std::string_view file) {
+  const std::string_view content = text::trim(file);
+  const std::size_t end = content.find('\n');
+  return end != std::string_view::npos && content.starts_with('{') &&
+         json::Document::parse(content.substr(0, end), kLimits);
+}
+
+Result<std::vector<JsonPart>> read_lines(std::string_view rest) {
+  std::vector<JsonPart> parts;
+  for (std::size_t number = 1; !rest.empty(); ++number) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    if (text::trim(line).empty()) continue;
+    if (parts.size() == kMaxParts) {
+      return fail(ErrorKind::too_large,
+                  fmt::format("the file has more than {} lines; split it", kMaxParts));
+    }
+    auto document = json::Document::parse(line, kLimits);
+    if (!document) return at_line(number, document.error());
+    parts.emplace_back(std::move(*document), number);
+  }
+  return parts;
+}
+
+}  // namespace
+
+JsonPart::JsonPart(json::Document document, std::size_t first_line)
+    : document_(std::move(document)), first_line_(first_line) {
+  const std::string_view source = document_.source();
+  for (std::size_t at = 0; (at = source.find('\n', at)) != std::string_view::npos; ++at) {
+    breaks_.push_back(at);
+  }
+}
+
+std::size_t JsonPart::line_of(json::Value value) const {
+  const auto offset = static_cast<std::size_t>(value.raw().data() - document_.source().data());
+  return first_line_ +
+         static_cast<std::size_t>(std::ranges::lower_bound(breaks_, offset) - breaks_.begin());
+}
+
+Result<std::vector<JsonPart>> read_json_file(std::string_view bytes) {
+  const auto content = text::decode_file(bytes, "the file");
+  if (!content) return fail(content.error());
+  if (text::trim(*content).empty()) return fail(ErrorKind::invalid, "the file is empty");
+  if (is_json_lines(*content)) return read_lines(*content);
+
+  auto document = json::Document::parse(*content, kLimits);
+  if (document) return std::vector{JsonPart(std::move(*document), 1)};
+  const auto mistake = find_json_mistake(*content, kLimits.depth);
+  if (!mistake) return fail(document.error());
+  const std::string_view before =
+      std::string_view(*content).substr(0, std::min(*mistake, content->find_last_not_of(" \t\n")));
+  return at_line(1 + static_cast<std::size_t>(std::ranges::count(before, '\n')), document.error());
+}
+
+tl::unexpected<Error> at_line(std::size_t line, Error error) {
+  error.message = fmt::format("line {}: {}", line, error.message);
+  return fail(std::move(error));
+}
+
+}  // namespace seamline::upkeep

@@ -1,0 +1,98 @@
+#include "upkeep/queries.h"
+
+#include <fmt/core.h>
+
+#include "store/schema.h"
+
+namespace seamline::upkeep::queries {
+
+using store::Row;
+
+std::map<std::string, std::size_t> remove_rows_of(store::Transaction& transaction,
+                                                  const Owner& owner) {
+  std::map<std::string, std::size_t> removed;
+  for (const store::Table& table : store::tables()) {
+    if (!table.has("owner") || table.name == "audit_log") continue;
+    const std::size_t rows =
+        transaction.execute(fmt::format("DELETE FROM {} WHERE owner = $1", table.name), {owner});
+    if (rows > 0) removed[table.name] = rows;
+  }
+  return removed;
+}
+
+std::vector<Owner> owners(store::Reader& reader) {
+  std::vector<Owner> owners;
+  reader.query(
+      "SELECT owner FROM memory_counts UNION SELECT owner FROM conversations "
+      "UNION SELECT owner FROM tokens UNION SELECT owner FROM approvals",
+      {}, [&](const Row& row) { owners.emplace_back(row.bytes(0)); });
+  return owners;
+}
+
+std::vector<MemoryId> some_memories(store::Reader& reader, const Owner& owner) {
+  std::vector<MemoryId> ids;
+  reader.query("SELECT id FROM memories WHERE owner = $1 ORDER BY position DESC LIMIT 10", {owner},
+               [&](const Row& row) { ids.emplace_back(row.bytes(0)); });
+  return ids;
+}
+
+std::vector<IdleConversation> idle_conversations(store::Reader& reader, Time cutoff,
+                                                 std::int64_t after, std::size_t limit) {
+  std::vector<IdleConversation> idle;
+  reader.query(
+      "SELECT c.position, c.id, c.owner FROM conversations c WHERE c.position > $1 AND "
+      "(SELECT t.at FROM turns t WHERE t.conversation = c.id ORDER BY t.seq DESC LIMIT 1) < $2 "
+      "ORDER BY c.position LIMIT $3",
+      {after, cutoff, limit}, [&](const Row& row) {
+        idle.push_back({row.integer(0), ConversationId(row.bytes(1)), Owner(row.bytes(2))});
+      });
+  return idle;
+}
+
+void remove_conversations(store::Transaction& transaction, const Owner& owner,
+                          const std::vector<ConversationId>& ids) {
+  if (ids.empty()) return;
+  // One statement for them all, since marks have no index by conversation.
+  std::vector<store::Parameter> parameters{owner};
+  std::string list;
+  for (const ConversationId& id : ids) {
+    parameters.emplace_back(id);
+    list += fmt::format("{}${}", list.empty() ? "" : ", ", parameters.size());
+  }
+  for (const store::Table& table : store::tables()) {
+    const bool is_header = table.name == "conversations";
+    if (!is_header && !table.has("conversation")) continue;
+    transaction.enqueue(fmt::format("DELETE FROM {} WHERE owner = $1 AND {} IN ({})", table.name,
+                                    is_header ? "id" : "conversation", list),
+                        parameters);
+  }
+}
+
+bool remove_token(store::Transaction& transaction, const Owner& owner, const TokenId& id) {
+  return transaction.execute("DELETE FROM tokens WHERE owner = $1 AND id = $2", {owner, id}) == 1;
+}
+
+bool begin_job(store::Transaction& transaction, std::string_view name, Time now, Time cutoff) {
+  // A start in the future is a clock's mistake, and mustn't hold the job off.
+  return transaction.execute(
+             "INSERT INTO job_runs (name, started_at) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE "
+             "SET started_at = $2 WHERE job_runs.started_at <= $3 OR job_runs.started_at > $4",
+             {name, now, cutoff, now + (now - cutoff)}) == 1;
+}
+
+void save(store::Transaction& transaction, const VerificationRow& row) {
+  transaction.enqueue(
+      "INSERT INTO last_verification (id, report, anchor) VALUES (1, $1, $2) "
+      "ON CONFLICT (id) DO UPDATE SET report = $1, anchor = $2",
+      {store::Blob{row.report}, row.anchor});
+}
+
+std::optional<VerificationRow> last_verification(store::Reader& reader) {
+  std::optional<VerificationRow> found;
+  reader.query("SELECT report, anchor FROM last_verification", {}, [&](const Row& row) {
+    found = {std::string(row.bytes(0)), std::string(row.bytes(1))};
+  });
+  return found;
+}
+
+}  // namespace seamline::upkeep::queries

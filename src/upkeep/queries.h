@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "store/database.h"
+
+namespace seamline::upkeep::queries {
+
+// From every table that has an owner, apart from the audit log. Returns how many rows each lost.
+std::map<std::string, std::size_t> remove_rows_of(store::Transaction& transaction,
+                                                  const Owner& owner);
+std::vector<Owner> owners(store::Reader& reader);
+// Some of the owner's memories, by which to learn their name.
+std::vector<MemoryId> some_memories(store::Reader& reader, const Owner& owner);
+
+struct IdleConversation {
+  std::int64_t position = 0;
+  ConversationId id;
+  Owner owner;
+};
+// Those after a position whose last turn was before `cutoff`.
+std::vector<IdleConversation> idle_conversations(store::Reader& reader, Time cutoff,
+                                                 std::int64_t after, std::size_t limit);
+// With their rows in every table that has a conversation.
+void remove_conversations(store::Transaction& transaction, const Owner& owner,
+                          const std::vector<ConversationId>& ids);
+bool remove_token(store::Transaction& transaction, const Owner& owner, const TokenId& id);
+
+// Notes that the job begins, unless it has since `cutoff`.
+bool begin_job(store::Transaction& transaction, std::string_view name, Time now, Time cutoff);
+
+struct VerificationRow {
+  std::string report;
+  std::string anchor;
+};
+void save(store::Transaction& transaction, const VerificationRow& row);
+std::optional<VerificationRow> last_verification(store::Reader& reader);
+
+}  // namespace seamline::upkeep::queries

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "guard/core.h"
+
+namespace seamline::upkeep {
+
+struct StatsQuery {
+  std::optional<UserName> user;  // Without one, everyone's.
+  int days = 30;                 // Counting today, in UTC.
+  // A writer picks its namespace's name, so that is text unless policy lists it.
+  bool without_text = false;
+};
+
+// What became of conversations' writes and calls, as docs/upkeep.md describes it. Takes time linear
+// in the audit entries of the period.
+json::Object gather_stats(guard::Core& core, const StatsQuery& query);
+
+}  // namespace seamline::upkeep

@@ -1,0 +1,76 @@
+#include "upkeep/verification.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "audit/alerts.h"
+#include "base/fields.h"
+#include "upkeep/queries.h"
+
+namespace seamline::upkeep {
+namespace {
+
+Verification summarise(Time now, audit::Report report) {
+  const std::size_t count = report.problems.size();
+  report.problems.resize(std::min(count, kProblemsKept));
+  return {now, std::move(report), count};
+}
+
+queries::VerificationRow seal(const Keyring& keys, const Verification& verification) {
+  const audit::Report& report = verification.report;
+  FieldWriter fields;
+  fields.add(verification.checked_at, verification.problem_count, report.entries, report.rows,
+             report.checkpoints);
+  for (const std::string& problem : report.problems) fields.add(problem);
+  return {fields.bytes(), keys.sign(pack("verification", fields.bytes()))};
+}
+
+std::optional<Verification> load(const Keyring& keys, store::Reader& reader) {
+  const auto row = queries::last_verification(reader);
+  if (!row || !keys.verify(pack("verification", row->report), row->anchor)) return std::nullopt;
+  Verification verification;
+  audit::Report& report = verification.report;
+  FieldReader fields(row->report);
+  fields.read(verification.checked_at, verification.problem_count, report.entries, report.rows,
+              report.checkpoints);
+  while (!fields.done()) report.problems.emplace_back(fields.next());
+  return verification;
+}
+
+audit::Alert alert_for(const Verification& verification) {
+  return {.kind = audit::AlertKind::broken_anchor,
+          .summary = fmt::format("the store is not intact: {}; `seamline verify` lists all",
+                                 verification.report.problems.front()),
+          .details = json::Object().set("problem_count", verification.problem_count).str()};
+}
+
+}  // namespace
+
+Verification verify_store(guard::Core& core) {
+  store::Store& store = core.store();
+  Verification found = summarise(store.now(), core.verify());
+  store.database().write([&](store::Transaction& transaction) {
+    transaction.lock(store.codec().owner_of({}));
+    const auto last = load(store.keys(), transaction);
+    const bool is_known = last && last->problem_count == found.problem_count &&
+                          last->report.problems == found.report.problems;
+    if (found.problem_count > 0 && !is_known) {
+      audit::Alerts(store, core.log()).raise(transaction, alert_for(found));
+    }
+    queries::save(transaction, seal(store.keys(), found));
+  });
+  return found;
+}
+
+Verification last_verification(guard::Core& core) {
+  auto last = core.store().database().read(
+      [&](store::Reader& reader) { return load(core.store().keys(), reader); });
+  return last ? std::move(*last) : verify_store(core);
+}
+
+Verification verify_chain(guard::Core& core, const UserName& user) {
+  return summarise(core.store().now(), audit::Verifier::run_for(core.store(), core.log(), user));
+}
+
+}  // namespace seamline::upkeep

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "guard/core.h"
+
+namespace seamline::upkeep {
+
+struct Verification {
+  Time checked_at;
+  audit::Report report;  // With the first kProblemsKept problems.
+  std::size_t problem_count = 0;
+};
+
+inline constexpr std::size_t kProblemsKept = 100;
+
+// Checks the whole store and keeps the result. Problems that are news raise an alert.
+Verification verify_store(guard::Core& core);
+// What verify_store last found, on any node. It is run if it never was.
+Verification last_verification(guard::Core& core);
+// Checks the user's audit chain now.
+Verification verify_chain(guard::Core& core, const UserName& user);
+
+}  // namespace seamline::upkeep
