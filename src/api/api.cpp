@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
+#include "api/error_types.h"
 #include "api/route.h"
 #include "base/text.h"
 
@@ -14,12 +14,6 @@ namespace {
 
 constexpr std::string_view kRoot = "api/v1";
 constexpr int kMethodNotAllowed = 405;
-
-// In the order of ErrorKind.
-constexpr auto kErrorTypes = std::to_array<std::string_view>(
-    {"invalid", "too_large", "unauthenticated", "forbidden", "not_found", "conflict", "over_quota",
-     "upstream_failed", "upstream_timeout", "internal"});
-static_assert(kErrorTypes.size() == static_cast<std::size_t>(ErrorKind::internal) + 1);
 
 // If the path is the route's: its variable, or an empty text.
 std::optional<std::string> match(const Route& route, const std::vector<std::string>& segments) {
@@ -53,7 +47,7 @@ net::Response respond_with(Download file) {
 
 Result<net::Response> run(const Route& route, Call call, const net::Target& target,
                           std::string_view body) {
-  if (std::ranges::find(route.roles, call.principal.role) == route.roles.end()) {
+  if (!route.roles.empty() && std::ranges::count(route.roles, call.principal.role) == 0) {
     std::vector<std::string_view> roles;
     for (const access::Role role : route.roles) roles.push_back(name_of(role));
     return fail(ErrorKind::forbidden,
@@ -97,6 +91,10 @@ Result<access::Principal> authenticate(guard::Core& core, const net::Request& re
 }  // namespace
 
 net::Response handle(guard::Core& core, const net::Request& request) {
+  const bool is_public = std::ranges::any_of(route_table(), [&](const Route& route) {
+    return route.roles.empty() && request.path() == fmt::format("/{}{}", kRoot, route.path);
+  });
+  if (is_public) return handle_as(core, {}, request);
   const auto principal = authenticate(core, request);
   return principal ? handle_as(core, *principal, request) : error_response(principal.error());
 }

@@ -1,50 +1,147 @@
 #include "api/page.h"
 #include "api/route.h"
-#include "base/text.h"
+#include "upkeep/exports.h"
+#include "upkeep/verification.h"
 
 namespace seamline::api {
 namespace {
 
-json::Object to_json(const audit::Record& record) {
-  const audit::Entry& entry = record.entry;
-  // The columns of an edited row can hold any bytes, and the answer must stay JSON.
-  return json::Object()
-      .set("position", entry.position)
-      .set("seq", entry.seq)
-      .set("changed_at", entry.at)
-      .set_or_null("user", record.user)
-      .set("action", text::printable(entry.action))
-      .set_or_null("subject", text::printable(entry.subject))
-      .set("outcome", text::printable(entry.outcome))
-      .set_or_null("changed_by", record.changed_by)
-      .set_or_null("reason", record.reason)
-      .set("intact", record.intact)
-      .set("details", record.intact ? json::Raw{record.details} : json::kNull);
+using access::Role;
+using S = Schema;
+
+constexpr std::string_view kAuditCsv = "text/csv";
+constexpr std::string_view kAuditLines = "application/jsonl";
+
+Result<audit::Query> audit_query_of(const Call& call) {
+  const Arguments& arguments = call.arguments;
+  return call.user_if_any().map([&](const std::optional<UserName>& user) {
+    return audit::Query{.user = user,
+                        .subject = arguments.text("subject"),
+                        .action = arguments.text("action"),
+                        .outcome = arguments.text("outcome"),
+                        .text = arguments.text("q"),
+                        .since = arguments.time("since"),
+                        .until = arguments.time("until")};
+  });
 }
 
 Result<json::Object> list_events(const Call& call) {
-  const auto user = call.user_if_any();
-  if (!user) return fail(user.error());
+  auto query = audit_query_of(call);
+  if (!query) return fail(query.error());
   const Page page(call.arguments);
-  const audit::Query query{.user = *user,
-                           .subject = call.arguments.text("subject"),
-                           .before = page.before(),
-                           .limit = page.items_to_fetch()};
+  query->before = page.before();
+  query->limit = page.items_to_fetch();
   const auto records = call.core.store().database().read(
-      [&](store::Reader& reader) { return call.core.log().list(reader, query); });
+      [&](store::Reader& reader) { return call.core.log().list(reader, *query); });
   return page.answer(
       "events", records, [](const audit::Record& record) { return record.entry.position; },
-      to_json);
+      [](const audit::Record& record) { return upkeep::to_json(record); });
+}
+
+Result<Download> export_events(const Call& call) {
+  const auto query = audit_query_of(call);
+  if (!query) return fail(query.error());
+  using upkeep::AuditFormat;
+  const auto format = call.arguments.choice<AuditFormat>("format").value_or(AuditFormat::csv);
+  return upkeep::export_audit(call.core, *query, format).map([&](std::string content) {
+    return Download{format == AuditFormat::csv ? kAuditCsv : kAuditLines,
+                    "seamline-audit." + std::string(name_of(format)), std::move(content)};
+  });
+}
+
+json::Object verification_json(const upkeep::Verification& verification, Role role) {
+  const audit::Report& report = verification.report;
+  json::Array problems;
+  for (const std::string& problem : report.problems) problems.add(problem);
+  return json::Object()
+      .set("scope", role == Role::user ? "user" : "store")
+      .set("intact", verification.problem_count == 0)
+      .set("checked_at", verification.checked_at)
+      .set("events", report.entries)
+      .set("rows", report.rows)
+      .set("checkpoints", report.checkpoints)
+      .set("problem_count", verification.problem_count)
+      .set("problems", role == Role::operator_ ? json::Array() : problems);
+}
+
+Result<json::Object> show_verification(const Call& call) {
+  const access::Principal& asker = call.principal;
+  return verification_json(asker.role == Role::user ? upkeep::verify_chain(call.core, asker.user)
+                                                    : upkeep::last_verification(call.core),
+                           asker.role);
+}
+
+Result<json::Object> verify_now(const Call& call) {
+  return verification_json(upkeep::verify_store(call.core), call.principal.role);
+}
+
+std::vector<Field> audit_filters() {
+  return {
+      user_field(),
+      {.name = "subject", .description = "The id of a memory, an approval, a conversation…"},
+      {.name = "action", .description = "Such as `memory.write`, or `memory.` for all such."},
+      {"outcome"},
+      {.name = "q", .description = "Words that must all occur, in any case."},
+      {"since", Field::Type::time},
+      {.name = "until", .type = Field::Type::time, .description = "The first moment left out."}};
 }
 
 }  // namespace
 
 Routes audit_routes() {
-  return {{.method = "GET",
-           .path = "/audit",
-           .roles = {access::Role::user, access::Role::admin},
-           .query = Page::fields({user_field(), {"subject"}}),
-           .handler = list_events}};
+  const S maybe_text = S::text().or_null();
+  const S event = S::object({{"position", S::integer()},
+                             {"seq", S::integer()},
+                             {"changed_at", S::time()},
+                             {"user", maybe_text},
+                             {"action", S::text()},
+                             {"subject", maybe_text},
+                             {"outcome", S::text()},
+                             {"changed_by", maybe_text},
+                             {"reason", maybe_text},
+                             {"intact", S::boolean()},
+                             {"erased", S::boolean()},
+                             {"details", S::map(S::any()).or_null()}})
+                      .named("Event");
+  const S verification = S::object({{"scope", S::choice({"user", "store"})},
+                                    {"intact", S::boolean()},
+                                    {"checked_at", S::time()},
+                                    {"events", S::integer()},
+                                    {"rows", S::integer()},
+                                    {"checkpoints", S::integer()},
+                                    {"problem_count", S::integer()},
+                                    {"problems", S::list(S::text())}})
+                             .named("Verification");
+  std::vector<Field> export_query = audit_filters();
+  export_query.push_back(choice_of<upkeep::AuditFormat>("format"));
+  return {
+      {.method = "GET",
+       .path = "/audit",
+       .summary = "Search the audit log, newest first.",
+       .roles = {Role::user, Role::admin},
+       .query = Page::fields(audit_filters()),
+       .answer = S::page("events", event),
+       .handler = list_events},
+      {.method = "GET",
+       .path = "/audit/export",
+       .summary = "Export the audit log, oldest first, as CSV (the default) or JSON Lines.",
+       .roles = {Role::user, Role::admin},
+       .query = export_query,
+       .media_types = {kAuditCsv, kAuditLines},
+       .download = export_events},
+      {.method = "GET",
+       .path = "/verification",
+       .summary = "Check a user's own chain, or show others the last check of the whole store.",
+       .roles = {Role::user, Role::operator_, Role::admin},
+       .answer = verification,
+       .handler = show_verification},
+      {.method = "POST",
+       .path = "/verification",
+       .summary = "Check the whole store now.",
+       .roles = {Role::operator_, Role::admin},
+       .answer = verification,
+       .handler = verify_now},
+  };
 }
 
 }  // namespace seamline::api

@@ -16,7 +16,11 @@ Routes identity_routes() {
   using enum access::Role;
   return {{.method = "GET",
            .path = "/me",
+           .summary = "Show whom the token stands for.",
            .roles = {user, reviewer, operator_, admin, agent, guest},
+           .answer = Schema::object({{"role", Schema::choice<access::Role>()},
+                                     {"user", Schema::text().or_null()},
+                                     {"token_id", Schema::text().or_null()}}),
            .handler = show_principal}};
 }
 

@@ -1,6 +1,7 @@
 """The REST API over HTTP: tokens, errors, limits and the audit log."""
 
 import json
+from datetime import datetime, timedelta
 
 from support.memory import Client
 
@@ -84,3 +85,22 @@ def test_the_audit_log_tells_who_changed_what_and_why(seamline):
     assert agent.send("GET", "/audit").status == 403
     printed = seamline.cli("audit", "--user", "ann", "--subject", memory, "--json").stdout
     assert json.loads(printed)["events"] == events
+
+
+def test_a_backend_issues_short_lived_tokens_for_its_users(seamline):
+    backend = Client(seamline, "admin", None)
+    issued = backend.send("POST", "/tokens", {"user": "ann"}).json()
+    lifetime = datetime.fromisoformat(issued["expires_at"]) - datetime.fromisoformat(
+        issued["created_at"]
+    )
+    assert lifetime == timedelta(minutes=15)
+    me = seamline.api(issued["token"], "GET", "/me").json()
+    assert (me["role"], me["user"]) == ("user", "ann")
+    assert issued["token"] not in backend.send("GET", "/tokens").text
+
+    for too_much in ({"role": "admin"}, {"expires_in_seconds": 86_401}):
+        assert backend.send("POST", "/tokens", {"user": "ann"} | too_much).status == 400
+    for token in (issued["token"], seamline.token("agent")):
+        assert seamline.api(token, "POST", "/tokens", {"user": "ann"}).status == 403
+    backend.send("DELETE", f"/tokens/{issued['id']}")
+    assert seamline.api(issued["token"], "GET", "/me").status == 401

@@ -1,0 +1,102 @@
+#include "api/route.h"
+#include "upkeep/exports.h"
+#include "upkeep/import.h"
+
+namespace seamline::api {
+namespace {
+
+using access::Role;
+using upkeep::MemoryFormat;
+using S = Schema;
+
+constexpr std::string_view kMemoryJson = "application/json";
+constexpr std::string_view kMemoryLines = "application/jsonl";
+
+Result<Download> export_file(const Call& call) {
+  const auto user = call.user();
+  if (!user) return fail(user.error());
+  const auto format = call.arguments.choice<MemoryFormat>("format").value_or(MemoryFormat::json);
+  return upkeep::export_memories(call.core, *user, format, call.arguments.text("snapshot"))
+      .map([&](std::string content) {
+        return Download{format == MemoryFormat::json ? kMemoryJson : kMemoryLines,
+                        "seamline-memories." + std::string(name_of(format)), std::move(content)};
+      });
+}
+
+Result<json::Object> import_file(const Call& call) {
+  const Arguments& arguments = call.arguments;
+  const auto user = call.user();
+  if (!user) return fail(user.error());
+  const auto file = upkeep::read_import_file(call.file, arguments.text("from_user"));
+  if (!file) return fail(file.error());
+  const upkeep::ImportRequest request{
+      .by = call.principal,
+      .user = *user,
+      .mode = arguments.choice<upkeep::ImportMode>("mode").value_or(upkeep::ImportMode::merge),
+      .apply = arguments.boolean("apply").value_or(false),
+      .confirm = arguments.boolean("confirm").value_or(false),
+      .reason = arguments.text("reason"),
+      .preview_id = arguments.text("preview_id")};
+  return upkeep::import_memories(call.core, request, *file).map([](const auto& report) {
+    return upkeep::to_json(report);
+  });
+}
+
+S import_schema() {
+  S::Members counts;
+  for (const std::string_view name : names_of(upkeep::ImportEffect{})) {
+    counts.emplace_back(name, S::integer());
+  }
+  const S change = S::object({{"line", S::integer().or_null()},
+                              {"effect", S::choice<upkeep::ImportEffect>()},
+                              {"memory_id", S::text().or_null()},
+                              {"namespace", S::text()},
+                              {"key", S::text().or_null()},
+                              {"old_value", S::any()},
+                              {"new_value", S::any()},
+                              {"note", S::text().or_null()}});
+  return S::object({{"status", S::choice<upkeep::ImportStatus>()},
+                    {"format", S::choice<upkeep::ImportFormat>()},
+                    {"preview_id", S::text()},
+                    {"snapshot_id", S::text().or_null()},
+                    {"counts", S::object(counts)},
+                    {"notes", S::list(S::text())},
+                    {"changes", S::list(change)}})
+      .named("ImportReport");
+}
+
+}  // namespace
+
+Routes memory_file_routes() {
+  const std::vector people{Role::user, Role::admin};
+  return {
+      {.method = "GET",
+       .path = "/memory-export",
+       .summary = "Export a user's active memories as JSON (the default) or JSON Lines.",
+       .roles = people,
+       .query = {user_field(),
+                 choice_of<MemoryFormat>("format"),
+                 {.name = "snapshot", .description = "A snapshot's id or time, in place of now."}},
+       .media_types = {kMemoryJson, kMemoryLines},
+       .download = export_file},
+      {.method = "POST",
+       .path = "/memory-import",
+       .summary = "Preview or apply, all or nothing, a file from Seamline, mem0 or the "
+                  "reference MCP memory server.",
+       .roles = people,
+       .query = {user_field(),
+                 {.name = "apply", .type = Field::Type::boolean, .description = "Else a preview."},
+                 choice_of<upkeep::ImportMode>("mode"),
+                 {.name = "confirm",
+                  .type = Field::Type::boolean,
+                  .description = "Store what is written as confirmed."},
+                 {.name = "preview_id", .description = "Apply only what this preview showed."},
+                 {.name = "from_user", .description = "Take only this user's from the file."},
+                 {"reason"}},
+       .takes_file = true,
+       .answer = import_schema(),
+       .handler = import_file},
+  };
+}
+
+}  // namespace seamline::api
