@@ -49,6 +49,8 @@ def ids(seamline, provider, admin):
     found["tokens"] = admin.send("POST", "/tokens", {"user": "ann"}).json()["id"]
     for name in ("alerts", "grants", "conversations"):
         found[name] = ann.get(f"/{name}")[name][0]["id"]
+    revocation = {"source": found["grants"], "reason": "planted"}
+    found["revocations"] = ann.send("POST", "/revocations", revocation).json()["id"]
     return found
 
 
@@ -66,13 +68,14 @@ def test_what_can_be_read_fits_the_document(admin, ids):
     document = admin.get("/openapi.json")
     schema = schemathesis.openapi.from_dict(document)
     schema.validate()
+    query = {"user": "ann", "source": ids["approvals"]}
     for method, path in operations(document):
         if method != "GET":
             continue
         operation = schema[path][method]
         case = operation.Case(
             path_parameters={"id": ids[path.split("/")[1]]} if "{" in path else {},
-            query={"user": "ann"} if "user" in operation.query else {},
+            query={name: value for name, value in query.items() if name in operation.query},
             headers={"Authorization": f"Bearer {admin.token}"},
         )
         response = case.call(base_url=f"{admin.seamline.url}/api/v1")
