@@ -10,7 +10,7 @@ import { FormDialog, openDialog } from "../ui/Dialog";
 import { Page } from "../ui/Page";
 import { Empty, Listed, Loaded } from "../ui/states";
 import { toast, toastError } from "../ui/toast";
-import { Item } from "./Item";
+import { Item, ListedItem } from "./Item";
 import type { Approval } from "./model";
 
 const t = words({
@@ -117,7 +117,7 @@ function Queue() {
       </div>
       <Listed from={list} empty={<Empty icon={Inbox} title={t.none} text={t.noneText} />}>
         {(approvals) =>
-          approvals.map((one) => <Item key={one.id} approval={one} selector={selector(one.id)} />)
+          approvals.map((one) => <ListedItem key={one.id} approval={one} selector={selector(one.id)} />)
         }
       </Listed>
       {ids.length > 0 && (

@@ -1,6 +1,7 @@
 import { Brain, Check, Hand, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { change } from "../lib/api";
+import { useResource } from "../lib/resource";
 import { useViewer } from "../lib/viewer";
 import { words } from "../lib/words";
 import { GrantedValue } from "../memories/Grants";
@@ -96,10 +97,10 @@ function DecisionDialog({ approval, decision }: { approval: Approval; decision: 
       {call && <Arguments of={call.arguments} findings={call.findings} />}
       {decision === "approve" && <p class="lead">{call ? t.approveCall : t.approveChange}</p>}
       {decision === "always" && <p class="lead">{t.alwaysText}</p>}
-      {decision === "always" &&
-        call?.grantable?.map((granted) => (
+      {decision === "always" && approval.kind === "call" &&
+        approval.grantable?.map((granted) => (
           <div class="quote">
-            <GrantedValue tool={call.tool} {...granted} />
+            <GrantedValue tool={approval.details.tool} {...granted} />
           </div>
         ))}
     </FormDialog>
@@ -120,7 +121,7 @@ function Choices({ approval }: { approval: Approval }) {
       <Button icon={Check} onClick={asks("approve")}>
         {t.approve}
       </Button>
-      {approval.kind === "call" && Boolean(approval.details.grantable?.length) && (
+      {approval.kind === "call" && Boolean(approval.grantable?.length) && (
         <Button kind="quiet" onClick={asks("always")}>
           {t.always}
         </Button>
@@ -144,7 +145,18 @@ function Outcome({ approval }: { approval: Approval }) {
   );
 }
 
-export function Item({ approval, selector }: { approval: Approval; selector?: ComponentChildren }) {
+interface ItemProps {
+  approval: Approval;
+  selector?: ComponentChildren;
+}
+
+/** For an item of a list, which comes without its evidence. */
+export function ListedItem({ approval, selector }: ItemProps) {
+  const { data } = useResource<Approval>(approval.kind === "call" ? `/approvals/${approval.id}` : null);
+  return <Item approval={{ ...data, ...approval }} selector={selector} />;
+}
+
+export function Item({ approval, selector }: ItemProps) {
   const isCall = approval.kind === "call";
   const isPending = approval.status === "pending";
   const memory = !isCall && approval.details.old_value != null && approval.details.memory_id;

@@ -1,6 +1,5 @@
 import { ArrowRight, ScanEye, TriangleAlert } from "lucide-preact";
 import { isDisguised } from "../lib/characters";
-import { useResource } from "../lib/resource";
 import { linkToTurn } from "../lib/route";
 import { seesText, useViewer } from "../lib/viewer";
 import { named, words } from "../lib/words";
@@ -86,9 +85,7 @@ function Passage({
 
 export function CallDetails({ approval }: { approval: HeldCall }) {
   const { arguments: given, findings, tool } = approval.details;
-  const fetched = useResource<HeldCall>(approval.evidence ? null : `/approvals/${approval.id}`);
-  const evidence = approval.evidence ?? fetched.data?.evidence;
-  const reasons = findings.map((finding, index) => ({ ...finding, ...evidence?.[index] }));
+  const reasons = findings.map((finding, index) => ({ ...finding, ...approval.evidence?.[index] }));
   // Several rules may point at one passage, which is then shown once.
   const passages = reasons.filter(
     (one, index) =>

@@ -38,10 +38,10 @@ export interface HeldCall extends Question {
     tool: string;
     arguments: unknown;
     findings: Finding[];
-    grantable?: { argument: string; value: string }[];
   };
-  /** Only when it is fetched by its id. */
+  /** These two come only when it is fetched by its id. */
   evidence?: Evidence[];
+  grantable?: { argument: string; value: string }[];
 }
 
 export interface HeldChange extends Question {

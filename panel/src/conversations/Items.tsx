@@ -40,7 +40,7 @@ const links = words({
 const actions = words({
   withhold: ["Hide from the model", "对模型隐藏"],
   roll_back: ["Roll back", "回滚"],
-  delete: ["Delete", "删除"],
+  quarantine: ["Quarantine", "隔离"],
   withdraw: ["Withdraw", "收回"],
   reject: ["Reject", "拒绝"],
   none: ["No change", "不改动"],

@@ -128,10 +128,8 @@ interface RowProps {
 }
 
 export function MessageRow({ conversation, message, joined, ...props }: RowProps) {
-  const { id, parts, calls, anchor } = message;
+  const { id, origin, parts, calls, anchor } = message;
   const own = parts.filter(({ kind }) => kind !== "note");
-  const origin =
-    (own.find(({ origin }) => origin === message.role) ?? own[0])?.origin ?? message.role;
   const { tone, icon: Icon, name } = readOrigin(origin);
   const isUntrusted =
     message.role !== "assistant" &&

@@ -30,7 +30,7 @@ export interface Call {
   call_id: string;
   tool: string;
   arguments: unknown;
-  outcome: "released" | "approved" | "held" | "would_hold";
+  outcome: "released" | "approved" | "held" | "would_hold" | "unverified";
   approval_id: string | null;
   approval_status: string | null;
   findings: Finding[];
@@ -43,6 +43,7 @@ export interface Message {
   current: boolean;
   at: string;
   role: string;
+  origin: string;
   anchor: string;
   finding: string | null;
   tainted: boolean;

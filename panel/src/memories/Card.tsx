@@ -19,7 +19,7 @@ const t = words({
   edit: ["Edit", "修改"],
   remove: ["Delete", "删除"],
   history: ["History", "历史"],
-  confirm: ["It's true", "确认属实"],
+  confirm: ["Confirm", "确认"],
   confirmed: ["Confirmed.", "已确认。"],
   restore: ["Restore", "恢复"],
   restored: ["Restored.", "已恢复。"],

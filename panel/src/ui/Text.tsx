@@ -1,6 +1,6 @@
-import { diffArrays } from "diff";
 import { useMemo, useState } from "preact/hooks";
 import { codePoints, type Piece, pieces, taggedText } from "../lib/characters";
+import { differences } from "../lib/differences";
 import { fullTime, relativeTime, valueText } from "../lib/format";
 import { words } from "../lib/words";
 
@@ -77,30 +77,22 @@ export function Value({ value, limit }: { value: unknown; limit?: number }) {
   );
 }
 
-// Chinese has no spaces, so each of its characters counts as a word.
-const WORDS = /\p{sc=Han}|\s+|[^\s\p{sc=Han}\p{P}]+|[^]/gu;
-
-function differences(before: string, after: string) {
-  const split = (text: string) => text.match(WORDS) ?? [];
-  const changes = diffArrays(split(before), split(after), { maxEditLength: 1000 }) ?? [
-    { value: [before], removed: true, added: false },
-    { value: [after], removed: false, added: true },
-  ];
-  return changes.map((part) => ({ ...part, text: part.value.join("") }));
-}
-
 /** Word-level differences: both sides in one line, or `only` one of them. */
 export function Diff({ before, after, only }: DiffProps) {
   const [old, next] = [valueText(before), valueText(after)];
   const parts = useMemo(() => differences(old, next), [old, next]);
   return (
-    <span class={typeof after === "string" ? "value" : "value json"}>
-      {parts.map(({ text, added, removed }) => {
-        const shown = <Text>{text}</Text>;
-        if (added) return only !== "before" && <ins>{shown}</ins>;
-        if (removed) return only !== "after" && <del>{shown}</del>;
-        return shown;
-      })}
+    <span class={typeof (after || before) === "string" ? "value" : "value json"}>
+      {parts.map((part) =>
+        part.before === part.after ? (
+          <Text>{part.after}</Text>
+        ) : (
+          <>
+            {part.before && only !== "after" && <del><Text>{part.before}</Text></del>}
+            {part.after && only !== "before" && <ins><Text>{part.after}</Text></ins>}
+          </>
+        ),
+      )}
     </span>
   );
 }

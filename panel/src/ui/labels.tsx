@@ -118,9 +118,11 @@ export const statuses = words({
   released: ["Released", "已放行"],
   revoked: ["Revoked", "已撤销"],
   spent: ["Approved and run", "已批准并执行"],
+  tainted: ["Tainted", "受污染"],
   stale: ["Out of date", "已失效"],
   unchanged: ["Unchanged", "无变化"],
   undone: ["Undone", "已还原"],
+  unverified: ["Unverified", "未经验证"],
   withdrawn: ["Withdrawn", "已收回"],
   would_hold: ["Would be held", "本应拦下"],
 });
@@ -136,6 +138,8 @@ const STATUS_TONES: Record<string, Tone> = {
   released: "good",
   revoked: "danger",
   spent: "good",
+  tainted: "untrusted",
+  unverified: "danger",
   would_hold: "untrusted",
 };
 

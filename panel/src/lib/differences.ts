@@ -1,0 +1,34 @@
+import { diffArrays } from "diff";
+
+/** A stretch of two texts. It is unchanged if both sides are the same. */
+export interface Stretch {
+  before: string;
+  after: string;
+}
+
+// Chinese has no spaces, so each of its characters counts as a word.
+const WORDS = /\p{sc=Han}|\s+|[^\s\p{sc=Han}\p{P}]+|[^]/gu;
+const MOST_EDITS = 1000;
+
+export function differences(before: string, after: string): Stretch[] {
+  const split = (text: string) => text.match(WORDS) ?? [];
+  const parts = diffArrays(split(before), split(after), { maxEditLength: MOST_EDITS });
+  if (!parts) return [{ before, after }];
+
+  const stretches: Stretch[] = [];
+  let open: Stretch | undefined;
+  parts.forEach(({ value, added, removed }, index) => {
+    const text = value.join("");
+    // "11 pm" to "3 am" reads better as one change than as two around a space.
+    const isBridge = open !== undefined && text === " " && index + 1 < parts.length;
+    if (added || removed || isBridge) {
+      if (!open) stretches.push((open = { before: "", after: "" }));
+      if (!added) open.before += text;
+      if (!removed) open.after += text;
+    } else {
+      open = undefined;
+      stretches.push({ before: text, after: text });
+    }
+  });
+  return stretches;
+}
