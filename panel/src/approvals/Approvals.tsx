@@ -117,7 +117,9 @@ function Queue() {
       </div>
       <Listed from={list} empty={<Empty icon={Inbox} title={t.none} text={t.noneText} />}>
         {(approvals) =>
-          approvals.map((one) => <ListedItem key={one.id} approval={one} selector={selector(one.id)} />)
+          approvals.map((one) => (
+            <ListedItem key={one.id} approval={one} selector={selector(one.id)} />
+          ))
         }
       </Listed>
       {ids.length > 0 && (

@@ -1,4 +1,4 @@
-import { Brain, Check, Hand, X } from "lucide-preact";
+import { Brain, Check, CheckCheck, Hand, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { change } from "../lib/api";
 import { useResource } from "../lib/resource";
@@ -20,7 +20,6 @@ const t = words({
   add: ["A conversation wants to add", "有对话想要添加"],
   remove: ["A conversation wants to delete", "有对话想要删除"],
   aMemory: ["a memory", "一条记忆"],
-  expires: ["expires ", "过期时间："],
   approve: ["Approve", "批准"],
   reject: ["Reject", "拒绝"],
   always: ["Always allow", "始终允许"],
@@ -97,7 +96,8 @@ function DecisionDialog({ approval, decision }: { approval: Approval; decision: 
       {call && <Arguments of={call.arguments} findings={call.findings} />}
       {decision === "approve" && <p class="lead">{call ? t.approveCall : t.approveChange}</p>}
       {decision === "always" && <p class="lead">{t.alwaysText}</p>}
-      {decision === "always" && approval.kind === "call" &&
+      {decision === "always" &&
+        approval.kind === "call" &&
         approval.grantable?.map((granted) => (
           <div class="quote">
             <GrantedValue tool={approval.details.tool} {...granted} />
@@ -122,7 +122,7 @@ function Choices({ approval }: { approval: Approval }) {
         {t.approve}
       </Button>
       {approval.kind === "call" && Boolean(approval.grantable?.length) && (
-        <Button kind="quiet" onClick={asks("always")}>
+        <Button kind="quiet" icon={CheckCheck} onClick={asks("always")}>
           {t.always}
         </Button>
       )}
@@ -152,7 +152,9 @@ interface ItemProps {
 
 /** For an item of a list, which comes without its evidence. */
 export function ListedItem({ approval, selector }: ItemProps) {
-  const { data } = useResource<Approval>(approval.kind === "call" ? `/approvals/${approval.id}` : null);
+  const { data } = useResource<Approval>(
+    approval.kind === "call" ? `/approvals/${approval.id}` : null,
+  );
   return <Item approval={{ ...data, ...approval }} selector={selector} />;
 }
 
@@ -172,8 +174,8 @@ export function Item({ approval, selector }: ItemProps) {
           </h2>
           <p class="meta">
             <Time at={approval.created_at} />
-            {isPending && ` · ${t.expires}`}
-            {isPending && <Time at={approval.expires_at} />} <Whose user={approval.user} />
+            {isPending && " · "}
+            {isPending && <Time at={approval.expires_at} isExpiry />} <Whose user={approval.user} />
           </p>
         </div>
         {selector}

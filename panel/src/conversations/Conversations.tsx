@@ -95,7 +95,9 @@ function All() {
                   </h2>
                   <Facts of={one} />
                 </div>
-                <Flags of={one} />
+                <div class="row">
+                  <Flags of={one} />
+                </div>
               </a>
             ))}
           </div>

@@ -21,6 +21,7 @@ const t = words({
   definitions: ["Tool definitions", "工具定义"],
   attachment: ["An attachment", "附件"],
   note: ["Added by Seamline", "由 Seamline 添加"],
+  notice: ["What Seamline added to the answer", "Seamline 附在回答后的提示"],
   copied: ["Copied from another turn", "复制自另一轮"],
   open: ["Open", "打开"],
   trace: ["Trace this turn", "追溯这一轮"],
@@ -31,7 +32,7 @@ const t = words({
 });
 
 const anchors = words({
-  verified: ["Verified", "已验证"],
+  verified: ["Intact", "未被改动"],
   pinned: ["Pinned", "已固定"],
   adopted: ["Adopted", "中途接管"],
   respelled: ["Respelled", "写法有变"],
@@ -137,6 +138,14 @@ export function MessageRow({ conversation, message, joined, ...props }: RowProps
     own.every(({ trust }) => trust === "untrusted");
   const mark = joined?.source === id ? joined.words : undefined;
   const source = { source: id, conversation };
+  const sent = props.asSent && message.sent;
+  const isNotice = (part: Part) =>
+    message.role === "assistant" && part.kind === "text" && part.origin === "system";
+  const notice = parts
+    .filter(isNotice)
+    .map(({ text }) => text)
+    .join("")
+    .trim();
   return (
     <li
       id={id}
@@ -151,21 +160,27 @@ export function MessageRow({ conversation, message, joined, ...props }: RowProps
         <Icon aria-hidden />
       </span>
       <div class="bubble stack tight" data-source={mark !== undefined || undefined}>
-        <header class="row">
-          <b title={origin}>{message.role === "definitions" ? t.definitions : name}</b>
-          {isUntrusted && <Badge tone="untrusted">{t.untrusted}</Badge>}
-          {message.tainted && (
-            <Badge tone="untrusted" icon={Droplet} title={t.taintedWhy}>
-              {t.tainted}
-            </Badge>
-          )}
-          {message.revoked && (
-            <Badge tone="danger" icon={Ban}>
-              {t.revoked}
-            </Badge>
-          )}
-          {!message.current && <Badge>{t.abandoned}</Badge>}
-          <span class="push anchor meta" title={fullTime(message.at)}>
+        <header>
+          <div class="row">
+            <b title={origin}>{message.role === "definitions" ? t.definitions : name}</b>
+            {isUntrusted && <Badge tone="untrusted">{t.untrusted}</Badge>}
+            {message.tainted && (
+              <Badge tone="untrusted" icon={Droplet} title={t.taintedWhy}>
+                {t.tainted}
+              </Badge>
+            )}
+            {message.revoked && (
+              <Badge tone="danger" icon={Ban}>
+                {t.revoked}
+              </Badge>
+            )}
+            {!message.current && <Badge>{t.abandoned}</Badge>}
+          </div>
+          <span
+            class="push anchor meta"
+            data-usual={anchor === "verified" || undefined}
+            title={fullTime(message.at)}
+          >
             <Anchor aria-hidden />
             {named(anchors, anchor)}
           </span>
@@ -190,13 +205,13 @@ export function MessageRow({ conversation, message, joined, ...props }: RowProps
             {named(findings, anchor, message.finding)}
           </Callout>
         )}
-        {props.asSent && message.sent ? (
+        {sent ? (
           <pre>
-            <LongText text={message.sent} mark={mark} limit={2000} />
+            <LongText text={sent} mark={mark} limit={2000} />
           </pre>
         ) : (
           parts
-            .filter((part) => part.text || part.kind === "attachment")
+            .filter((part) => !isNotice(part) && (part.text || part.kind === "attachment"))
             .map((part) => (
               <PartText
                 part={part}
@@ -217,6 +232,12 @@ export function MessageRow({ conversation, message, joined, ...props }: RowProps
             />
           );
         })}
+        {notice && !sent && (
+          <details class="meta notice">
+            <summary>{t.notice}</summary>
+            <Text>{notice}</Text>
+          </details>
+        )}
       </div>
     </li>
   );

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { ask, revision, withQuery } from "./api";
 import { useStore } from "./store";
 
@@ -11,15 +11,21 @@ export interface Resource<T> {
 export function useLoaded<T>(key: string | null, load: () => Promise<T>, step = 0): Resource<T> {
   const [state, setState] = useState<Resource<T> & { key?: string }>({});
   const changes = useStore(revision);
+  // Loads of one key take turns, so that a slow one still arrives while changes keep coming.
+  const queue = useMemo(() => ({ last: Promise.resolve(), isOpen: true }), [key]);
+  useEffect(() => () => void (queue.isOpen = false), [queue]);
   useEffect(() => {
     if (key === null) return;
-    let isWanted = true;
-    load().then(
-      (data) => isWanted && setState({ key, data }),
-      (error: unknown) =>
-        isWanted && setState((old) => ({ ...(old.key === key && old), key, error })),
-    );
-    return () => (isWanted = false);
+    let isOvertaken = false;
+    queue.last = queue.last.then(async () => {
+      if (isOvertaken) return;
+      const result = await load().then(
+        (data) => ({ data, error: undefined }),
+        (error: unknown) => ({ error }),
+      );
+      if (queue.isOpen) setState((old) => ({ ...(old.key === key && old), ...result, key }));
+    });
+    return () => void (isOvertaken = true);
   }, [key, changes, step]);
   return state.key === key ? state : {};
 }

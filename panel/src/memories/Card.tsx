@@ -29,7 +29,6 @@ const t = words({
   review: ["Review", "去查看"],
   from: ["From: ", "来源："],
   conversation: ["see the conversation", "查看对话"],
-  expires: ["expires ", "过期："],
 });
 
 export function Source({ of }: { of: Memory | Version }) {
@@ -125,8 +124,8 @@ export function Card({ memory, isOpen, selector }: CardProps) {
         <Source of={memory} /> · <Time at={memory.updated_at} />
         {isActive && memory.expires_at && (
           <>
-            {` · ${t.expires}`}
-            <Time at={memory.expires_at} />
+            {" · "}
+            <Time at={memory.expires_at} isExpiry />
           </>
         )}
       </p>

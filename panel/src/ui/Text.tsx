@@ -8,6 +8,7 @@ const t = words({
   invisible: ["Invisible character", "不可见字符"],
   hidden: ["hidden: ", "隐藏文字："],
   lookalike: ["Looks like a Latin character, but isn't", "形似拉丁字符，其实不是"],
+  expires: [(when: string) => `expires ${when}`, (when: string) => `${when}过期`],
   showAll: ["Show all", "显示全部"],
 });
 
@@ -88,8 +89,16 @@ export function Diff({ before, after, only }: DiffProps) {
           <Text>{part.after}</Text>
         ) : (
           <>
-            {part.before && only !== "after" && <del><Text>{part.before}</Text></del>}
-            {part.after && only !== "before" && <ins><Text>{part.after}</Text></ins>}
+            {part.before && only !== "after" && (
+              <del>
+                <Text>{part.before}</Text>
+              </del>
+            )}
+            {part.after && only !== "before" && (
+              <ins>
+                <Text>{part.after}</Text>
+              </ins>
+            )}
           </>
         ),
       )}
@@ -103,10 +112,10 @@ interface DiffProps {
   only?: "before" | "after";
 }
 
-export function Time({ at }: { at: string }) {
+export function Time({ at, isExpiry }: { at: string; isExpiry?: boolean }) {
   return (
     <time dateTime={at} title={fullTime(at)}>
-      {relativeTime(at)}
+      {isExpiry ? t.expires(relativeTime(at)) : relativeTime(at)}
     </time>
   );
 }
