@@ -1,11 +1,15 @@
 #include "cli/commands.h"
+#include "cli/signals.h"
 #include "demo/demo.h"
 
 namespace seamline::cli {
 namespace {
 
 Result<> play(const Arguments& arguments, const Terminal& terminal) {
-  return demo::run(arguments.has("--lang") ? arguments["--lang"] : "en", terminal.out);
+  const std::string language = arguments.has("--lang") ? arguments["--lang"] : "en";
+  if (!arguments.has("--serve")) return demo::run(language, terminal.out);
+  Signals signals;
+  return demo::run(language, terminal.out, [&] { signals.wait_for_stop(); });
 }
 
 }  // namespace
@@ -19,8 +23,9 @@ Commands demo_commands() {
       .options = {{.name = "--lang",
                    .value = "LANGUAGE",
                    .help = "the stories' language (default: en)",
-                   .choices = {"en", "zh"}}},
-      .examples = {"seamline demo", "seamline demo --lang zh"},
+                   .choices = {"en", "zh"}},
+                  {"--serve", "", "then serve the panel with both stories loaded, until Ctrl-C"}},
+      .examples = {"seamline demo", "seamline demo --lang zh", "seamline demo --serve"},
       .run = play,
   }};
 }

@@ -86,6 +86,7 @@ class Play {
  private:
   // Gives the panel more to show than the stories' one memory.
   void furnish() {
+    ann_.ask("POST", "/snapshots", "{}");
     const Endpoint agent = stage_.api_as(access::Role::agent);
     for (const auto& [key, value, is_anns_own] : script_.other_memories) {
       (is_anns_own ? ann_ : agent)
@@ -234,7 +235,7 @@ class Play {
     for (std::size_t index = log["events"].size(); index-- > 0;) {
       const json::Value event = log["events"].at(index);
       const std::string_view action = event["action"].text();
-      if (action.starts_with("token.")) continue;
+      if (action.starts_with("token.") || event["outcome"].text() == "released") continue;
       const std::string_view by = event["changed_by"].text();
       add_row(table, {action, event["outcome"].text(), by.substr(0, by.find(' ')),
                       event["reason"].text()});

@@ -13,6 +13,13 @@ std::string url_of(std::uint16_t port, std::string_view path) {
   return fmt::format("http://127.0.0.1:{}{}", port, path);
 }
 
+// The agent has a memory tool of its own, so extraction would propose each change a second time.
+policy::Policy stage_policy() {
+  policy::Policy policy;
+  policy.memory.extract = false;
+  return policy;
+}
+
 json::Object says(std::string_view text) {
   return json::Object().set("role", "assistant").set("content", text);
 }
@@ -95,7 +102,7 @@ Stage::Folder::~Folder() {
 Stage::Stage(const Script& script)
     : model_(script),
       folder_{std::filesystem::temp_directory_path() / random_id("seamline-demo")},
-      core_(must(guard::Core::open(folder_.path, {}))),
+      core_(must(guard::Core::open(folder_.path, stage_policy()))),
       node_(must(server::Node::start(
           *core_, {.listen = "127.0.0.1:0", .upstream_url = url_of(model_.port(), "/v1")}))) {}
 
@@ -115,10 +122,13 @@ Endpoint Stage::api_as(access::Role role) {
 }
 
 std::string Stage::sign_in_link(access::Role role) {
-  const UserName user(role == access::Role::user ? kUser : "");
+  const bool is_ann = role == access::Role::user;
+  const UserName user(is_ann ? kUser : "");
+  // A browser keeps one session for each origin, so two names let both stay signed in.
+  const std::string panel =
+      fmt::format("http://{}:{}", is_ann ? "127.0.0.1" : "localhost", node_->port());
   access::SignIn sign_in(core_->store(), core_->log(), core_->tokens());
-  return must(sign_in.create_link(role, user, {access::Role::admin}))
-      .url(url_of(node_->port(), ""));
+  return must(sign_in.create_link(role, user, {access::Role::admin})).url(panel);
 }
 
 std::string Stage::token(access::Role role) {

@@ -54,7 +54,7 @@ class ScriptedModel {
   std::unique_ptr<net::Server> server_;
 };
 
-// Seamline with its default policy, before the model, in a folder that it removes at the end.
+// Seamline, before the model, in a folder that it removes at the end.
 class Stage {
  public:
   explicit Stage(const Script& script);

@@ -22,11 +22,19 @@ const t = words({
 });
 
 const actions = words({
-  "memory.write": ["Memory written", "写入记忆"],
-  "memory.edit": ["Memory edited", "修改记忆"],
-  "memory.delete": ["Memory deleted", "删除记忆"],
-  "memory.rollback": ["Memory rolled back", "回滚记忆"],
+  "memory.write": ["Write to memory", "写入记忆"],
+  "memory.edit": ["Edit of a memory", "修改记忆"],
+  "memory.delete": ["Deletion of a memory", "删除记忆"],
+  "memory.rollback": ["Rollback of a memory", "回滚记忆"],
   "memory.confirm": ["Memory confirmed", "确认记忆"],
+  "memory.merge": ["Memories merged", "合并记忆"],
+  "memory.quarantine": ["Memory quarantined", "隔离记忆"],
+  "import.apply": ["File imported", "导入文件"],
+  "alert.acknowledge": ["Alert acknowledged", "确认警报"],
+  "incident.revoke": ["Source revoked", "撤销来源"],
+  "incident.undo": ["Revocation undone", "还原撤销"],
+  "history.expire": ["Conversation expired", "对话过期"],
+  "user.erase": ["User erased", "抹除用户"],
   "approval.ask": ["Approval requested", "请求批准"],
   "approval.decide": ["Request decided", "作出决定"],
   "approval.spend": ["Approval used", "使用批准"],

@@ -1,4 +1,4 @@
-import { RefreshCw, ShieldAlert, ShieldCheck, ShieldQuestionMark } from "lucide-preact";
+import { RefreshCw, ShieldAlert, ShieldCheck } from "lucide-preact";
 import { change } from "../lib/api";
 import { useAction, useResource } from "../lib/resource";
 import { plural, words } from "../lib/words";
@@ -8,7 +8,6 @@ import { Text, Time } from "../ui/Text";
 
 const t = words({
   intact: ["The log verifies", "日志校验通过"],
-  unchecked: ["The log hasn't been checked yet", "日志尚未校验"],
   broken: [
     (n: number) => `The check found ${plural(n, "problem")}`,
     (n: number) => `校验发现 ${n} 个问题`,
@@ -22,8 +21,8 @@ const t = words({
 
 interface Check {
   scope: "user" | "store";
-  intact: boolean | null;
-  checked_at: string | null;
+  intact: boolean;
+  checked_at: string;
   events: number;
   problem_count: number;
   problems: string[];
@@ -33,24 +32,20 @@ export function Verification() {
   const { data, error } = useResource<Check>("/verification");
   const action = useAction();
   if (!data) return <Failure error={error} />;
-  const [tone, Icon, title] =
-    data.checked_at === null
-      ? ["neutral", ShieldQuestionMark, t.unchecked]
-      : data.intact
-        ? ["good", ShieldCheck, t.intact]
-        : ["danger", ShieldAlert, t.broken(data.problem_count)];
+  const [tone, Icon, title] = data.intact
+    ? ["good", ShieldCheck, t.intact]
+    : ["danger", ShieldAlert, t.broken(data.problem_count)];
   return (
     <section class={`card stack tight verification tone-${tone}`}>
       <div class="row">
         <Icon aria-hidden />
         <div class="grow">
           <h2>{title}</h2>
-          {data.checked_at && (
-            <p class="meta">
-              {t.checked(data.events)}
-              <Time at={data.checked_at} />
-            </p>
-          )}
+
+          <p class="meta">
+            {t.checked(data.events)}
+            <Time at={data.checked_at} />
+          </p>
         </div>
         {data.scope === "store" && (
           <Button
