@@ -214,6 +214,7 @@ Result<std::unique_ptr<Exchange>> Exchange::open(Core& core, Request request) {
                 "history_tampered");
   }
   state->gate.emplace(core.policy(), state->inbound.scene, core.readings());
+  state->request.messages = std::vector<history::Message>();
   return std::unique_ptr<Exchange>(new Exchange(std::move(state)));
 }
 

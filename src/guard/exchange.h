@@ -49,7 +49,8 @@ struct Outcome {
 // getters and pass_text() never block; the rest throw if the database fails.
 class Exchange {
  public:
-  // Verifies and labels the history. What the request's views point to must outlive the exchange.
+  // Verifies and labels the history, and recalls memories. What the tools' views point to must
+  // outlive the exchange; the messages are read only here.
   static Result<std::unique_ptr<Exchange>> open(Core& core, Request request);
   ~Exchange();
   Exchange(const Exchange&) = delete;

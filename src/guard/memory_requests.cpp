@@ -171,7 +171,11 @@ class Clerk {
     if (!provenance.untrusted_source.empty()) return provenance;
     const Segment* foreign = foreign_segment(turn_, asked.value);
     if (foreign == nullptr) foreign = foreign_segment(turn_, asked.cue);
-    if (foreign != nullptr) {
+    // A passage is recognised only from a dozen words on, and a memory is often shorter.
+    if (const Turn* source = dictated_by(scene.turns, asked.value.of(turn_.text))) {
+      provenance.untrusted_source = fmt::format("untrusted content in turn {}", source->number);
+      if (source != &turn_) provenance.turns.push_back(source->id.str());
+    } else if (foreign != nullptr) {
       provenance.untrusted_source = fmt::format("a passage from {}", foreign->origin.label());
     } else if (turn_.may_be_compaction && scene.tainted) {
       provenance.untrusted_source = "what may be a summary of untrusted content";

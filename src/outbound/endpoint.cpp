@@ -41,7 +41,7 @@ Result<json::Document> Endpoint::post(std::string_view path, json::Object body,
                        .headers = {{"Content-Type", "application/json"}},
                        .body = body.set("model", model_).str()};
   if (!key_.empty()) request.headers.emplace_back("Authorization", "Bearer " + key_);
-  const auto response = client_->fetch(std::move(request));
+  const auto response = client_->fetch(std::move(request), stop);
   if (!response) {
     const ErrorKind kind = response.error().kind;
     return failure(kind, kind == ErrorKind::upstream_timeout ? "timed out" : "can't be reached");
