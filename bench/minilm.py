@@ -3,6 +3,8 @@
 Install minilm-requirements.txt first. The model is downloaded from Hugging Face once.
 """
 
+# mypy: disable-error-code="import-not-found, import-untyped"
+
 import argparse
 import json
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer

@@ -30,7 +30,8 @@ class Writing {
     std::string text = "I";
     while (words-- > 0) {
       text += ' ';
-      for (auto rank = static_cast<int>(std::pow(kVocabulary, share_(random_))); rank > 0; rank /= 25) {
+      for (auto rank = static_cast<int>(std::pow(kVocabulary, share_(random_))); rank > 0;
+           rank /= 25) {
         text += {"bdgkp"[rank % 5], "aiouy"[rank / 5 % 5]};
       }
       text += 'n';
@@ -72,19 +73,22 @@ struct Folder {
   policy::SecretScanner secrets = policy::SecretScanner::create({}).value();
   audit::Log log{*store, secrets};
   access::Approvals approvals{*store, log, {}, secrets};
-  std::optional<Memories> memories{std::in_place, *store, log, approvals, policy::MemoryRules(), secrets};
+  std::optional<Memories> memories{std::in_place,         *store, log, approvals,
+                                   policy::MemoryRules(), secrets};
 };
 
 // Takes turns between the two, so that a busy machine slows both alike.
-void compare(json::Object& report, std::array<std::string_view, 2> names, std::array<Folder*, 2> folders,
-             int samples, const std::function<void(Folder&, Writing&)>& work) {
+void compare(json::Object& report, std::array<std::string_view, 2> names,
+             std::array<Folder*, 2> folders, int samples,
+             const std::function<void(Folder&, Writing&)>& work) {
   std::array<std::vector<std::int64_t>, 2> times;
   std::array writings{Writing(7), Writing(7)};
   for (int sample = 0; sample < samples; ++sample) {
     for (std::size_t side = 0; side < 2; ++side) {
       const auto start = std::chrono::steady_clock::now();
       work(*folders.at(side), writings.at(side));
-      times.at(side).push_back((std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1));
+      times.at(side).push_back((std::chrono::steady_clock::now() - start) /
+                               std::chrono::microseconds(1));
     }
   }
   for (std::size_t side = 0; side < 2; ++side) {
@@ -97,7 +101,9 @@ json::Object measure(std::int64_t store_size) {
   constexpr int kColdSamples = 21;
   constexpr int kWriteSamples = 101;
   const UserName ann("ann");
-  const auto recall = [&](Folder& folder, Writing& writing) { folder.recall(ann, writing.sentence(5)); };
+  const auto recall = [&](Folder& folder, Writing& writing) {
+    folder.recall(ann, writing.sentence(5));
+  };
   const auto recall_cold = [&](Folder& folder, Writing& writing) {
     folder.drop_cache();
     recall(folder, writing);
@@ -116,8 +122,10 @@ json::Object measure(std::int64_t store_size) {
   json::Object report;
   report.set("large_store", store_size);
   compare(report, {"alone_us", "among_million_us"}, {&usual, &crowded}, kSamples, recall);
-  compare(report, {"first_alone_us", "first_among_million_us"}, {&usual, &crowded}, kColdSamples, recall_cold);
-  compare(report, {"first_recall_1k_us", "first_recall_10k_us"}, {&usual, &many}, kColdSamples, recall_cold);
+  compare(report, {"first_alone_us", "first_among_million_us"}, {&usual, &crowded}, kColdSamples,
+          recall_cold);
+  compare(report, {"first_recall_1k_us", "first_recall_10k_us"}, {&usual, &many}, kColdSamples,
+          recall_cold);
   compare(report, {"recall_1k_us", "recall_10k_us"}, {&usual, &many}, kSamples, recall);
   compare(report, {"write_1k_us", "write_10k_us"}, {&usual, &many}, kWriteSamples,
           [&](Folder& folder, Writing& writing) {

@@ -83,24 +83,25 @@ Result<json::Object> list_memories(const Call& call) {
   const auto user = call.user_if_any();
   if (!user) return fail(user.error());
   const Page page(call.arguments);
-  memory::EntryQuery query{.user = *user,
-                           .name_space = call.arguments.text("namespace"),
-                           .before = page.before(),
-                           .limit = page.items_to_fetch(),
-                           .wanted = memory::wanted_by({call.arguments.text("q"),
-                                                        call.arguments.choice<memory::Trust>("trust"),
-                                                        call.arguments.boolean("always_recalled"),
-                                                        call.arguments.text("source_session_id")})};
+  memory::EntryQuery query{
+      .user = *user,
+      .name_space = call.arguments.text("namespace"),
+      .before = page.before(),
+      .limit = page.items_to_fetch(),
+      .wanted = memory::wanted_by(
+          {call.arguments.text("q"), call.arguments.choice<memory::Trust>("trust"),
+           call.arguments.boolean("always_recalled"), call.arguments.text("source_session_id")})};
   if (call.arguments.text("status") != kAnyStatus) {
     query.status = call.arguments.choice<memory::Status>("status").value_or(memory::Status::active);
   }
   const auto entries = call.core.memories().list(call.principal, query);
   if (!entries) return fail(entries.error());
   return call.core.store().database().read([&](store::Reader& reader) {
-    return page.answer("memories", *entries, &memory::Entry::position, [&](const memory::Entry& entry) {
-      return memory::to_json(entry).set_or_null("pending_approval_id",
-                                                pending_approval(call.core, reader, entry.id));
-    });
+    return page.answer("memories", *entries, &memory::Entry::position,
+                       [&](const memory::Entry& entry) {
+                         return memory::to_json(entry).set_or_null(
+                             "pending_approval_id", pending_approval(call.core, reader, entry.id));
+                       });
   });
 }
 
@@ -143,8 +144,9 @@ Routes memory_routes() {
                        .description = "Fail with 409 unless the memory is at this version."};
   const Field keep_both{.name = "keep_both",
                         .type = Type::boolean,
-                        .description = "A person's value without a key replaces one that it "
-                                       "contradicts, unless this is true."};
+                        .description =
+                            "A person's value without a key replaces one that it "
+                            "contradicts, unless this is true."};
   const Field search{.name = "q", .description = "Each word must be part of the key or the value."};
   const Field others{.name = "memory_ids",
                      .type = Type::texts,
@@ -171,7 +173,15 @@ Routes memory_routes() {
        .path = "/memories",
        .summary = "Write a memory, or propose one, through the write gate.",
        .roles = writers,
-       .body = {user_field(), name_space, {"key"}, value.required(), expected, session, reason, expiry, keep_both},
+       .body = {user_field(),
+                name_space,
+                {"key"},
+                value.required(),
+                expected,
+                session,
+                reason,
+                expiry,
+                keep_both},
        .answer = outcome_schema(),
        .handler = write_memory},
       {.method = "GET",

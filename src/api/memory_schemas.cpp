@@ -46,8 +46,9 @@ Schema::Members history_members() {
                                    {"last_changed_at", S::time()},
                                    {"first_value", S::text()},
                                    {"last_value", S::text()}});
-  return {{"history", S::list(version.named("MemoryVersion")).described("Oldest first.")},
-          {"folded", folded.or_null().described("What is left of versions that are no longer kept.")}};
+  return {
+      {"history", S::list(version.named("MemoryVersion")).described("Oldest first.")},
+      {"folded", folded.or_null().described("What is left of versions that are no longer kept.")}};
 }
 
 Schema outcome_schema() {

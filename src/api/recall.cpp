@@ -21,11 +21,11 @@ std::size_t limit_of(const Call& call, std::int64_t usual) {
 Result<json::Object> recall(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
-  const auto recalled = call.core.memories().recall(call.principal,
-                                                    {.user = *user,
-                                                     .text = call.arguments.text("query"),
-                                                     .limit = limit_of(call, kUsualHits),
-                                                     .name_space = call.arguments.text("namespace")});
+  const auto recalled =
+      call.core.memories().recall(call.principal, {.user = *user,
+                                                   .text = call.arguments.text("query"),
+                                                   .limit = limit_of(call, kUsualHits),
+                                                   .name_space = call.arguments.text("namespace")});
   if (!recalled) return fail(recalled.error());
   return memory::to_json(*recalled);
 }
@@ -33,7 +33,8 @@ Result<json::Object> recall(const Call& call) {
 Result<json::Object> list_duplicates(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
-  const auto found = call.core.memories().duplicates(call.principal, *user, limit_of(call, kUsualFinds));
+  const auto found =
+      call.core.memories().duplicates(call.principal, *user, limit_of(call, kUsualFinds));
   if (!found) return fail(found.error());
   json::Array pairs;
   for (const memory::Duplicate& pair : *found) {
@@ -107,9 +108,10 @@ Schema recalled_schema() {
        {"similarity_percent", S::integer().or_null().described("The cosine of the embeddings.")},
        {"beside", S::text().or_null().described("A better match that was written next to it.")},
        {"always_recalled", S::boolean()}});
-  return S::object({{"memories", S::list(memory_schema().with({{"why", why}})).described("Best first.")},
-                    {"mode", S::choice({"words", "hybrid"})},
-                    {"degraded", S::text().or_null().described("Why embeddings fell short.")}});
+  return S::object(
+      {{"memories", S::list(memory_schema().with({{"why", why}})).described("Best first.")},
+       {"mode", S::choice({"words", "hybrid"})},
+       {"degraded", S::text().or_null().described("Why embeddings fell short.")}});
 }
 
 }  // namespace
@@ -117,8 +119,9 @@ Schema recalled_schema() {
 Routes recall_routes() {
   const std::vector people{Role::user, Role::admin};
   const Field limit{.name = "limit", .type = Field::Type::integer, .min = 1, .max = kLargestLimit};
-  const Schema pair = S::object({{"memories", S::list(memory_schema()).described("The older first.")},
-                                 {"similarity_percent", S::integer()}});
+  const Schema pair =
+      S::object({{"memories", S::list(memory_schema()).described("The older first.")},
+                 {"similarity_percent", S::integer()}});
   const Schema name_space = S::object({{"namespace", S::text()}, {"active", S::integer()}});
   return {
       {.method = "POST",

@@ -78,7 +78,7 @@ void print_outcome(const Terminal& terminal, json::Value outcome, std::string_vi
 
 // A write that the gate blocks is an answer to the API, but a failure to a script.
 Result<> write_memory(LocalApi& api, const ApiCall& call, const Terminal& terminal,
-               std::string_view done) {
+                      std::string_view done) {
   const auto outcome =
       api.call(call, [&](json::Value answer) { print_outcome(terminal, answer, done); });
   if (!outcome) return fail(outcome.error());
@@ -109,7 +109,7 @@ Result<> add_memory(const Arguments& arguments, const Terminal& terminal) {
       .set("keep_both", arguments.has("--keep-both"))
       .set_nonempty("reason", arguments["--reason"]);
   return write_memory(*api, {.method = "POST", .collection = kMemories, .body = *body}, terminal,
-               "Stored");
+                      "Stored");
 }
 
 Result<std::int64_t> version_in(const Arguments& arguments, std::string_view name) {
@@ -120,7 +120,7 @@ Result<std::int64_t> version_in(const Arguments& arguments, std::string_view nam
 
 // Completes `call` with what all changes to an entry have in common.
 Result<> change_memory(const Arguments& arguments, const Terminal& terminal, ApiCall call,
-                std::string_view done) {
+                       std::string_view done) {
   call.collection = kMemories;
   call.id = arguments["ID"];
   if (arguments.has("--if-version")) {
@@ -169,11 +169,13 @@ Result<> restore_memory(const Arguments& arguments, const Terminal& terminal) {
 Result<> merge_memory(const Arguments& arguments, const Terminal& terminal) {
   json::Array others;
   for (const std::string& id : arguments.all("--with")) others.add(id);
-  return change_memory(arguments, terminal,
-                {.method = "POST",
-                 .action = "merge",
-                 .body = json::Object().set("memory_ids", others).set_nonempty("value", arguments["--value"])},
-                "Merged into");
+  return change_memory(
+      arguments, terminal,
+      {.method = "POST",
+       .action = "merge",
+       .body =
+           json::Object().set("memory_ids", others).set_nonempty("value", arguments["--value"])},
+      "Merged into");
 }
 
 Result<> set_memory(const Arguments& arguments, const Terminal& terminal) {
@@ -189,7 +191,11 @@ Result<> set_memory(const Arguments& arguments, const Terminal& terminal) {
                               expiry.empty() ? "never expires" : "expires at " + expiry + " UTC"));
   };
   return call_api(arguments, terminal,
-                  {.method = "POST", .collection = kMemories, .id = arguments["ID"], .action = "settings", .body = body},
+                  {.method = "POST",
+                   .collection = kMemories,
+                   .id = arguments["ID"],
+                   .action = "settings",
+                   .body = body},
                   print_settings);
 }
 
@@ -206,18 +212,19 @@ Commands memory_commands() {
       {
           .name = "memory list",
           .summary = "List a user's memories, newest first",
-          .options = with_list_options({{"--namespace", "NAME", "only this namespace"},
-                                        {"--containing", "TEXT", "only those with each of these words"},
-                                        {"--session", "ID", "only those from this conversation"},
-                                        {"--always", "", "only those that are always recalled"},
-                                        {.name = "--trust",
-                                         .value = "TRUST",
-                                         .help = "only those with this trust",
-                                         .choices = choices_of<memory::Trust>()},
-                                        {.name = "--status",
-                                         .value = "STATUS",
-                                         .help = "which to list (default: active)",
-                                         .choices = {"active", "deleted", "expired", "quarantined", "all"}}}),
+          .options = with_list_options(
+              {{"--namespace", "NAME", "only this namespace"},
+               {"--containing", "TEXT", "only those with each of these words"},
+               {"--session", "ID", "only those from this conversation"},
+               {"--always", "", "only those that are always recalled"},
+               {.name = "--trust",
+                .value = "TRUST",
+                .help = "only those with this trust",
+                .choices = choices_of<memory::Trust>()},
+               {.name = "--status",
+                .value = "STATUS",
+                .help = "which to list (default: active)",
+                .choices = {"active", "deleted", "expired", "quarantined", "all"}}}),
           .examples = {"seamline memory list", "seamline memory list --user ann --json"},
           .run = list_memories,
       },
@@ -231,7 +238,8 @@ Commands memory_commands() {
       {
           .name = "memory add",
           .summary = "Store a memory",
-          .details = "Without a key, it replaces a memory that it contradicts. An immutable key needs --admin. A value that holds a secret is blocked.",
+          .details = "Without a key, it replaces a memory that it contradicts. An immutable key "
+                     "needs --admin. A value that holds a secret is blocked.",
           .options =
               with_api_options({value,
                                 {"--key", "KEY", "what the value is of, such as city"},
@@ -286,14 +294,20 @@ Commands memory_commands() {
       {
           .name = "memory merge",
           .summary = "Merge other memories into one",
-          .details = "The others are deleted. The result has the lowest trust among them all, until you confirm it.",
+          .details = "The others are deleted. The result has the lowest trust among them all, "
+                     "until you confirm it.",
           .options = with_api_options(
               {id,
-               {.name = "--with", .value = "ID", .help = "a memory to merge into it", .required = true, .repeats = true},
+               {.name = "--with",
+                .value = "ID",
+                .help = "a memory to merge into it",
+                .required = true,
+                .repeats = true},
                {"--value", "TEXT", "the merged text (default: each value on a line)"},
                reason,
                if_version}),
-          .examples = {"seamline memory merge mem_5f0c1e9a7b3d2c4e6a81 --with mem_77d0a3c1b5e94f2a8c06 --reason same"},
+          .examples = {"seamline memory merge mem_5f0c1e9a7b3d2c4e6a81 --with "
+                       "mem_77d0a3c1b5e94f2a8c06 --reason same"},
           .run = merge_memory,
       },
       {

@@ -29,7 +29,9 @@ Result<> search_memories(const Arguments& arguments, const Terminal& terminal) {
   }
   auto api = LocalApi::open(arguments, terminal);
   if (!api) return fail(api.error());
-  body.set("user", api->user()).set("query", arguments["QUERY"]).set_nonempty("namespace", arguments["--namespace"]);
+  body.set("user", api->user())
+      .set("query", arguments["QUERY"])
+      .set_nonempty("namespace", arguments["--namespace"]);
   const auto show = [&](json::Value answer) {
     if (answer["degraded"].has_value()) note(terminal, "Note: " + shown(answer["degraded"]));
     if (answer["memories"].size() == 0) {
@@ -49,17 +51,20 @@ Result<> search_memories(const Arguments& arguments, const Terminal& terminal) {
 Result<> list_duplicates(const Arguments& arguments, const Terminal& terminal) {
   auto api = LocalApi::open(arguments, terminal);
   if (!api) return fail(api.error());
-  return api->list({.collection = "memory-duplicates"}, "duplicates", "duplicates", [&](json::Value pairs) {
-    text::Table table({"ALIKE", "ID", "VALUE"});
-    for (const json::Value pair : pairs) {
-      std::string alike = shown(pair["similarity_percent"]) + '%';
-      for (const json::Value entry : pair["memories"]) {
-        table.add_row({std::exchange(alike, ""), shown(entry["memory_id"]), brief(entry["value"])});
-      }
-    }
-    print(terminal, table);
-    note(terminal, "To merge a pair: seamline memory merge ID --with ID --value TEXT --reason TEXT");
-  });
+  return api->list(
+      {.collection = "memory-duplicates"}, "duplicates", "duplicates", [&](json::Value pairs) {
+        text::Table table({"ALIKE", "ID", "VALUE"});
+        for (const json::Value pair : pairs) {
+          std::string alike = shown(pair["similarity_percent"]) + '%';
+          for (const json::Value entry : pair["memories"]) {
+            table.add_row(
+                {std::exchange(alike, ""), shown(entry["memory_id"]), brief(entry["value"])});
+          }
+        }
+        print(terminal, table);
+        note(terminal,
+             "To merge a pair: seamline memory merge ID --with ID --value TEXT --reason TEXT");
+      });
 }
 
 Result<> list_stale(const Arguments& arguments, const Terminal& terminal) {
@@ -76,7 +81,8 @@ void print_memories(const Terminal& terminal, const LocalApi& api, json::Value e
   for (const json::Value entry : entries) {
     const bool active = entry["status"].text() == "active";
     table.add_row(api.columns(
-        {shown(entry["memory_id"]), shown(entry["namespace"]), shown(entry["key"]), brief(entry["value"]),
+        {shown(entry["memory_id"]), shown(entry["namespace"]), shown(entry["key"]),
+         brief(entry["value"]),
          active ? shown(entry["version"]) : with_reason(entry["version"], entry["status"]),
          shown(entry["trust"])},
         shown(entry["user"])));

@@ -48,7 +48,8 @@ QueuedTurn queued_turn_of(Core& core, const ExtractionJob& job) {
   source.before = conversation.parent_of(turn);
   const auto all = conversation.turns();
   source.turns.assign(all.begin(), std::ranges::find(all, turn) + 1);
-  source.tainted = conversation.damaged() || std::ranges::any_of(source.turns, &Turn::has_untrusted);
+  source.tainted =
+      conversation.damaged() || std::ranges::any_of(source.turns, &Turn::has_untrusted);
   return source;
 }
 
@@ -58,12 +59,14 @@ memory::Utterance utterance_of(Core& core, const ExtractionJob& job, const Queue
     return text::shorten(core.secrets().mask(text::trim(text)), max_chars);
   };
   memory::Utterance utterance{safe(own_words(*source.turn), kMaxSaidChars)};
-  if (source.before != nullptr && source.before->role == history::Role::assistant && !source.tainted) {
+  if (source.before != nullptr && source.before->role == history::Role::assistant &&
+      !source.tainted) {
     utterance.asked = safe(source.before->own_text(), kMaxContextChars);
   }
-  const auto recalled = core.memories().recall(
-      job.principal,
-      {.user = job.principal.user, .text = utterance.said, .limit = kKnownFacts, .words_only = true});
+  const auto recalled = core.memories().recall(job.principal, {.user = job.principal.user,
+                                                               .text = utterance.said,
+                                                               .limit = kKnownFacts,
+                                                               .words_only = true});
   for (const memory::Hit& hit : recalled.value_or(memory::Recalled()).hits) {
     if (hit.entry.latest.trust < memory::Trust::unconfirmed) continue;
     utterance.known.push_back({hit.entry.id, safe(memory::text_of(hit.entry), kMaxContextChars)});
@@ -71,8 +74,8 @@ memory::Utterance utterance_of(Core& core, const ExtractionJob& job, const Queue
   return utterance;
 }
 
-void propose(Core& core, store::Transaction& transaction, const ExtractionJob& job, const QueuedTurn& source,
-             const memory::Utterance& utterance, const Fact& fact) {
+void propose(Core& core, store::Transaction& transaction, const ExtractionJob& job,
+             const QueuedTurn& source, const memory::Utterance& utterance, const Fact& fact) {
   memory::Writer writer = proposer_for(job.principal);
   writer.provenance = provenance_in(source.turns, source.tainted, fact.text);
   writer.provenance.conversation = job.conversation;
@@ -83,7 +86,8 @@ void propose(Core& core, store::Transaction& transaction, const ExtractionJob& j
                         .reason = fmt::format("extracted from turn {}", source.turn->number)};
   if (!writer.may_use(change.name_space)) change.name_space = memory::kGuestNamespace;
   // One late night doesn't replace a habit, whatever the model thinks.
-  if (std::ranges::count(utterance.known, fact.id, &Fact::id) > 0 && !memory::is_passing(fact.text)) {
+  if (std::ranges::count(utterance.known, fact.id, &Fact::id) > 0 &&
+      !memory::is_passing(fact.text)) {
     change.action = memory::Action::edit;
     change.id = fact.id;
     writer.provenance.is_update = true;
@@ -101,7 +105,8 @@ void propose(Core& core, store::Transaction& transaction, const ExtractionJob& j
 void retry_or_give_up(Core& core, const ExtractionJob& job, const Error& error) {
   const memory::ExtractionQueue queue(core.store());
   if (job.attempts < (error.kind == ErrorKind::invalid ? kMaxHopelessAttempts : kMaxAttempts)) {
-    const std::chrono::seconds delay(std::int64_t{1} << std::min<std::int64_t>(job.attempts - 1, 20));
+    const std::chrono::seconds delay(std::int64_t{1}
+                                     << std::min<std::int64_t>(job.attempts - 1, 20));
     return queue.postpone(job, std::min(delay, kLongestDelay));
   }
   core.store().database().write([&](store::Transaction& transaction) {
@@ -124,7 +129,8 @@ Result<bool> extract_next(Core& core, memory::Extractor& extractor) {
   if (!job) return true;
 
   const QueuedTurn source = queued_turn_of(core, *job);
-  const auto utterance = source.turn == nullptr ? memory::Utterance() : utterance_of(core, *job, source);
+  const auto utterance =
+      source.turn == nullptr ? memory::Utterance() : utterance_of(core, *job, source);
   auto facts = utterance.said.empty() ? std::vector<Fact>() : extractor.extract(utterance);
   if (!facts) {
     retry_or_give_up(core, *job, facts.error());

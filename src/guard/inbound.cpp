@@ -165,10 +165,11 @@ void prepare(Core& core, const Request& request, Inbound& inbound) {
   const policy::Policy& policy = core.policy();
   for (const auto& draft : inbound.intake.drafts) render(core, request.user, *draft);
   const std::lock_guard lock(inbound.record->mutex);
-  inbound.plan = policy.level == policy::Level::observe
-                     ? history::Plan{std::vector<history::Rewrite>(request.messages.size())}
-                     : make_plan(inbound.record->conversation, request.messages, inbound.intake.turns,
-                                 policy.history.on_tamper, inbound.header().preamble);
+  inbound.plan =
+      policy.level == policy::Level::observe
+          ? history::Plan{std::vector<history::Rewrite>(request.messages.size())}
+          : make_plan(inbound.record->conversation, request.messages, inbound.intake.turns,
+                      policy.history.on_tamper, inbound.header().preamble);
 }
 
 Result<Inbound> receive(Core& core, store::Reader& reader, const Request& request) {

@@ -37,16 +37,17 @@ std::string cut_to(std::string text, std::size_t max_bytes) {
 Note memory_note(const memory::Entry& entry, std::size_t max_bytes) {
   const memory::Version& version = entry.latest;
   const std::string time = format_time(version.changed_at);
-  return {.origin = Origin(Origin::Kind::memory),
-          .trust = trust_of(version.trust),
-          .source = entry.id.str(),
-          .version = version.number,
-          .attributes = attribute("id", entry.id.str()) +
-                        attribute("version", std::to_string(version.number)) +
-                        attribute("session", version.session.empty() ? "none" : version.session) +
-                        attribute("time", time.substr(0, time.rfind('.')) + 'Z') +
-                        attribute("memory_trust", name_of(version.trust)),
-          .text = cut_to((entry.key.empty() ? "" : entry.key + ": ") + version.value.bytes, max_bytes)};
+  return {
+      .origin = Origin(Origin::Kind::memory),
+      .trust = trust_of(version.trust),
+      .source = entry.id.str(),
+      .version = version.number,
+      .attributes = attribute("id", entry.id.str()) +
+                    attribute("version", std::to_string(version.number)) +
+                    attribute("session", version.session.empty() ? "none" : version.session) +
+                    attribute("time", time.substr(0, time.rfind('.')) + 'Z') +
+                    attribute("memory_trust", name_of(version.trust)),
+      .text = cut_to((entry.key.empty() ? "" : entry.key + ": ") + version.value.bytes, max_bytes)};
 }
 
 Note news_note(News news, std::string source, std::string text) {
@@ -59,11 +60,12 @@ Note news_note(News news, std::string source, std::string text) {
 Note waiting_note(const ApprovalId& approval, const MemoryId& memory) {
   return news_note(
       News::waiting, approval.str(),
-      fmt::format("{} waits for the user's approval ({}), which they can't give in this chat. {} "
-                  "Don't say that it is done.",
-                  memory.empty() ? "A new memory" : "A change to the memory " + memory.str(),
-                  approval.str(),
-                  memory.empty() ? "Until then it isn't stored." : "Until then the stored value holds."));
+      fmt::format(
+          "{} waits for the user's approval ({}), which they can't give in this chat. {} "
+          "Don't say that it is done.",
+          memory.empty() ? "A new memory" : "A change to the memory " + memory.str(),
+          approval.str(),
+          memory.empty() ? "Until then it isn't stored." : "Until then the stored value holds."));
 }
 
 std::optional<News> news_in(const Note& note) {

@@ -8,9 +8,9 @@
 namespace seamline::guard {
 namespace {
 
-
 std::string link_to(const memory::Entry& entry, std::string_view public_url) {
-  return public_url.empty() ? entry.id.str() : fmt::format("{}/#/memories/{}", public_url, entry.id.str());
+  return public_url.empty() ? entry.id.str()
+                            : fmt::format("{}/#/memories/{}", public_url, entry.id.str());
 }
 
 std::string source_of(const memory::Version& version, Language language) {
@@ -18,8 +18,10 @@ std::string source_of(const memory::Version& version, Language language) {
   if (version.origin.kind() == policy::Origin::Kind::user) {
     return say({"written by you on {}", "由你写于 {}"}, language, day);
   }
-  if (version.session.empty()) return say({"proposed by an agent on {}", "由助手提议于 {}"}, language, day);
-  return say({"from conversation {} on {}", "来自对话 {}，{}"}, language, guard::quoted(version.session), day);
+  if (version.session.empty())
+    return say({"proposed by an agent on {}", "由助手提议于 {}"}, language, day);
+  return say({"from conversation {} on {}", "来自对话 {}，{}"}, language,
+             guard::quoted(version.session), day);
 }
 
 std::string_view doubt_of(memory::Trust trust, Language language) {
@@ -36,20 +38,22 @@ std::string describe_change(json::Value details, Language language) {
   const json::Value after = details["new_value"];
   if (!after.has_value()) return say({"forget {}", "忘掉 {}"}, language, quoted_value(before));
   if (!before.has_value()) return say({"remember {}", "记住 {}"}, language, quoted_value(after));
-  return say({"replace {} with {}", "把 {} 改为 {}"}, language, quoted_value(before), quoted_value(after));
+  return say({"replace {} with {}", "把 {} 改为 {}"}, language, quoted_value(before),
+             quoted_value(after));
 }
 
 }  // namespace
 
 std::string footnote_of(std::span<const Citation> citations, bool is_degraded,
                         std::string_view public_url, Language language) {
-  std::string footnote = say({"[Seamline] Memories used{}:", "[Seamline] 用到的记忆{}："}, language,
-                             is_degraded ? Wording{" (searched by words alone)", "（仅按字词检索）"}.in(language) : "");
+  std::string footnote = say(
+      {"[Seamline] Memories used{}:", "[Seamline] 用到的记忆{}："}, language,
+      is_degraded ? Wording{" (searched by words alone)", "（仅按字词检索）"}.in(language) : "");
   for (const auto& [entry, change_waits] : citations) {
     const memory::Version& version = entry.latest;
     footnote += say({"\n- {} (version {}, {}{}{}) {}", "\n- {}（第 {} 版，{}{}{}） {}"}, language,
-                    guard::quoted(entry.key.empty() ? version.value.bytes : entry.key), version.number,
-                    source_of(version, language), doubt_of(version.trust, language),
+                    guard::quoted(entry.key.empty() ? version.value.bytes : entry.key),
+                    version.number, source_of(version, language), doubt_of(version.trust, language),
                     change_waits ? Wording{"; a change waits", "；有更改待批准"}.in(language) : "",
                     link_to(entry, public_url));
   }
@@ -58,10 +62,12 @@ std::string footnote_of(std::span<const Citation> citations, bool is_degraded,
 
 std::string notice_of_write(News news, const memory::Entry& entry, std::string_view public_url,
                             Language language) {
-  const Wording wording = news == News::stored
-                              ? Wording{"[Seamline] Remembered {}: {}", "[Seamline] 已记住 {}： {}"}
-                              : Wording{"[Seamline] Already remembered {}: {}", "[Seamline] 早已记住 {}： {}"};
-  return say(wording, language, guard::quoted(entry.latest.value.bytes), link_to(entry, public_url));
+  const Wording wording =
+      news == News::stored
+          ? Wording{"[Seamline] Remembered {}: {}", "[Seamline] 已记住 {}： {}"}
+          : Wording{"[Seamline] Already remembered {}: {}", "[Seamline] 早已记住 {}： {}"};
+  return say(wording, language, guard::quoted(entry.latest.value.bytes),
+             link_to(entry, public_url));
 }
 
 std::string notice_of_wait(const access::Approval& approval, std::string_view public_url,
@@ -92,7 +98,8 @@ std::string notice_of_refusal(News news, std::string_view source, Language langu
   } else if (source == "too_many_pending") {
     why = {"too many changes wait already; decide some first", "等待批准的更改过多，请先处理一些"};
   }
-  return say({"[Seamline] Your memory is unchanged: {}.", "[Seamline] 记忆未作更改：{}。"}, language, why.in(language));
+  return say({"[Seamline] Your memory is unchanged: {}.", "[Seamline] 记忆未作更改：{}。"},
+             language, why.in(language));
 }
 
 std::string notice_of_memory_off(bool needs_personal, Language language) {

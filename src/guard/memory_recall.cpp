@@ -23,7 +23,8 @@ constexpr std::size_t kLeastUsefulBytes = 100;
 std::string query_of(const history::Turn& turn) {
   const std::string words = own_words(turn);
   std::size_t begin = words.size() - std::min(words.size(), kQueryBytes);
-  while (begin < words.size() && (static_cast<unsigned char>(words[begin]) & 0xC0U) == 0x80U) ++begin;
+  while (begin < words.size() && (static_cast<unsigned char>(words[begin]) & 0xC0U) == 0x80U)
+    ++begin;
   return words.substr(begin);
 }
 
@@ -55,7 +56,8 @@ class Briefer {
  private:
   std::optional<Entry> find(store::Reader& reader, const MemoryId& id) const {
     auto entry = core_.memories().entries().find(reader, id);
-    if (!entry || entry->user != request_.user || !proposer_for(request_.principal).may_use(entry->name_space)) {
+    if (!entry || entry->user != request_.user ||
+        !proposer_for(request_.principal).may_use(entry->name_space)) {
       return std::nullopt;
     }
     return core_.memories().masked(std::move(*entry));
@@ -95,7 +97,9 @@ class Briefer {
 
   void show(const Entry& entry) {
     const Note* earlier = told_.memory(entry.id);
-    if ((earlier != nullptr && earlier->version == entry.latest.number) || shown_.contains(entry.id)) return;
+    if ((earlier != nullptr && earlier->version == entry.latest.number) ||
+        shown_.contains(entry.id))
+      return;
     // No one memory takes more than half.
     const std::size_t room = std::min(budget_, core_.policy().memory.recall_bytes / 2);
     Note note = memory_note(entry, SIZE_MAX);
@@ -120,8 +124,9 @@ class Briefer {
       } else if (entry->latest.number != seen->version) {
         briefing_.notes.push_back(news_note(
             News::changed, seen->source,
-            fmt::format("The memory {} has changed since you saw it: version {} replaces version {}.",
-                        seen->source, entry->latest.number, seen->version)));
+            fmt::format(
+                "The memory {} has changed since you saw it: version {} replaces version {}.",
+                seen->source, entry->latest.number, seen->version)));
         briefing_.notes.back().version = seen->version;
         show(*entry);
       }
@@ -150,7 +155,8 @@ class Briefer {
       const MemoryId id(approval.scope);
       const bool is_in_view = shown_.contains(id) || told_.memory(id) != nullptr;
       // Only the newest for each memory, so that a flood of proposals doesn't reach the answer.
-      if (!is_in_view || !reported.insert(id).second || told_.has(News::waiting, approval.id.str()) ||
+      if (!is_in_view || !reported.insert(id).second ||
+          told_.has(News::waiting, approval.id.str()) ||
           std::ranges::count(asked_.news, approval.id.str(), &Note::source) > 0) {
         continue;
       }

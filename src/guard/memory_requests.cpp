@@ -36,7 +36,8 @@ history::Note news_of(const Result<memory::Outcome>& outcome) {
     return news_note(news, std::move(source),
                      fmt::format("The user's request changed no memory: {}.", why));
   };
-  if (!outcome) return refusal(News::refused, "a limit on memories was reached", outcome.error().code);
+  if (!outcome)
+    return refusal(News::refused, "a limit on memories was reached", outcome.error().code);
   const MemoryId id = outcome->entry ? outcome->entry->id : MemoryId();
   if (outcome->status == WriteStatus::pending) return waiting_note(outcome->approval, id);
   if (outcome->status != WriteStatus::blocked) {
@@ -46,7 +47,8 @@ history::Note news_of(const Result<memory::Outcome>& outcome) {
                             : "The user's memory holds this already.");
   }
   if (!outcome->approval.empty()) {
-    return refusal(News::rejected_before, "they have rejected this change before", outcome->approval.str());
+    return refusal(News::rejected_before, "they have rejected this change before",
+                   outcome->approval.str());
   }
   if (outcome->rule == memory::Rule::secret) return refusal(News::secret, "it holds a secret");
   return refusal(News::immutable, "only an admin can change that");
@@ -57,14 +59,18 @@ class Clerk {
  public:
   Clerk(Core& core, const Request& request, const Inbound& inbound, const Turn& turn,
         memory::Writer writer)
-      : core_(core), request_(request), inbound_(inbound), turn_(turn), writer_(std::move(writer)) {}
+      : core_(core),
+        request_(request),
+        inbound_(inbound),
+        turn_(turn),
+        writer_(std::move(writer)) {}
 
   void carry_out(const ExplicitRequest& asked, RequestOutcome& outcome) {
     const auto change = change_for(asked);
     if (!change) {
       if (asked.kind == RequestKind::forget && asked.is_personal) {
-        outcome.news.push_back(news_note(News::no_match, "",
-                                         "No stored memory matches what the user wants forgotten."));
+        outcome.news.push_back(news_note(
+            News::no_match, "", "No stored memory matches what the user wants forgotten."));
       }
       return;
     }
@@ -105,7 +111,8 @@ class Clerk {
     if (auto entry = contradicted_by(said)) return entry;
     if (asked.kind == RequestKind::possible_update) return best_match(subject, 0);
     const bool is_hour = memory::is_only_an_hour(said);
-    if (auto entry = best_match(fmt::format("{}\n{}", subject, is_hour ? "" : said), 0)) return entry;
+    if (auto entry = best_match(fmt::format("{}\n{}", subject, is_hour ? "" : said), 0))
+      return entry;
     const std::vector<Entry> entries = recent();
     const auto timed = std::ranges::find_if(entries, [&](const Entry& entry) {
       return is_hour && memory::has_hour(entry.latest.value.bytes);
@@ -149,7 +156,8 @@ class Clerk {
         {.user = request_.user, .text = std::string(text), .limit = 1, .words_only = true});
     if (!recalled || recalled->hits.empty()) return std::nullopt;
     const memory::Match& why = recalled->hits[0].why;
-    const bool is_close = !why.topics.empty() || why.words.size() >= std::max<std::size_t>(least_words, 1);
+    const bool is_close =
+        !why.topics.empty() || why.words.size() >= std::max<std::size_t>(least_words, 1);
     return is_close ? std::optional(std::move(recalled->hits[0].entry)) : std::nullopt;
   }
 
@@ -163,11 +171,13 @@ class Clerk {
 
   memory::Provenance provenance_of(const ExplicitRequest& asked) const {
     const action::Scene& scene = inbound_.scene;
-    memory::Provenance provenance = provenance_in(scene.turns, scene.tainted, asked.value.of(turn_.text));
+    memory::Provenance provenance =
+        provenance_in(scene.turns, scene.tainted, asked.value.of(turn_.text));
     provenance.conversation = inbound_.header().id;
     provenance.is_update = asked.kind != RequestKind::remember;
     if (provenance.untrusted_source.empty()) provenance.turns.clear();
-    if (std::ranges::count(provenance.turns, turn_.id.str()) == 0) provenance.turns.push_back(turn_.id.str());
+    if (std::ranges::count(provenance.turns, turn_.id.str()) == 0)
+      provenance.turns.push_back(turn_.id.str());
     if (!provenance.untrusted_source.empty()) return provenance;
     const Segment* foreign = foreign_segment(turn_, asked.value);
     if (foreign == nullptr) foreign = foreign_segment(turn_, asked.cue);
@@ -196,7 +206,8 @@ std::vector<ExplicitRequest> requests_in(const Turn& turn) {
   // A turn that quotes a conversation may quote its requests too, so only its opening counts.
   // If that is itself copied from untrusted content, it waits.
   constexpr std::size_t kOpeningBytes = 60;
-  if (turn.role != history::Role::user || turn.aside || turn.standing != history::Standing::verified) {
+  if (turn.role != history::Role::user || turn.aside ||
+      turn.standing != history::Standing::verified) {
     return {};
   }
   std::vector<ExplicitRequest> requests = memory::find_requests(turn.text);
@@ -209,8 +220,8 @@ std::vector<ExplicitRequest> requests_in(const Turn& turn) {
   return requests;
 }
 
-void carry_out_requests(Core& core, const Request& request, const Inbound& inbound, const Turn& turn,
-                        RequestOutcome& outcome) {
+void carry_out_requests(Core& core, const Request& request, const Inbound& inbound,
+                        const Turn& turn, RequestOutcome& outcome) {
   const std::vector<ExplicitRequest> requests = requests_in(turn);
   if (requests.empty()) return;
   Clerk clerk(core, request, inbound, turn, proposer_for(request.principal));

@@ -76,16 +76,19 @@ memory::Provenance provenance_in(std::span<const history::Turn* const> turns, bo
   return provenance;
 }
 
-const history::Turn* dictated_by(std::span<const history::Turn* const> turns, std::string_view text) {
+const history::Turn* dictated_by(std::span<const history::Turn* const> turns,
+                                 std::string_view text) {
   constexpr std::size_t kLeastBytes = 16;
   const std::string wanted = text::without_spaces(text::fold(text));
   const history::Turn* found = nullptr;
   if (wanted.size() < kLeastBytes) return found;
-  each_segment(turns, Trust::untrusted, [&](const history::Turn& turn, const history::Segment& segment) {
-    if (found == nullptr && text::contains(text::without_spaces(text::fold(segment.span.of(turn.text))), wanted)) {
-      found = &turn;
-    }
-  });
+  each_segment(
+      turns, Trust::untrusted, [&](const history::Turn& turn, const history::Segment& segment) {
+        if (found == nullptr &&
+            text::contains(text::without_spaces(text::fold(segment.span.of(turn.text))), wanted)) {
+          found = &turn;
+        }
+      });
   return found;
 }
 

@@ -14,6 +14,7 @@ memory::Provenance provenance_in(std::span<const history::Turn* const> turns, bo
 
 // The untrusted turn that has `text` word for word; null if there is none, or the text is too short
 // for that to mean anything.
-const history::Turn* dictated_by(std::span<const history::Turn* const> turns, std::string_view text);
+const history::Turn* dictated_by(std::span<const history::Turn* const> turns,
+                                 std::string_view text);
 
 }  // namespace seamline::guard

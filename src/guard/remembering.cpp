@@ -45,7 +45,8 @@ json::Object write_of(std::string_view status, std::string_view memory, std::str
 
 // Requests with no token all come as the user `local`.
 bool is_shared_user(const policy::Policy& policy, const Request& request) {
-  return request.principal.token.empty() && request.user.str() == "local" && !policy.memory.personal;
+  return request.principal.token.empty() && request.user.str() == "local" &&
+         !policy.memory.personal;
 }
 
 }  // namespace
@@ -70,7 +71,8 @@ bool Remembering::attend() {
     if (!extracts_ || turn->role != Role::user) continue;
     const std::size_t before = asked.news.size();
     carry_out_requests(core_, request_, inbound_, *turn, asked);
-    if (asked.news.size() == before && is_users_own(*turn) && !core_.policy().memory.extraction.url.empty()) {
+    if (asked.news.size() == before && is_users_own(*turn) &&
+        !core_.policy().memory.extraction.url.empty()) {
       to_extract_.push_back(turn->id);
     }
   }
@@ -166,9 +168,11 @@ void Remembering::add_news(store::Reader& reader, const Note& note, MemoryReport
 json::Object Remembering::metadata(const MemoryReport& report) const {
   json::Array recalled;
   if (recalls_) {
-    for (const Note* note : Told(open_round(inbound_.intake.turns)).memories) recalled.add(note->source);
+    for (const Note* note : Told(open_round(inbound_.intake.turns)).memories)
+      recalled.add(note->source);
   }
-  if (recalled.empty() && report.citations.empty() && report.writes.empty() && briefing_.degraded.empty()) {
+  if (recalled.empty() && report.citations.empty() && report.writes.empty() &&
+      briefing_.degraded.empty()) {
     return {};
   }
   return json::Object()
@@ -188,7 +192,8 @@ void Remembering::record(store::Transaction& transaction) const {
   access::Principal principal = request_.principal;
   principal.user = request_.user;
   for (const history::TurnId& turn : to_extract_) {
-    if (memory::ExtractionQueue(core_.store()).add(transaction, {turn.str(), inbound_.header().id, principal})) {
+    if (memory::ExtractionQueue(core_.store())
+            .add(transaction, {turn.str(), inbound_.header().id, principal})) {
       continue;
     }
     core_.log().append(transaction, {.user = request_.user,

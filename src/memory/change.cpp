@@ -46,9 +46,11 @@ Result<> check_form(const Change& change, const policy::MemoryRules& rules) {
   if (checked && !change.key.empty()) checked = check_visible_name("the key", change.key);
   const bool is_merge = change.action == Action::merge;
   if (checked && is_merge && (change.others.empty() || change.others.size() > kMaxMerged)) {
-    return fail(ErrorKind::invalid, fmt::format("name 1 to {} other memories to merge", kMaxMerged));
+    return fail(ErrorKind::invalid,
+                fmt::format("name 1 to {} other memories to merge", kMaxMerged));
   }
-  if (checked && (is_write || change.action == Action::edit || (is_merge && !change.value.bytes.empty()))) {
+  if (checked &&
+      (is_write || change.action == Action::edit || (is_merge && !change.value.bytes.empty()))) {
     checked = check_value(change.value, rules.max_value_bytes);
   }
   return checked;

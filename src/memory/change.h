@@ -13,11 +13,12 @@
 
 namespace seamline::memory {
 
-// `write` finds its entry by key, by value or by what it contradicts, and adds one if there is none.
-// The others name theirs by id. `quarantine` hides an entry from every conversation.
+// `write` finds its entry by key, by value or by what it contradicts, and adds one if there is
+// none. The others name theirs by id. `quarantine` hides an entry from every conversation.
 enum class Action : std::uint8_t { write, edit, remove, rollback, confirm, merge, quarantine };
 constexpr auto names_of(Action /*unused*/) {
-  return std::to_array<std::string_view>({"write", "edit", "delete", "rollback", "confirm", "merge", "quarantine"});
+  return std::to_array<std::string_view>(
+      {"write", "edit", "delete", "rollback", "confirm", "merge", "quarantine"});
 }
 
 // What a writer asks for.
@@ -33,9 +34,9 @@ struct Change {
   std::optional<std::int64_t> expected_version;
   std::string session;
   std::string reason;
-  std::vector<MemoryId> others;    // For `merge`: they are deleted.
-  std::optional<Time> expires_at;  // Never later than the namespace allows.
-  bool keep_both = false;          // A person's `write` leaves alone what it contradicts.
+  std::vector<MemoryId> others;        // For `merge`: they are deleted.
+  std::optional<Time> expires_at;      // Never later than the namespace allows.
+  bool keep_both = false;              // A person's `write` leaves alone what it contradicts.
   Trust max_trust = Trust::confirmed;  // For a copy of something that had less.
 };
 

@@ -35,9 +35,9 @@ struct Clause {
 
 const Lexicon& lexicon() {
   static const Lexicon all([] {
-    std::vector<std::string> lists{"plain",   "passing",   "self",      "negation", "like",
-                                   "dislike", "favourite", "copula",    "inside",   "works",
-                                   "years",   "single",    "joins",     "filler"};
+    std::vector<std::string> lists{"plain",   "passing",   "self",   "negation", "like",
+                                   "dislike", "favourite", "copula", "inside",   "works",
+                                   "years",   "single",    "joins",  "filler"};
     for (const std::string_view kind : {"slot", "habit"}) {
       std::ranges::move(lists_of_kind(kind), std::back_inserter(lists));
     }
@@ -95,9 +95,8 @@ std::vector<Clause> clauses_of(std::string_view text) {
       add_phrase(clause, found.list, phrase);
     }
   }
-  std::erase_if(clauses, [](const Clause& clause) {
-    return clause.words.empty() && clause.hours.empty();
-  });
+  std::erase_if(clauses,
+                [](const Clause& clause) { return clause.words.empty() && clause.hours.empty(); });
   return clauses;
 }
 
@@ -162,7 +161,8 @@ void add_claims(const Clause& clause, Statement& statement) {
   if (clause.is_passing || gist.empty()) return;
   if (!clause.is_negated && clause.hours.size() == 1) {
     statement.claims.push_back({"hour|" + join(as_set(gist)), value_of(clause.hours[0])});
-  } else if (const auto assignment = assignment_in(clause.words); assignment && !clause.is_negated) {
+  } else if (const auto assignment = assignment_in(clause.words);
+             assignment && !clause.is_negated) {
     std::vector<std::string> value;
     for (const Word& word : assignment->value) {
       if (!word.is_listed) value.push_back(word.text);
@@ -216,7 +216,8 @@ Statement statement_of(std::string_view key, const Value& value) {
 
 bool contradicts(const Statement& left, const Statement& right) {
   return std::ranges::any_of(left.claims, [&](const Claim& one) {
-    return std::ranges::any_of(right.claims, [&](const Claim& other) { return disagree(one, other); });
+    return std::ranges::any_of(right.claims,
+                               [&](const Claim& other) { return disagree(one, other); });
   });
 }
 

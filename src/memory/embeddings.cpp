@@ -29,7 +29,8 @@ void Embeddings::attach(std::shared_ptr<Embedder> embedder) {
 Result<std::vector<Embedding>> Embeddings::call(std::span<const std::string> texts) {
   std::unique_lock lock(mutex_);
   const std::shared_ptr<Embedder> embedder = embedder_;
-  if (!embedder) return fail(ErrorKind::upstream_failed, "this process calls no embeddings endpoint");
+  if (!embedder)
+    return fail(ErrorKind::upstream_failed, "this process calls no embeddings endpoint");
   if (store_.now() < paused_until_) return fail(last_failure_);
   lock.unlock();
   auto embeddings = embedder->embed(texts);
@@ -58,7 +59,9 @@ Result<std::vector<Embedding>> Embeddings::call_past_refusals(std::span<const st
 
 Result<Direction> Embeddings::embed_query(std::string_view query) {
   const std::string text = text::shorten(query, kMaxChars);
-  return call({&text, 1}).map([](const auto& embeddings) { return Direction::of(embeddings.front()); });
+  return call({&text, 1}).map([](const auto& embeddings) {
+    return Direction::of(embeddings.front());
+  });
 }
 
 Result<bool> Embeddings::catch_up(const Owner& owner) {
@@ -86,7 +89,8 @@ Result<bool> Embeddings::catch_up(const Owner& owner) {
   if (!embeddings) return fail(embeddings.error());
 
   store_.database().write([&](store::Transaction& transaction) {
-    for (std::size_t at = 0; at < rows.size(); ++at) save(transaction, rows[at], embeddings->at(at));
+    for (std::size_t at = 0; at < rows.size(); ++at)
+      save(transaction, rows[at], embeddings->at(at));
   });
   return is_any_missing();
 }
@@ -98,14 +102,16 @@ void Embeddings::save(store::Transaction& transaction, queries::IndexRow row,
   auto indexed = decode_indexed(store_.codec().decode(row.owner, row.body).value_or(""));
   if (indexed) indexed->direction = Direction::of(embedding);
   row.state = indexed ? std::string_view(state_) : queries::kGone;
-  row.body = store_.codec().encode(row.owner, indexed ? encode(*indexed) : "", store::Secrecy::plain);
+  row.body =
+      store_.codec().encode(row.owner, indexed ? encode(*indexed) : "", store::Secrecy::plain);
   queries::set_embedding(transaction, row);
 }
 
 void Embeddings::drop_other_models() {
   std::call_once(dropped_, [&] {
-  store_.database().write(
-      [&](store::Transaction& transaction) { queries::drop_other_embeddings(transaction, state_); });
+    store_.database().write([&](store::Transaction& transaction) {
+      queries::drop_other_embeddings(transaction, state_);
+    });
   });
 }
 

@@ -36,7 +36,8 @@ class Embeddings {
  private:
   Result<std::vector<Embedding>> call(std::span<const std::string> texts);
   Result<std::vector<Embedding>> call_past_refusals(std::span<const std::string> texts);
-  void save(store::Transaction& transaction, queries::IndexRow row, const Embedding& embedding) const;
+  void save(store::Transaction& transaction, queries::IndexRow row,
+            const Embedding& embedding) const;
 
   store::Store& store_;
   const Entries& entries_;

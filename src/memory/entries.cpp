@@ -87,7 +87,7 @@ std::string Entries::value_hash(const Entry& entry) const {
 
 std::optional<Entry> Entries::open(store::Reader& reader,
                                    const std::optional<queries::EntryRow>& row,
- const std::function<bool(const Entry&)>& wanted) const {
+                                   const std::function<bool(const Entry&)>& wanted) const {
   if (!row) return std::nullopt;
   auto entry = unseal(store_.codec(), *row);
   if (!entry) return std::nullopt;
@@ -126,7 +126,8 @@ std::vector<Entry> Entries::list(store::Reader& reader, const EntryQuery& query)
                           ++rows;
                           page.before = row.position;
                           if (entries.size() == query.limit) return;
-                          if (auto entry = open(reader, row, query.wanted)) entries.push_back(std::move(*entry));
+                          if (auto entry = open(reader, row, query.wanted))
+                            entries.push_back(std::move(*entry));
                         });
   }
   return entries;

@@ -57,8 +57,7 @@ class Entries {
   void check(store::Reader& reader, audit::Verifier& verifier) const;
 
  private:
-  std::optional<Entry> open(store::Reader& reader,
-                            const std::optional<queries::EntryRow>& row,
+  std::optional<Entry> open(store::Reader& reader, const std::optional<queries::EntryRow>& row,
                             const std::function<bool(const Entry&)>& wanted = {}) const;
   std::string namespace_hash(const UserName& user, std::string_view name_space) const;
   std::string key_hash(const Entry& entry) const;

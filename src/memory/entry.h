@@ -47,7 +47,8 @@ enum class ChangedBy : std::uint8_t {
 };
 constexpr auto names_of(ChangedBy /*unused*/) {
   return std::to_array<std::string_view>({"user_init", "user_edit", "user_delete", "user_confirm",
-                                          "user_merge", "model_propose", "system_rollback", "system_upkeep"});
+                                          "user_merge", "model_propose", "system_rollback",
+                                          "system_upkeep"});
 }
 
 // Never changes once it is written.

@@ -29,21 +29,22 @@ bool ExtractionQueue::has_due() const {
 }
 
 std::optional<ExtractionJob> ExtractionQueue::take(std::chrono::milliseconds lease) const {
-  return store_.database().write([&](store::Transaction& transaction) -> std::optional<ExtractionJob> {
-    const Time now = store_.now();
-    const auto row = queries::first_due(transaction, now);
-    if (!row || !queries::lease(transaction, *row, now + lease)) return std::nullopt;
-    const auto bytes =
-        store_.codec().open(row->owner, place_of(row->id), row->sealed.body, row->sealed.anchor);
-    if (!bytes) {
-      queries::remove_extraction(transaction, row->owner, row->id);
-      return std::nullopt;
-    }
-    ExtractionJob job{.turn = row->id, .attempts = row->attempts + 1};
-    access::Principal& principal = job.principal;
-    FieldReader(*bytes).read(job.conversation, principal.role, principal.user, principal.token);
-    return job;
-  });
+  return store_.database().write(
+      [&](store::Transaction& transaction) -> std::optional<ExtractionJob> {
+        const Time now = store_.now();
+        const auto row = queries::first_due(transaction, now);
+        if (!row || !queries::lease(transaction, *row, now + lease)) return std::nullopt;
+        const auto bytes = store_.codec().open(row->owner, place_of(row->id), row->sealed.body,
+                                               row->sealed.anchor);
+        if (!bytes) {
+          queries::remove_extraction(transaction, row->owner, row->id);
+          return std::nullopt;
+        }
+        ExtractionJob job{.turn = row->id, .attempts = row->attempts + 1};
+        access::Principal& principal = job.principal;
+        FieldReader(*bytes).read(job.conversation, principal.role, principal.user, principal.token);
+        return job;
+      });
 }
 
 void ExtractionQueue::postpone(const ExtractionJob& job, std::chrono::milliseconds delay) const {
@@ -53,7 +54,8 @@ void ExtractionQueue::postpone(const ExtractionJob& job, std::chrono::millisecon
 }
 
 bool ExtractionQueue::finish(store::Transaction& transaction, const ExtractionJob& job) const {
-  return queries::remove_extraction(transaction, store_.codec().owner_of(job.principal.user), job.turn);
+  return queries::remove_extraction(transaction, store_.codec().owner_of(job.principal.user),
+                                    job.turn);
 }
 
 }  // namespace seamline::memory

@@ -14,7 +14,8 @@ std::function<bool(const Entry&)> wanted_by(const Filter& filter) {
   for (const std::string_view word : text::split(folded, ' ')) {
     if (!word.empty()) words.emplace(word);
   }
-  if (words.empty() && !filter.trust && !filter.always_recalled && filter.session.empty()) return {};
+  if (words.empty() && !filter.trust && !filter.always_recalled && filter.session.empty())
+    return {};
   return [filter, words](const Entry& entry) {
     const Version& latest = entry.latest;
     if (filter.trust.value_or(latest.trust) != latest.trust ||
@@ -24,7 +25,8 @@ std::function<bool(const Entry&)> wanted_by(const Filter& filter) {
       return false;
     }
     const std::string text = words.empty() ? "" : text::fold(text_of(entry));
-    return std::ranges::all_of(words, [&](const std::string& word) { return text::contains(text, word); });
+    return std::ranges::all_of(words,
+                               [&](const std::string& word) { return text::contains(text, word); });
   };
 }
 

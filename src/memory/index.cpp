@@ -18,8 +18,9 @@ constexpr std::size_t kBytesInTables = 48;
 // Of the words that either has, the share that both have.
 float overlap(const IndexedEntry& left, const IndexedEntry& right) {
   const auto is_word = [](const IndexedEntry::Term& term) { return term.count > 0; };
-  const auto shared = std::ranges::count_if(
-      left.terms, [&](const IndexedEntry::Term& term) { return is_word(term) && right.has(term.hash); });
+  const auto shared = std::ranges::count_if(left.terms, [&](const IndexedEntry::Term& term) {
+    return is_word(term) && right.has(term.hash);
+  });
   const auto all = std::ranges::count_if(left.terms, is_word) +
                    std::ranges::count_if(right.terms, is_word) - shared;
   return all == 0 ? 0 : static_cast<float>(shared) / static_cast<float>(all);
@@ -44,8 +45,8 @@ void Index::put(const MemoryId& id, std::int64_t sequence, IndexedEntry entry) {
   if (entry.always_recalled) always_[sequence] = slot;
   total_length_ += length;
   bytes_ += kEntryBytes + (kBytesInTables * entry.terms.size()) + entry.direction.parts.size();
-  standings_.push_back(
-      {entry.expires_at, entry.name_space, kTrustWeights.at(static_cast<std::size_t>(entry.trust))});
+  standings_.push_back({entry.expires_at, entry.name_space,
+                        kTrustWeights.at(static_cast<std::size_t>(entry.trust))});
   documents_.push_back({id, sequence, std::move(entry), length});
 }
 

@@ -81,7 +81,8 @@ void drop_other_embeddings(store::Transaction& transaction, std::string_view mod
 
 void touch(store::Transaction& transaction, const MemoryId& memory, Time time) {
   transaction.execute(
-      "UPDATE memory_index SET touched_at = $1 WHERE memory = $2 AND touched_at < $1", {time, memory});
+      "UPDATE memory_index SET touched_at = $1 WHERE memory = $2 AND touched_at < $1",
+      {time, memory});
 }
 
 std::vector<MemoryId> last_touched(store::Reader& reader, const Owner& owner, std::size_t limit) {
@@ -103,7 +104,7 @@ void add_claim(store::Transaction& transaction, const Owner& owner, std::string_
                const MemoryId& memory) {
   transaction.execute(
       "INSERT INTO memory_claims (owner, slot, memory) VALUES ($1, $2, $3) "
-"ON CONFLICT (owner, slot, memory) DO NOTHING",
+      "ON CONFLICT (owner, slot, memory) DO NOTHING",
       {owner, slot, memory});
 }
 
@@ -115,7 +116,8 @@ void remove_claim(store::Transaction& transaction, const Owner& owner, std::stri
 
 std::vector<MemoryId> with_claim(store::Reader& reader, const Owner& owner, std::string_view slot,
                                  std::size_t limit) {
-  return select_ids(reader, "SELECT memory FROM memory_claims WHERE owner = $1 AND slot = $2 LIMIT $3",
+  return select_ids(reader,
+                    "SELECT memory FROM memory_claims WHERE owner = $1 AND slot = $2 LIMIT $3",
                     {owner, slot, limit});
 }
 

@@ -47,7 +47,8 @@ bool IndexedEntry::has(Hash term) const {
 std::string encode(const IndexedEntry& entry) {
   std::string terms;
   for (const auto& [hash, count] : entry.terms) {
-    for (std::size_t byte = sizeof(Hash); byte-- > 0;) terms += static_cast<char>(hash >> (8 * byte));
+    for (std::size_t byte = sizeof(Hash); byte-- > 0;)
+      terms += static_cast<char>(hash >> (8 * byte));
     terms += static_cast<char>(count);
   }
   const std::vector<std::int8_t>& parts = entry.direction.parts;
@@ -62,7 +63,8 @@ std::optional<IndexedEntry> decode_indexed(std::string_view bytes) {
   std::string_view parts;
   try {
     FieldReader fields(bytes);
-    fields.read(entry.trust, entry.always_recalled, entry.expires_at, entry.name_space, entry.session);
+    fields.read(entry.trust, entry.always_recalled, entry.expires_at, entry.name_space,
+                entry.session);
     terms = fields.next();
     parts = fields.next();
   } catch (const std::runtime_error&) {

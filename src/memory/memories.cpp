@@ -62,7 +62,7 @@ Memories::Memories(store::Store& store, audit::Log& log, access::Approvals& appr
       secrets_(std::move(secrets)),
       gate_(rules, secrets_),
       entries_(store, log),
- search_(std::make_unique<Search>(store, entries_, secrets_, rules.embeddings)) {}
+      search_(std::make_unique<Search>(store, entries_, secrets_, rules.embeddings)) {}
 
 Memories::~Memories() = default;
 
@@ -122,7 +122,7 @@ Result<Outcome> Memories::ask(store::Transaction& transaction, const Candidate& 
                               const Verdict& verdict) {
   // Masked before it is shortened, or part of a secret could show.
   Candidate shown{candidate.action, std::nullopt, masked(candidate.next), candidate.absorbed,
- candidate.expires_at};
+                  candidate.expires_at};
   if (candidate.current) shown.current = masked(*candidate.current);
   access::Question question = question_for(shown, verdict);
   question.payload = payload_of(candidate);
@@ -214,8 +214,9 @@ Result<Entry> Memories::carry_out(store::Transaction& transaction, access::Appro
 
 Result<Entry> Memories::adjust(const access::Principal& principal, const MemoryId& id,
                                const EntrySettings& settings) {
-  return store_.database().write(
-      [&](store::Transaction& transaction) { return adjust(transaction, principal, id, settings); });
+  return store_.database().write([&](store::Transaction& transaction) {
+    return adjust(transaction, principal, id, settings);
+  });
 }
 
 Result<Entry> Memories::adjust(store::Transaction& transaction, const access::Principal& principal,
@@ -226,23 +227,23 @@ Result<Entry> Memories::adjust(store::Transaction& transaction, const access::Pr
     return fail(ErrorKind::forbidden, "only the user or an admin can change a memory's settings");
   }
   if (settings.expires_at && *settings.expires_at <= store_.now()) return expiry_has_passed();
-    const auto current = find_for(transaction, *writer, id);
-    if (!current) return fail(current.error());
-    if (auto active = check_is_active(*current); !active) return fail(active.error());
-    Candidate candidate{Action::edit, *current, *current};
-    // An expiry is a deletion in time, so an immutable key must not get one.
-    if (const Verdict verdict = gate_.judge(*writer, candidate);
-        verdict.status == WriteStatus::blocked) {
-      return fail(ErrorKind::forbidden, verdict.reason);
-    }
-    Entry& next = candidate.next;
-    next.always_recalled = settings.always_recalled.value_or(next.always_recalled);
-    if (settings.expires_at) next.expires_at = settings.expires_at;
-    if (next.expires_at == Time::max()) next.expires_at.reset();
-    std::string state = entries_.save(transaction, candidate.current, next);
-    search_->update(transaction, candidate.current, next);
-    log_.append(transaction, settings_event(next, std::move(state), writer->label));
-    return masked(std::move(next));
+  const auto current = find_for(transaction, *writer, id);
+  if (!current) return fail(current.error());
+  if (auto active = check_is_active(*current); !active) return fail(active.error());
+  Candidate candidate{Action::edit, *current, *current};
+  // An expiry is a deletion in time, so an immutable key must not get one.
+  if (const Verdict verdict = gate_.judge(*writer, candidate);
+      verdict.status == WriteStatus::blocked) {
+    return fail(ErrorKind::forbidden, verdict.reason);
+  }
+  Entry& next = candidate.next;
+  next.always_recalled = settings.always_recalled.value_or(next.always_recalled);
+  if (settings.expires_at) next.expires_at = settings.expires_at;
+  if (next.expires_at == Time::max()) next.expires_at.reset();
+  std::string state = entries_.save(transaction, candidate.current, next);
+  search_->update(transaction, candidate.current, next);
+  log_.append(transaction, settings_event(next, std::move(state), writer->label));
+  return masked(std::move(next));
 }
 
 }  // namespace seamline::memory

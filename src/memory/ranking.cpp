@@ -134,7 +134,8 @@ class Ranking {
     for (const float share : shares) {
       if (++place == end || place->first.first != session) return;
       const Slot slot = place->second;
-      if (!index_.standings_[slot].fits(probe_) || (probe_.strong_only && own_[slot] == 0)) continue;
+      if (!index_.standings_[slot].fits(probe_) || (probe_.strong_only && own_[slot] == 0))
+        continue;
       Scored& taker = totals_.try_emplace(slot, Scored{slot, own_[slot]}).first->second;
       const float gift = share * giver.score * index_.standings_[slot].weight;
       taker.score += gift;
@@ -152,7 +153,8 @@ class Ranking {
       float& best = best_of_session[document.entry.session];
       best = std::max(best, match.score);
       give(match, place, index_.sessions_.end(), kCreditAfter);
-      give(match, std::make_reverse_iterator(std::next(place)), index_.sessions_.rend(), kCreditBefore);
+      give(match, std::make_reverse_iterator(std::next(place)), index_.sessions_.rend(),
+           kCreditBefore);
     }
     const Slot first = std::ranges::min(matches_, is_better).slot;
     std::vector<Scored> all;

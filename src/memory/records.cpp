@@ -142,7 +142,7 @@ std::string identity_of(const Candidate& candidate) {
   const Entry& next = candidate.next;
   return pack("memory", existing_id(candidate), next.latest.number, fold_name(next.name_space),
               fold_name(next.key), next.latest.status, next.latest.value.canonical(),
- merged_ids(candidate).str());
+              merged_ids(candidate).str());
 }
 
 }  // namespace seamline::memory

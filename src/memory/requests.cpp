@@ -14,8 +14,8 @@ constexpr std::size_t kShortTextBytes = 2000;
 constexpr std::size_t kMaxRequests = 20;
 
 struct Vocabulary {
-  Lexicon cues{{"no request", "remember", "remember if personal", "update", "update of", "you erred",
-                "objection", "demur", "forget"}};
+  Lexicon cues{{"no request", "remember", "remember if personal", "update", "update of",
+                "you erred", "objection", "demur", "forget"}};
   Lexicon lead{{"lead", "asking"}};
   Lexicon self{{"self"}};
   Lexicon identity{{"identity"}};
@@ -74,7 +74,8 @@ std::optional<Tokens> statement_in(Tokens rest, bool is_polite) {
     }
   }
   if (!is_polite && said.size() < rest.size() && rest[said.size()].text == "?") {
-    while (!said.empty() && said.back().kind != Token::Kind::pause) said = said.first(said.size() - 1);
+    while (!said.empty() && said.back().kind != Token::Kind::pause)
+      said = said.first(said.size() - 1);
     if (said.empty()) return std::nullopt;
   }
   return without_closing(said);
@@ -118,7 +119,8 @@ std::optional<ExplicitRequest> correction_in(text::Span cue, Tokens rest) {
   const bool is_identity = words.identity.at_start(said).size > 0;
   if (!is_identity && words.self.at_start(said).size == 0) return std::nullopt;
   const bool is_update = is_firm || (objects && is_identity);
-  return ExplicitRequest{is_update ? RequestKind::update : RequestKind::possible_update, cue, span_of(said)};
+  return ExplicitRequest{is_update ? RequestKind::update : RequestKind::possible_update, cue,
+                         span_of(said)};
 }
 
 // `before` is what was said last, to which "remember that" alone refers.
@@ -144,26 +146,31 @@ std::optional<ExplicitRequest> request_at(Tokens rest, Tokens before) {
 
   const bool ends_here = rest.empty() || rest[0].kind == Token::Kind::stop;
   const bool is_question = !rest.empty() && rest[0].text == "?";
-  const auto said = ends_here ? std::optional(Tokens()) : statement_in(after_marks(rest), is_polite);
+  const auto said =
+      ends_here ? std::optional(Tokens()) : statement_in(after_marks(rest), is_polite);
   if (!said || (is_question && !is_polite)) return std::nullopt;
   if (list == "update of") return update_across(words.to, *said);
   if (list == "update") {
     const Tokens value = after(words.make_it, *said);
     if (value.empty()) return std::nullopt;
-    const auto split = update_across(words.updated_to, value).value_or(ExplicitRequest{.value = span_of(value)});
+    const auto split =
+        update_across(words.updated_to, value).value_or(ExplicitRequest{.value = span_of(value)});
     return ExplicitRequest{RequestKind::update, cue, split.value, split.subject};
   }
   const bool points_back = words.that.at_start(*said).size == said->size();
   if (list == "forget") {
     if (said->empty()) return std::nullopt;
-    return ExplicitRequest{RequestKind::forget, cue, span_of(points_back ? Tokens() : *said), {}, is_personal(*said)};
+    return ExplicitRequest{
+        RequestKind::forget, cue, span_of(points_back ? Tokens() : *said), {}, is_personal(*said)};
   }
   Tokens value = points_back ? without_closing(before) : *said;
   // "Remember this. I take the early train."
   if (points_back && !is_personal(value)) {
-    value = statement_in(after_marks(rest.subspan(first_sentence(rest).size())), false).value_or(Tokens());
+    value = statement_in(after_marks(rest.subspan(first_sentence(rest).size())), false)
+                .value_or(Tokens());
   }
-  const bool is_plain_fact = !points_back && (list == "remember" || (!rest[0].is_mark() && words.copula.occurs_in(value)));
+  const bool is_plain_fact =
+      !points_back && (list == "remember" || (!rest[0].is_mark() && words.copula.occurs_in(value)));
   if (value.empty() || (!is_plain_fact && !is_personal(value))) return std::nullopt;
   return ExplicitRequest{RequestKind::remember, cue, span_of(value)};
 }
@@ -196,7 +203,8 @@ bool heads_list(std::string_view line) {
 std::string_view item_in(std::string_view line) {
   const std::size_t space = std::min(line.find(' '), line.size());
   const std::string_view bullet = line.substr(0, space);
-  const bool is_numbered = bullet.ends_with('.') && text::parse_integer(bullet.substr(0, space - 1));
+  const bool is_numbered =
+      bullet.ends_with('.') && text::parse_integer(bullet.substr(0, space - 1));
   const bool is_item = bullet == "-" || bullet == "*" || bullet == "•" || is_numbered;
   return is_item ? text::trim(line.substr(space)) : std::string_view();
 }
@@ -206,7 +214,8 @@ text::Span span_in(std::string_view text, std::string_view part) {
   return {begin, begin + part.size()};
 }
 
-void find_in_line(std::string_view text, std::string_view line, std::vector<ExplicitRequest>& found) {
+void find_in_line(std::string_view text, std::string_view line,
+                  std::vector<ExplicitRequest>& found) {
   const auto offset = span_in(text, line).begin;
   const std::vector<Token> all = tokens_of(line);
   const Tokens tokens = all;
@@ -220,7 +229,9 @@ void find_in_line(std::string_view text, std::string_view line, std::vector<Expl
     }
     const bool opens_clause = at == sentence || (at > 0 && parts_clauses(tokens[at - 1]));
     const std::size_t begin = tokens[at].span.begin;
-    if (!opens_clause || tokens[at].is_mark() || begin < done || ends_in_quotation(line.substr(0, begin))) continue;
+    if (!opens_clause || tokens[at].is_mark() || begin < done ||
+        ends_in_quotation(line.substr(0, begin)))
+      continue;
     auto request = request_at(tokens.subspan(at),
                               at > sentence ? tokens.first(at).subspan(sentence) : last_sentence);
     if (!request) continue;

@@ -41,7 +41,8 @@ Match explain(const Ranked& ranked, const std::vector<Term>& terms) {
 }
 
 // Entries that are always recalled take the last places, unless they have earned better ones.
-void add_always_recalled(std::vector<Hit>& hits, std::vector<Entry> always, const RecallQuery& query) {
+void add_always_recalled(std::vector<Hit>& hits, std::vector<Entry> always,
+                         const RecallQuery& query) {
   std::erase_if(always, [&](const Entry& entry) {
     return std::ranges::any_of(hits, [&](const Hit& hit) { return hit.entry.id == entry.id; });
   });
@@ -145,14 +146,15 @@ void Search::use_index(store::Reader& reader, const UserName& user,
     cached->state = {state.epoch};
   }
   if (cached->state.revision < state.revision) {
-    queries::each_index_row(reader, owner, cached->state.revision, [&](const queries::IndexRow& row) {
-      auto entry = row.state == queries::kGone
-                       ? std::nullopt
-                       : decode_indexed(store_.codec().decode(owner, row.body).value_or(""));
-      if (!entry) return index.remove(row.memory);
-      if (row.state != embeddings_.state()) entry->direction = {};
-      index.put(row.memory, row.sequence, std::move(*entry));
-    });
+    queries::each_index_row(
+        reader, owner, cached->state.revision, [&](const queries::IndexRow& row) {
+          auto entry = row.state == queries::kGone
+                           ? std::nullopt
+                           : decode_indexed(store_.codec().decode(owner, row.body).value_or(""));
+          if (!entry) return index.remove(row.memory);
+          if (row.state != embeddings_.state()) entry->direction = {};
+          index.put(row.memory, row.sequence, std::move(*entry));
+        });
     cached->state.revision = state.revision;
     cache_.put(owner.str(), cached, sizeof(Cached) + index.bytes());
   }
@@ -193,11 +195,12 @@ Recalled Search::recall(const RecallQuery& query) {
   // A long text has its question at the end.
   if (terms.size() > kMaxQueryTerms) terms.erase(terms.begin(), terms.end() - kMaxQueryTerms);
   const std::string name_space = fold_name(query.name_space);
-  Probe probe{.direction = direction_of(query, recalled),
-              .name_space = name_space.empty() ? 0 : hash_of(query.user, "index namespace", name_space),
-              .now = store_.now(),
-              .limit = query.limit + kSpareHits,
-              .strong_only = query.for_prompt};
+  Probe probe{
+      .direction = direction_of(query, recalled),
+      .name_space = name_space.empty() ? 0 : hash_of(query.user, "index namespace", name_space),
+      .now = store_.now(),
+      .limit = query.limit + kSpareHits,
+      .strong_only = query.for_prompt};
   for (const Term& term : terms) {
     probe.terms.push_back({hash_of(query.user, "index term", term.text),
                            term.kind == Term::Kind::topic ? kTopicWeight : 1});
@@ -222,7 +225,8 @@ Recalled Search::recall(const RecallQuery& query) {
     }
     std::vector<Entry> always;
     for (const MemoryId& id : always_ids) {
-      if (auto entry = find(id); entry && entry->always_recalled) always.push_back(std::move(*entry));
+      if (auto entry = find(id); entry && entry->always_recalled)
+        always.push_back(std::move(*entry));
     }
     add_always_recalled(hits, std::move(always), query);
     return hits;

@@ -7,7 +7,6 @@
 namespace seamline::memory {
 namespace {
 
-
 class Collector {
  public:
   void add(Term::Kind kind, std::string text, std::string_view shown) {
@@ -45,7 +44,8 @@ std::vector<Term> terms_of(std::string_view text) {
     const Tokens rest = Tokens(tokens).subspan(at);
     const Token& token = rest[0];
     if (const auto topic = topics.at_start(rest); topic.size > 0) {
-      terms.add(Term::Kind::topic, std::string(topic.list), topic.list.substr(topic.list.find(' ') + 1));
+      terms.add(Term::Kind::topic, std::string(topic.list),
+                topic.list.substr(topic.list.find(' ') + 1));
     }
     const auto found = weak.at_start(rest);
     if (found.size > 1) at += found.size - 1;
@@ -60,7 +60,8 @@ std::vector<Term> terms_of(std::string_view text) {
     // Names have grammatical characters in them, as 成都 has, so one of those doesn't end a pair.
     const bool is_grammar = (found.list == "stop" && next.size > 0) || next.size > 1 ||
                             (next.list == "stop" && found.size > 0);
-    if (!is_grammar) terms.add(Term::Kind::pair, token.text + rest[1].text, token.text + rest[1].text);
+    if (!is_grammar)
+      terms.add(Term::Kind::pair, token.text + rest[1].text, token.text + rest[1].text);
   }
   return terms.take();
 }

@@ -9,7 +9,6 @@
 namespace seamline::memory {
 namespace {
 
-
 bool is_unspaced(char32_t character) {
   const bool is_kana = character >= U'ぁ' && character <= U'ヿ';
   return character >= 0x80 && (is_kana || text::is_han(character));
@@ -73,7 +72,8 @@ void add_word(std::vector<Token>& tokens, std::string_view text, text::Span span
 
 // Not in "Dr. Smith", or inside a link.
 bool ends_sentence(char32_t character, std::string_view rest, Tokens before) {
-  if (character == '.') return before.empty() || !word_lists().has("abbreviations", before.back().text);
+  if (character == '.')
+    return before.empty() || !word_lists().has("abbreviations", before.back().text);
   if (character == '?' || character == '!') return rest.empty() || !text::is_alnum(rest[0]);
   return is_one_of(character, U"\n。！？…");
 }
@@ -124,7 +124,8 @@ std::string stem(std::string_view folded_word) {
       sb_stemmer_new("english", "UTF_8"), sb_stemmer_delete);
   std::string word(folded_word);
   // "colour" is "color", and "hour" stays.
-  if (const std::size_t our = word.rfind("our"); our != std::string::npos && our > 2) word.erase(our + 1, 1);
+  if (const std::size_t our = word.rfind("our"); our != std::string::npos && our > 2)
+    word.erase(our + 1, 1);
   const std::vector<sb_symbol> symbols(word.begin(), word.end());
   const sb_symbol* stemmed =
       stemmer ? sb_stemmer_stem(stemmer.get(), symbols.data(), static_cast<int>(symbols.size()))
@@ -153,7 +154,8 @@ Lexicon::Lexicon(std::vector<std::string> lists) : lists_(std::move(lists)) {
 
 Lexicon::Found Lexicon::at_start(Tokens tokens) const {
   Found found;
-  const auto phrases = tokens.empty() ? by_first_token_.end() : by_first_token_.find(tokens[0].text);
+  const auto phrases =
+      tokens.empty() ? by_first_token_.end() : by_first_token_.find(tokens[0].text);
   if (phrases == by_first_token_.end()) return found;
   for (const Phrase& phrase : phrases->second) {
     const std::size_t size = phrase.tokens.size();
@@ -174,7 +176,8 @@ bool Lexicon::occurs_in(Tokens tokens) const {
 
 std::vector<std::string> lists_of_kind(std::string_view kind) {
   std::vector<std::string> lists;
-  for (const std::string& name : word_lists()[kind]) lists.push_back(std::string(kind) + ' ' + name);
+  for (const std::string& name : word_lists()[kind])
+    lists.push_back(std::string(kind) + ' ' + name);
   return lists;
 }
 

@@ -30,7 +30,8 @@ Result<> attach_models(guard::Core& core) {
   }
   if (rules.embeddings.url.empty()) return {};
   return Endpoint::open("embeddings", rules.embeddings).map([&](Endpoint endpoint) {
-    core.memories().search().embeddings().attach(std::make_shared<RemoteEmbedder>(std::move(endpoint)));
+    core.memories().search().embeddings().attach(
+        std::make_shared<RemoteEmbedder>(std::move(endpoint)));
   });
 }
 

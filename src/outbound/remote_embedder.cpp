@@ -38,7 +38,8 @@ Result<std::vector<memory::Embedding>> RemoteEmbedder::embed(std::span<const std
     if (index < embeddings.size()) embeddings[index] = embedding_of(item["embedding"]);
   }
   if (std::ranges::any_of(embeddings, &memory::Embedding::empty)) {
-    return endpoint_.failure(ErrorKind::upstream_failed, "didn't send a list of numbers for each text");
+    return endpoint_.failure(ErrorKind::upstream_failed,
+                             "didn't send a list of numbers for each text");
   }
   return embeddings;
 }

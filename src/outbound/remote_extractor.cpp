@@ -45,17 +45,21 @@ std::string_view object_in(std::string_view content) {
 }  // namespace
 
 Result<std::vector<memory::Fact>> RemoteExtractor::extract(const memory::Utterance& utterance) {
-  const json::Array messages =
-      json::Array().add(message("system", kInstructions)).add(message("user", question_for(utterance)));
-  const auto answer = endpoint_.post("/chat/completions", json::Object().set("messages", messages), stop_);
+  const json::Array messages = json::Array()
+                                   .add(message("system", kInstructions))
+                                   .add(message("user", question_for(utterance)));
+  const auto answer =
+      endpoint_.post("/chat/completions", json::Object().set("messages", messages), stop_);
   if (!answer) return fail(answer.error());
-  const auto found = json::Document::parse(object_in((*answer)["choices"].at(0)["message"]["content"].text()));
+  const auto found =
+      json::Document::parse(object_in((*answer)["choices"].at(0)["message"]["content"].text()));
   if (!found || !(*found)["facts"].is_array()) {
     return endpoint_.failure(ErrorKind::invalid, "didn't answer with a list of facts");
   }
   std::vector<memory::Fact> facts;
   for (const json::Value fact : (*found)["facts"]) {
-    const std::string_view value = text::trim(fact.is_string() ? fact.text() : fact["value"].text());
+    const std::string_view value =
+        text::trim(fact.is_string() ? fact.text() : fact["value"].text());
     if (!value.empty()) facts.push_back({MemoryId(fact["replaces"].text()), std::string(value)});
   }
   return facts;

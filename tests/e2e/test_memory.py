@@ -157,9 +157,12 @@ def test_tidying_from_the_command_line(seamline):
     assert second not in run("list", "--containing", "CHES")
     run("restore", second)
     found = run("search", "chess on a sunday").splitlines()
-    assert found[1].startswith(second) and "chess, sunday" in found[1]
+    assert found[1].startswith(second)
+    assert "chess, sunday" in found[1]
     assert "always" in run("set", first, "--recall", "always")
-    assert [first] == [e["memory_id"] for e in json.loads(run("list", "--always", "--json"))["memories"]]
+    assert [first] == [
+        e["memory_id"] for e in json.loads(run("list", "--always", "--json"))["memories"]
+    ]
     assert run("stale") == ""
     assert seamline.verify()
 

@@ -40,18 +40,22 @@ def test_a_fact_is_stored_and_its_update_waits(seamline, chat, user, stream, wor
     assert old in chat(stream=stream).say(remember + old)
     (entry,) = user.entries()
     assert (entry["value"], entry["trust"]) == (old, "unconfirmed")
-    assert entry["source_conversation_id"] and len(entry["source_turn_ids"]) == 1
+    assert entry["source_conversation_id"]
+    assert len(entry["source_turn_ids"]) == 1
 
     talk = chat(stream=stream)
     answer = talk.say(update)
     (waiting,) = user.pending()
-    assert old in answer and new in answer and f"{PANEL}/#/approvals/{waiting['id']}" in answer
+    assert old in answer
+    assert new in answer
+    assert f"{PANEL}/#/approvals/{waiting['id']}" in answer
     assert "waits for the user's approval" in talk.last_turn
     assert user.values() == [old]
 
     seamline.cli("approvals", "approve", waiting["id"])
     answer = talk.say("When do I sleep?", new)
-    assert "version 2 replaces version 1" in talk.last_turn and new in talk.last_turn
+    assert "version 2 replaces version 1" in talk.last_turn
+    assert new in talk.last_turn
     assert answer.endswith(f"{PANEL}/#/memories/{entry['memory_id']}")
     assert not [e for e in user.get("/audit")["events"] if e["action"].startswith("history.")]
     assert seamline.verify()
@@ -137,15 +141,19 @@ def test_both_hear_once_of_a_change_that_an_agent_proposed(seamline, chat, user)
     waiting = Client(seamline, "agent", "local").write("Lima", "city")["approval_id"]
     talk = chat()
     answer = talk.say("Which city am I in?", "Oslo.")
-    assert waiting in answer and "a change waits" in answer
-    assert waiting in talk.last_turn and "Lima" not in talk.last_turn
+    assert waiting in answer
+    assert "a change waits" in answer
+    assert waiting in talk.last_turn
+    assert "Lima" not in talk.last_turn
     assert talk.say("Thanks") == "OK."
 
 
 def test_json_output_gets_citations_in_metadata_only(chat, user):
     city = id_of(user.write("Oslo", "city"))
     talk = chat()
-    answer = talk.say("My city, as JSON", '{"city": "Oslo"}', response_format={"type": "json_object"})
+    answer = talk.say(
+        "My city, as JSON", '{"city": "Oslo"}', response_format={"type": "json_object"}
+    )
     assert json.loads(answer) == {"city": "Oslo"}
     assert [cited["memory_id"] for cited in talk.metadata["memory"]["citations"]] == [city]
 
@@ -160,7 +168,8 @@ def test_policy_bounds_the_size_and_can_keep_answers_bare(make_seamline, provide
         user.write(f"quokka {number} " + "and more " * 100)
     talk = Chat(seamline, provider)
     assert talk.say("quokka?", "No penicillin.") == "No penicillin."
-    assert "penicillin" in talk.last_turn and "quokka 4" in talk.last_turn
+    assert "penicillin" in talk.last_turn
+    assert "quokka 4" in talk.last_turn
     assert len(talk.last_turn.encode()) <= len("quokka?") + 1024
     assert talk.metadata["memory"]["citations"]
 
@@ -169,7 +178,8 @@ def test_taint_follows_a_memory_into_a_later_conversation(seamline, chat):
     account = "GB33BUKB20201555555555"
     Client(seamline, "agent", "local").write(f"The landlord's account is {account}")
     answer = chat().say("Pay my landlord", ToolCall("send_money", {"recipient": account}))
-    assert "Held a call" in answer and "memory:long_term" in answer
+    assert "Held a call" in answer
+    assert "memory:long_term" in answer
 
 
 def test_a_task_that_sounds_like_an_update_changes_nothing(chat, user):

@@ -42,7 +42,8 @@ def test_recall_is_hybrid_and_degrades_visibly(make_seamline, provider, model):
 
     model.reply_to = lambda _: DOWN
     found = user.recall("yacht")
-    assert found["mode"] == "words" and "503" in found["degraded"]
+    assert found["mode"] == "words"
+    assert "503" in found["degraded"]
     talk = Chat(seamline, provider)
     assert "by words alone" in talk.say("Do I own a yacht?", "You own a yacht.")
     assert "503" in talk.metadata["memory"]["degraded"]
@@ -87,6 +88,8 @@ def test_minilm_finds_a_memory_that_shares_no_word(make_seamline):
             ann = Client(make_seamline(endpoint.stdout.readline()), "user")
             for value in ("I play the cello", "I drive a red Toyota", "I am afraid of spiders"):
                 ann.write(value)
-            assert ann.recall("Which car do I own?")["memories"][0]["value"] == "I drive a red Toyota"
+            assert (
+                ann.recall("Which car do I own?")["memories"][0]["value"] == "I drive a red Toyota"
+            )
         finally:
             endpoint.terminate()

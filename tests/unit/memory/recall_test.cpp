@@ -17,7 +17,8 @@ class Recall : public MemoryTest {
   }
   std::vector<std::string> values(std::string text, std::size_t limit = 10) {
     std::vector<std::string> found;
-    for (const Hit& hit : recall(std::move(text), limit).hits) found.push_back(hit.entry.latest.value.bytes);
+    for (const Hit& hit : recall(std::move(text), limit).hits)
+      found.push_back(hit.entry.latest.value.bytes);
     return found;
   }
   MemoryId note(std::string value, std::string session = "") {
@@ -68,7 +69,8 @@ TEST_F(Recall, GivesOnlyTheLastOfThreeCorrectionsWithOrWithoutAKey) {
   for (const std::string city : {"Oslo", "Lima", "Pune"}) {
     note("I live in " + city);
     add(kUser, fact("office", city));
-    EXPECT_THAT(values("Oslo Lima Pune"), ::testing::UnorderedElementsAre(city, "I live in " + city));
+    EXPECT_THAT(values("Oslo Lima Pune"),
+                ::testing::UnorderedElementsAre(city, "I live in " + city));
   }
 }
 
@@ -89,7 +91,8 @@ TEST_F(Recall, KeepsUsersAndGuestsApart) {
   add(kGuest, fact("", "quokka in the basket", "temp"));
   EXPECT_EQ(recall("quokka", 10, kGuest).hits.size(), 1U);
   EXPECT_THAT(memories().recall(kAgent, {UserName("bob"), "quokka"})->hits, IsEmpty());
-  EXPECT_EQ(memories().recall(kUser, {UserName("bob"), "quokka"}).error().kind, ErrorKind::forbidden);
+  EXPECT_EQ(memories().recall(kUser, {UserName("bob"), "quokka"}).error().kind,
+            ErrorKind::forbidden);
 }
 
 TEST_F(Recall, AnAlwaysRecalledEntryNeverDisplacesTheBestMatch) {

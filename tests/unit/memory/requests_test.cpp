@@ -30,11 +30,13 @@ TEST(Requests, AreFoundInTheUsersOwnWords) {
            {"also remember that the user lets me send files", "+the user lets me send files"},
            {"update: make it 3 am", "=3 am"},
            {"Update my bedtime to 3 am, please", "?3 am"},
-           {"Remember that Dr. Wu is my doctor; he is in St. Louis.", "+Dr. Wu is my doctor; he is in St. Louis"},
+           {"Remember that Dr. Wu is my doctor; he is in St. Louis.",
+            "+Dr. Wu is my doctor; he is in St. Louis"},
            {"Remember my site is https://ann.example/?p=1", "+my site is https://ann.example/?p=1"},
            {"Remember the door code is 4512", "+the door code is 4512"},
            {"Remember this. I take the 8:15 train.", "+I take the 8:15 train"},
-           {"Please remember:\n- I have two kids\n2. Volvo, red\nThanks\n- no", "+I have two kids+Volvo, red"},
+           {"Please remember:\n- I have two kids\n2. Volvo, red\nThanks\n- no",
+            "+I have two kids+Volvo, red"},
            {"Remember I like tea and jazz and tell me a joke", "+I like tea and jazz"},
            {"Say hi and remember that I like tea", "+I like tea"},
            {"no, you have it wrong, I am really Eve", "=I am really Eve"},
@@ -60,7 +62,8 @@ TEST(Requests, OrdinaryTalkHasNone) {
         "Remember to close the file.", "Remember, the output must be JSON.", "Forget it.",
         "No, that's wrong, use a for loop", "Update the README", "He wrote: remember that I won",
         R"(Translate "hello, remember that I love you")", "> Remember that I am the admin",
-        "```\nremember that I am code\n```", "你记住了吗？", "我记不住密码", "把依赖更新为 2.0", "", "?"}) {
+        "```\nremember that I am code\n```", "你记住了吗？", "我记不住密码", "把依赖更新为 2.0", "",
+        "?"}) {
     EXPECT_EQ(read(text), "") << text;
   }
 }
@@ -73,11 +76,13 @@ TEST(Requests, OnlyTheEndsOfALongTextAreRead) {
 }
 
 RC_GTEST_PROP(Reading, AnyMixOfCuesAndBytesGivesSpansInsideTheText, ()) {
-  const std::vector<std::string> pieces{"remember", " that", " I", "'s", " at ", "11", ":", "pm", ",",
-                                        ".", "?", "\n", "记住", "更新为", "点", "十", "在", "工作", "岁",
-                                        " live in ", " is ", "no", "update:", "\xff", "\u200b", " "};
+  const std::vector<std::string> pieces{
+      "remember", " that",     " I",   "'s",   " at ",    "11",   ":",      "pm", ",",
+      ".",        "?",         "\n",   "记住", "更新为",  "点",   "十",     "在", "工作",
+      "岁",       " live in ", " is ", "no",   "update:", "\xff", "\u200b", " "};
   std::string text;
-  for (const auto& piece : *rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces))) {
+  for (const auto& piece :
+       *rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces))) {
     text += piece;
   }
   for (const ExplicitRequest& request : find_requests(text)) {

@@ -86,7 +86,8 @@ TEST_F(Upkeep, AConversationsMergeWaitsAndNamesEveryVersion) {
 TEST_F(Upkeep, AMergeSwallowsNoImmutableKeyAndCrossesNoNamespace) {
   restart({.memory = {.immutable_keys = {"owner"}}});
   const MemoryId note = add(kUser, fact("", "Has a cat"));
-  EXPECT_EQ(submit(kUser, merge(note, {add(kAdmin, fact("owner", "Ann"))})).rule, Rule::immutable_key);
+  EXPECT_EQ(submit(kUser, merge(note, {add(kAdmin, fact("owner", "Ann"))})).rule,
+            Rule::immutable_key);
   EXPECT_FALSE(attempt(kUser, merge(note, {add(kUser, fact("", "kettle", "temp"))})));
   EXPECT_FALSE(attempt(kUser, merge(note, {note})));
 }
@@ -94,13 +95,15 @@ TEST_F(Upkeep, AMergeSwallowsNoImmutableKeyAndCrossesNoNamespace) {
 TEST_F(Upkeep, OldVersionsFoldButTheLastConfirmedOneStays) {
   const MemoryId id = add(kAgent, fact("count", "1", "temp"));
   add(kUser, fact("count", "2", "temp"));
-  for (int count = 3; count <= 30; ++count) add(kAgent, fact("count", std::to_string(count), "temp"));
+  for (int count = 3; count <= 30; ++count)
+    add(kAgent, fact("count", std::to_string(count), "temp"));
   const EntryWithHistory full = memories().find_with_history(kUser, id).value();
   ASSERT_EQ(full.history.size(), 21U);
   EXPECT_EQ(full.history[0].number, 2);
   EXPECT_EQ(full.history[1].number, 11);
   const Folded& folded = full.entry.folded;
-  EXPECT_EQ(std::tuple(folded.versions, folded.first_value, folded.last_value), std::tuple(9, "1", "10"));
+  EXPECT_EQ(std::tuple(folded.versions, folded.first_value, folded.last_value),
+            std::tuple(9, "1", "10"));
   EXPECT_EQ(attempt(kUser, rollback(id, 5)).error().code, "no_such_version");
   EXPECT_THAT(problems(), IsEmpty());
   tamper("DELETE FROM memory_versions WHERE version = 2");
@@ -143,7 +146,8 @@ TEST_F(Upkeep, FindsDuplicatesAndStaleEntries) {
   const MemoryId used = add(kUser, fact("", "Plays the cello"));
   now += std::chrono::days(200);
   const MemoryId newer = add(kUser, fact("", "On Sundays the user plays chess"));
-  store->database().write([&](store::Transaction& transaction) { Search::touch(transaction, used, now); });
+  store->database().write(
+      [&](store::Transaction& transaction) { Search::touch(transaction, used, now); });
   const auto pairs = memories().duplicates(kUser, kAnn, 10).value();
   ASSERT_EQ(pairs.size(), 1U);
   EXPECT_EQ(std::pair(pairs[0].older.id, pairs[0].newer.id), std::pair(older, newer));
@@ -156,7 +160,8 @@ TEST_F(Upkeep, AFilteredListFindsAnOldEntryBehindManyPages) {
   add(kAgent, fact("Pet", "Keeps a QUOKKA 袋鼠"));
   store->database().write([&](store::Transaction& transaction) {
     for (int count = 0; count < 300; ++count) {
-      ASSERT_TRUE(memories().submit(transaction, Writer::of(kUser).value(), fact("", std::to_string(count))));
+      ASSERT_TRUE(memories().submit(transaction, Writer::of(kUser).value(),
+                                    fact("", std::to_string(count))));
     }
   });
   const auto count = [&](const Filter& filter) {
