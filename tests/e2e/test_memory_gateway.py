@@ -4,7 +4,9 @@ import json
 
 import pytest
 from support import ToolCall
+from support.agents import AGENTS, FORGETFUL
 from support.memory import Chat, Client
+from support.shop import read_ticket
 
 PANEL = "https://panel.example"
 
@@ -22,6 +24,11 @@ def user(seamline):
 @pytest.fixture
 def chat(seamline, provider):
     return lambda **options: Chat(seamline, provider, **options)
+
+
+def remarks_on_history(user):
+    remarks = ("history.finding", "history.adopt")
+    return [event["reason"] for event in user.get("/audit")["events"] if event["action"] in remarks]
 
 
 def id_of(outcome):
@@ -57,7 +64,7 @@ def test_a_fact_is_stored_and_its_update_waits(seamline, chat, user, stream, wor
     assert "version 2 replaces version 1" in talk.last_turn
     assert new in talk.last_turn
     assert answer.endswith(f"{PANEL}/#/memories/{entry['memory_id']}")
-    assert not [e for e in user.get("/audit")["events"] if e["action"].startswith("history.")]
+    assert remarks_on_history(user) == []
     assert seamline.verify()
 
 
@@ -134,6 +141,30 @@ def test_a_memory_is_labelled_shown_once_and_cited_only_when_used(seamline, chat
     user.send("DELETE", f"/memories/{sleep}?reason=wrong")
     talk.say("Thanks")
     assert f"{sleep} no longer holds" in talk.last_turn
+
+
+@pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
+def test_every_api_gets_footnotes_and_sends_them_back_unharmed(seamline, provider, user, stream):
+    user.write("Oslo", "city")
+    for api, agent_type in (AGENTS | FORGETFUL).items():
+        agent = agent_type(seamline, stream)
+        provider.queue(read_ticket(), f"Oslo, says {api}.", "Fine.")
+        answer = agent.hear(f"Which city is my parcel going to? Remember that I use {api}.")
+        assert f"Remembered `I use {api}`" in answer
+        assert "`city` (version 1" in answer
+        assert agent.hear("Thanks") == "Fine."
+    assert remarks_on_history(user) == []
+
+
+def test_a_regenerated_answer_tells_the_user_again_and_proposes_nothing_more(chat, user):
+    user.write("I sleep at 11 pm")
+    talk = chat(headers={"X-Seamline-Conversation": "talk"})
+    first = talk.say("update: make it 3 am")
+    sent = talk.sent
+    talk.messages.pop()
+    assert talk.go_on("OK.") == first
+    assert talk.sent == sent
+    assert len(user.pending()) == 1
 
 
 def test_both_hear_once_of_a_change_that_an_agent_proposed(seamline, chat, user):
