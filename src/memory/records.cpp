@@ -111,8 +111,8 @@ audit::Event stopped_event(const Candidate& candidate, const Outcome& outcome, b
 
 access::Question question_for(const Candidate& candidate, const Verdict& verdict) {
   const Entry& next = candidate.next;
-  const auto replaces =
-      candidate.current ? std::optional(candidate.current->latest.number) : std::nullopt;
+  std::optional<std::int64_t> replaces;
+  if (candidate.current) replaces = candidate.current->latest.number;
   return {.user = next.user,
           .kind = access::ApprovalKind::memory,
           .scope = existing_id(candidate).str(),
