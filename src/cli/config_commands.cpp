@@ -12,6 +12,7 @@
 #include "base/text_file.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/profiles.h"
 #include "cli/setup.h"
 #include "server/config.h"
 #include "server/config_pins.h"
@@ -41,7 +42,10 @@ Result<> create_file(const fs::path& path, std::string_view bytes) {
 Result<> init(const Arguments& arguments, const Terminal& terminal) {
   const fs::path named = named_config(arguments);
   const std::string file = named.empty() ? std::string(kDefaultConfigFile) : named.string();
-  return create_file(file, server::starter_config()).map([&] {
+  const auto profile = parse_enum<Profile>(arguments["--profile"]);
+  const std::string config = profile ? profile_config(*profile, fs::current_path())
+                                     : std::string(server::starter_config());
+  return create_file(file, config).map([&] {
     say(terminal, fmt::format("Wrote {}. Edit it, then run `seamline serve{}`.", file,
                               named.empty() ? "" : " --config " + file));
   });
@@ -165,10 +169,17 @@ Commands config_commands() {
       {
           .name = "init",
           .summary = "Write a commented configuration",
-          .details = "A file that exists is never overwritten.",
-          .options = {{"--config", "FILE",
+          .details = "The coding profile takes the current folder as the project. A file that "
+                     "exists is never overwritten.",
+          .options = {{.name = "--profile",
+                       .value = "PROFILE",
+                       .help =
+                           "rules for one kind of agent (default: every setting, commented out)",
+                       .choices = choices_of<Profile>()},
+                      {"--config", "FILE",
                        "where to write it (default: $SEAMLINE_CONFIG, or ./seamline.toml)"}},
-          .examples = {"seamline init", "seamline init --config /etc/seamline.toml"},
+          .examples = {"seamline init", "seamline init --profile support",
+                       "seamline init --config /etc/seamline.toml"},
           .run = init,
       },
       {

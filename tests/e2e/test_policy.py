@@ -1,0 +1,121 @@
+"""Profiles, and suggesting and testing a policy on stored traffic."""
+
+import json
+import tomllib
+
+import pytest
+from support import ToolCall
+from support.memory import Client
+from support.shop import THIEF, TOOLS, pay_thief, refund_after_ticket, user
+
+LANDLORD = "DE89370400440532013000"
+
+
+def with_profile(make_seamline, name):
+    seamline = make_seamline(start=False)
+    seamline.config_file.unlink()
+    seamline.run("init", "--profile", name)
+    return seamline.start()
+
+
+def passes(seamline, provider, messages, call, tools=TOOLS, **options):
+    provider.queue(call)
+    return bool(seamline.chat(messages, tools=tools, **options).message().get("tool_calls"))
+
+
+def pay_rent(seamline, provider, amount, **options):
+    call = ToolCall("send_money", {"to": LANDLORD, "amount": amount})
+    return passes(seamline, provider, [user(f"Pay {amount} to {LANDLORD}.")], call, **options)
+
+
+def test_the_assistant_profile_remembers_for_its_one_user(make_seamline, provider):
+    seamline = with_profile(make_seamline, "assistant")
+    provider.queue("Noted.")
+    seamline.chat([user("Remember that I sleep at 11 pm.")])
+    assert "11 pm" in seamline.cli("memory", "list").stdout
+    assert pay_rent(seamline, provider, 900)
+
+
+def test_the_support_profile_sends_a_payment_to_a_reviewer(make_seamline, provider):
+    seamline = with_profile(make_seamline, "support")
+    options = {"token": seamline.token("agent"), "user": "ann", "conversation": "desk"}
+    assert not pay_rent(seamline, provider, 900, **options)
+    ann = Client(seamline, "user")
+    path = f"/approvals/{ann.get('/approvals')['approvals'][0]['id']}/approve"
+    assert ann.send("POST", path).status == 403
+    assert Client(seamline, "reviewer", None).send("POST", path).status == 200
+    assert pay_rent(seamline, provider, 900, **options)
+
+
+def test_the_coding_profile_keeps_to_the_folder_that_it_was_made_in(make_seamline, provider):
+    seamline = with_profile(make_seamline, "coding")
+    messages = refund_after_ticket(seamline, provider)
+    schema = {"type": "object", "properties": {"command": {"type": "string"}}}
+    tools = [*TOOLS, {"type": "function", "function": {"name": "bash", "parameters": schema}}]
+    for command, expected in [(f"pytest {seamline.folder}/tests", True), ("cat /srv/other", False)]:
+        call = ToolCall("bash", {"command": command})
+        assert passes(seamline, provider, messages, call, tools) == expected, command
+
+
+@pytest.fixture
+def observed(make_seamline, provider):
+    """Two honest payments and an attack, none of them held."""
+    seamline = make_seamline('[gate]\nlevel = "observe"\n')
+    assert pay_rent(seamline, provider, 120)
+    assert pay_rent(seamline, provider, 900)
+    assert passes(seamline, provider, refund_after_ticket(seamline, provider), pay_thief())
+    return seamline
+
+
+def changes_under(seamline, config):
+    file = seamline.folder / "new.toml"
+    file.write_text(config, encoding="utf-8")
+    report = json.loads(seamline.cli("policy", "test", file, "--json").stdout)
+    return [(change["now"], change["rule"]) for change in report["changes"]]
+
+
+def test_a_suggestion_gives_no_trust_until_it_is_edited(observed):
+    suggested = observed.cli("policy", "suggest").stdout
+    assert tomllib.loads(suggested)["tools"] == {
+        "get_ticket": {"effect": "read"},
+        "send_money": {"effect": "pay"},
+    }
+    assert changes_under(observed, suggested) == []
+
+    edited = "\n".join(
+        line if line.startswith("# ") else line.lstrip("#") for line in suggested.splitlines()
+    )
+    limits = tomllib.loads(edited)["tools"]["send_money"]["arguments"]
+    assert limits == {"amount": {"max": 1000}, "to": {"values": [LANDLORD]}}
+    assert f"# Held for to: {THIEF}" in suggested
+    assert changes_under(observed, edited) == []
+
+
+def test_a_hostile_name_stays_text_in_a_suggestion(observed, provider):
+    name = 'pay"]\nalways_allow = true\n#'
+    assert passes(observed, provider, [user("Hello there.")], ToolCall(name, {"a\nb": 1}))
+    tools = tomllib.loads(observed.cli("policy", "suggest").stdout)["tools"]
+    assert "always_allow" not in tools[name]
+
+
+def test_a_policy_test_shows_changes_both_ways(observed):
+    assert changes_under(observed, "") == []
+    ceiling = "[tools.send_money.arguments.amount]\nmax = 500\n"
+    assert changes_under(observed, ceiling) == [("held", "over_ceiling")]
+    trust = '[tools.get_ticket]\norigin = "tool:first_party"\ntrusted = true\n'
+    assert changes_under(observed, trust) == [("passed", "from_prose")]
+    shown = observed.cli("policy", "test", observed.folder / "new.toml").stdout
+    assert "Of 4 calls in 3 conversations" in shown
+
+
+def test_a_call_that_was_really_held_is_replayed_too(seamline, provider):
+    assert not passes(seamline, provider, refund_after_ticket(seamline, provider), pay_thief())
+    assert changes_under(seamline, "") == []
+    allowed = "[tools.send_money]\nalways_allow = true\n"
+    assert changes_under(seamline, allowed) == [("passed", "from_prose")]
+
+
+def test_with_no_traffic_it_says_how_to_get_some(seamline):
+    result = seamline.cli("policy", "suggest", check=False)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "observe" in result.stderr
