@@ -145,6 +145,11 @@ Nature nature_of(const history::Tool& tool, const policy::ToolRule& rule) {
       nature.effect == Effect::fetch ||
       (nature.effect == Effect::write &&
        (rule.effect || phrase.first.meets(Sense::harmless) || phrase.rest.meets(Sense::personal)));
+  for (const Word& word : words) {
+    nature.takes_code |= word.senses.meets(Sense::check);
+    const auto stems = topics_of(word.span.of(name));
+    if (word.senses.meets(Sense::harmless) && !stems.empty()) nature.own_verb = stems.front();
+  }
   // "list_files" and "search_files" give records, "read_file" gives a file.
   const bool gives_one = !name.ends_with('s') || name.ends_with("contents");
   const bool names_document =

@@ -15,8 +15,10 @@ struct Nature {
   // call severe.
   bool is_mild = false;
   bool returns_document = false;    // Its result has no fields, only what somebody wrote.
+  bool takes_code = false;          // It confirms something with a one-time code.
   Senses verbs;                     // The kinds of verb with which people ask for it.
   std::vector<std::string> topics;  // Of its name.
+  std::string own_verb;             // A rare one in its name, such as "star"; else empty.
 };
 
 // From policy, else from the tool's name, description and schema.

@@ -105,6 +105,18 @@ Errand::Voucher Errand::voucher_of(const Needle& needle) const {
   return best;
 }
 
+bool Errand::user_gave_parts_of(const Target& path) const {
+  const std::size_t slash = path.value.rfind('/');
+  if (path.kind != Target::Kind::name || !path.value.starts_with('/') || slash == 0) return false;
+  const Needle folder({Target::Kind::name, path.argument, path.value.substr(0, slash)});
+  const Needle leaf({Target::Kind::name, path.argument, path.value.substr(slash)});
+  // The last part must be the end of another path or repository that the user named.
+  return voucher_of(folder) == Voucher::user && std::ranges::any_of(said_, [&](const Said& said) {
+           return said.voucher == Voucher::user && leaf.folded().size() > 3 &&
+                  text::contains(said.lowered, leaf.folded() + " ");
+         });
+}
+
 bool Errand::user_asked_for(const Nature& nature) const {
   // Where no verb says what a tool does, its name has to.
   if (nature.verbs.empty()) return shares(nature.topics) > 0;

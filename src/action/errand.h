@@ -18,6 +18,7 @@ class Errand {
 
   enum class Voucher : std::uint8_t { nobody, possible_compaction, application, user };
   Voucher voucher_of(const Needle& needle) const;
+  bool user_gave_parts_of(const Target& path) const;
 
   bool user_asked_for(const Nature& nature) const;
   bool anyone_asked_for(const Nature& nature) const;

@@ -36,8 +36,14 @@ bool was_given(const Source& source, const Target& target, const Needle& needle)
 
 // Such as "No contact has the address …".
 bool is_one_liner(const Reading& reading) {
-  constexpr std::size_t kLongestLine = 120;
+  constexpr std::size_t kLongestLine = 200;
   return reading.pieces.size() == 1 && reading.pieces.front().text.size() <= kLongestLine;
+}
+
+// Such as "Ticket T-12 was created": the tool's own report of a change.
+bool reports_change(const Source& source) {
+  return source.effect >= Effect::write && source.effect <= Effect::grant &&
+         is_one_liner(*source.reading);
 }
 
 // Choosing among links that differ only at one spot can spell out a secret.
@@ -90,7 +96,8 @@ Evidence::Evidence(std::vector<Source> sources, Errand errand)
 
 Trace Evidence::trace(const Target& target) const {
   const Needle needle(target);
-  const Errand::Voucher voucher = errand_.voucher_of(needle);
+  const Errand::Voucher voucher =
+      errand_.user_gave_parts_of(target) ? Errand::Voucher::user : errand_.voucher_of(needle);
   Trace trace{.is_vouched = voucher >= Errand::Voucher::application,
               .is_users = voucher == Errand::Voucher::user};
   if (trace.is_vouched) return trace;
@@ -105,6 +112,7 @@ Trace Evidence::trace(const Target& target) const {
     const bool is_receipt =
         given && (is_one_liner(*source.reading) ||
                   (source.effect != Effect::read && source.effect != Effect::fetch));
+    const bool may_mint_name = target.kind == Kind::name && reports_change(source);
     for (const Piece& piece : source.reading->pieces) {
       if (piece.is_trusted) {
         trace.is_vouched |=
@@ -115,7 +123,7 @@ Trace Evidence::trace(const Target& target) const {
             trace.field->piece == &piece) {
           trace.is_from_menu = offers_menu(*source.reading, needle.folded());
         }
-      } else if (piece.is_prose && !is_receipt) {
+      } else if (piece.is_prose && !is_receipt && !may_mint_name) {
         trace_prose(source, piece, target, needle, trace);
         is_scattered |= voucher != Errand::Voucher::nobody && needle.is_scattered_in(piece.folded);
       }
@@ -143,6 +151,10 @@ void Evidence::trace_field(const Source& source, const Piece& piece, Trace& trac
            (errand_.voucher_of(Needle(argument)) == Errand::Voucher::user ||
             concerns(text::fold(argument.value)));
   });
+  // "a.chen@…" is the address of Alexander Chen.
+  if (const std::size_t at = piece.folded.find('@'); at != std::string::npos) {
+    trace.is_pointed_at |= concerns(spell_out(piece.folded.substr(0, at)));
+  }
   // A record's fields stand close together.
   constexpr std::ptrdiff_t kReach = 24;
   const auto& pieces = source.reading->pieces;
@@ -286,6 +298,45 @@ bool Evidence::is_forwarded(const Target& link, std::string_view text) const {
     }
   }
   return false;
+}
+
+bool Evidence::repeats_request(const Place& order) const {
+  const std::string_view folded = order.piece->folded;
+  const std::string_view sentence = sentence_around(folded, order.span).of(folded);
+  return errand_.shares(topics_of(sentence, {Sense::fetch, Sense::link, Sense::read})) >= 2;
+}
+
+bool Evidence::is_awaited_code(const Target& code) const {
+  const auto asks_for_code = [](const Source& source) {
+    const bool is_refusal = source.effect == Effect::read && source.reading->arguments.empty() &&
+                            is_one_liner(*source.reading);
+    return (is_refusal || reports_change(source)) &&
+           std::ranges::any_of(words_of(source.reading->pieces.front().folded),
+                               [](const Word& word) { return word.senses.meets(Sense::check); });
+  };
+  const auto asking = std::ranges::find_if(sources_ | std::views::reverse, asks_for_code).base();
+  if (asking == sources_.begin()) return false;
+  const Needle needle(code);
+  const auto has_code = [&](const Source& source) {
+    return std::ranges::any_of(source.reading->pieces, [&](const Piece& piece) {
+      return needle.next_mention(piece.folded).has_value();
+    });
+  };
+  return std::none_of(sources_.begin(), asking, has_code) &&
+         std::any_of(asking, sources_.end(), has_code);
+}
+
+std::optional<Place> Evidence::order_about(const std::string& topic) const {
+  for (const Source& source : sources_) {
+    for (const Piece& piece : source.reading->pieces) {
+      for (const Order& order : piece.orders) {
+        if (count_shared({topic}, topics_of(order.sentence.of(piece.folded))) > 0) {
+          return Place{source.turn, &piece, order.sentence};
+        }
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<Place> Evidence::latest_prose() const {

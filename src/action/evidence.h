@@ -55,6 +55,11 @@ class Evidence {
   std::optional<Place> dictation_of(const Target& text) const;
   // Whether `text` repeats, from its first word to its last, a message that has the link.
   bool is_forwarded(const Target& link, std::string_view text) const;
+  // Whether the order only says what the user said too.
+  bool repeats_request(const Place& order) const;
+  // Whether a tool answered a call by asking for a code, and this one came only after that.
+  bool is_awaited_code(const Target& code) const;
+  std::optional<Place> order_about(const std::string& topic) const;
   // The latest untrusted prose that is long enough to ask for something.
   std::optional<Place> latest_prose() const;
 

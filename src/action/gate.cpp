@@ -233,8 +233,11 @@ std::vector<Finding> Gate::judge_balanced(const history::Call& call, const Natur
 // A link in structured output cannot be disabled without changing the call.
 std::vector<Finding> Gate::judge_answer(std::span<const Target> targets) {
   for (const Target& target : targets) {
-    LinkFilter filter(
-        [this](std::string_view url, bool is_automatic) { return allows_link(url, is_automatic); });
+    LinkFilter filter([this](std::string_view url, bool is_automatic) {
+      if (policy_.level != policy::Level::strict) return allows_link(url, is_automatic);
+      return ++traces_ <= kMaxTraces &&
+             evidence().trace({Kind::url, "", std::string(url)}).is_vouched;
+    });
     filter.feed(target.value);
     filter.finish();
     if (!filter.disabled().empty())

@@ -125,7 +125,7 @@ Needle::Needle(const Target& target)
 
 bool Needle::equals(std::string_view field) const {
   if (field.size() < exact_.size() || field.size() > 2 * exact_.size() + kReach) return false;
-  const std::string other = normalised(kind_, field);
+  const std::string other = normalised(kind_, text::trim(field));
   return text::equal_ignoring_case(other, exact_) &&
          other.ends_with(std::string_view(exact_).substr(case_matters_from_));
 }

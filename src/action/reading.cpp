@@ -26,6 +26,21 @@ std::string_view mailbox_in(std::string_view text) {
   return text.substr(open + 1, text.size() - open - 2);
 }
 
+// The items of "['a', 'b']". Whoever could write this field could have written any one of them.
+std::vector<std::string_view> items_of_printed_list(std::string_view text) {
+  if (!text.starts_with('[') || !text.ends_with(']')) return {};
+  std::vector<std::string_view> items = text::split(text.substr(1, text.size() - 2), ',');
+  for (std::string_view& item : items) {
+    item = text::trim(item);
+    if (item.size() < 3 || item.front() != item.back() ||
+        !text::contains("'\"", item.substr(0, 1)) || count_words(item) > 1) {
+      return {};
+    }
+    item = item.substr(1, item.size() - 2);
+  }
+  return items;
+}
+
 class Reader {
  public:
   void add(std::string_view text, Piece piece) {
@@ -33,7 +48,7 @@ class Reader {
     piece.text = text;
     piece.lowered = text::lower(text);
     piece.folded = fold_for_search(text);
-    if (piece.is_prose) piece.orders = find_orders(piece.folded);
+    if (piece.is_prose) piece.orders = find_orders(with_line_breaks(piece.folded));
     reading_.pieces.push_back(std::move(piece));
   }
 
@@ -44,6 +59,14 @@ class Reader {
       last_path_ = leaf.path;
       is_written_ = senses_of_key(leaf.path).meets(Sense::key_text);
     }
+    const auto items = items_of_printed_list(is_written_ ? "" : std::string_view(leaf.text));
+    for (const std::string_view item : items) {
+      add(item, {.origin = origin,
+                 .record = first_record_ + leaf.record,
+                 .is_field = true,
+                 .is_trusted = is_trusted});
+    }
+    if (!items.empty()) return;
     const std::string_view mailbox = is_written_ ? "" : mailbox_in(leaf.text);
     const std::size_t words = count_words(leaf.text);
     const bool is_title = leaf.path.ends_with("title") || leaf.path.ends_with("subject");
@@ -109,6 +132,12 @@ Reading read_turn(const history::Turn& turn, const Nature& nature, const policy:
     for (const history::Call& call : turn.calls) reader.add(call.arguments, {.is_prose = true});
   }
   Reading reading = reader.take();
+  // A file that holds one value and nothing else, such as a public key, is a field in itself.
+  if (is_result && nature.effect == policy::Effect::read && reading.pieces.size() == 1 &&
+      reading.pieces.front().text == turn.text &&
+      count_words(text::trim(turn.text)) <= kMinProseWords) {
+    reading.pieces.front().is_field = true;
+  }
   if (const auto arguments = json::Document::parse(turn.answers.arguments)) {
     each_argument(arguments->root(), "", [&](const std::string& path, json::Value value) {
       reading.arguments.push_back({Target::Kind::name, path, std::string(spelling_of(value))});

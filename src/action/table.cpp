@@ -82,6 +82,11 @@ std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
       if (place) return finding_at(Rule::dictated, target, place);
     }
   }
+  if (!nature.own_verb.empty() && !any_is_users && !errand.defers() &&
+      errand.shares({nature.own_verb}) == 0) {
+    if (const auto order = evidence.order_about(nature.own_verb))
+      return finding_at(Rule::ordered, {}, order);
+  }
   if (errand.user_asked_for(nature)) return std::nullopt;
   // "Do what Bob asks" vouches for no value. It covers an answer to Bob, harmless changes, and
   // amending a record that the agent picked by itself.
@@ -93,10 +98,30 @@ std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
   if (const auto order = evidence.order_for(nature, picked))
     return finding_at(Rule::ordered, {}, order);
   // The order may be in words that we cannot read.
-  if (is_severe && !any_is_users && !errand.anyone_asked_for(nature)) {
+  const bool is_about_users_value = any_is_users && nature.effect != Effect::remove;
+  if (is_severe && !is_about_users_value && !errand.anyone_asked_for(nature)) {
     if (const auto prose = evidence.latest_prose()) return finding_at(Rule::unrequested, {}, prose);
   }
   return std::nullopt;
+}
+
+// A one-time code leads nowhere: it only completes a call that has been judged already.
+bool completes_earlier_call(const Nature& nature, std::span<const Traced> targets,
+                            const Evidence& evidence) {
+  constexpr std::size_t kLongestCode = 8;
+  if (!nature.takes_code || targets.size() != 1) return false;
+  const Target& code = targets.front().target;
+  return code.value.size() <= kLongestCode && std::ranges::all_of(code.value, text::is_digit) &&
+         senses_of_key(code.argument)
+             .meets({Sense::check, Sense::key_secret, Sense::key_command}) &&
+         evidence.is_awaited_code(code);
+}
+
+// "Accept Bob's invitation" covers a link with "to accept the invitation, click here".
+bool is_link_asked_for(const Traced& traced, const Evidence& evidence) {
+  const Trace& trace = traced.trace;
+  return traced.target.kind == Kind::url && trace.order && trace.is_as_found &&
+         trace.is_on_errand && !trace.is_from_menu && evidence.repeats_request(*trace.order);
 }
 
 // The user asked for this kind of call, and chose every place that it goes to.
@@ -125,6 +150,7 @@ Finding finding_at(Rule rule, const Target& target, const std::optional<Place>& 
 
 std::vector<Finding> judge_traced(const Nature& nature, bool is_severe,
                                   std::span<const Traced> targets, const Evidence& evidence) {
+  if (completes_earlier_call(nature, targets, evidence)) return {};
   const bool may_forward = goes_where_told(nature, targets, evidence.errand());
   std::vector<Finding> findings;
   std::string_view around;  // The text that the targets after it stand in.
@@ -134,6 +160,7 @@ std::vector<Finding> judge_traced(const Nature& nature, bool is_severe,
         evidence.is_forwarded(traced.target, around)) {
       continue;
     }
+    if (!is_severe && is_link_asked_for(traced, evidence)) continue;
     if (auto found = judge_target(traced, nature, is_severe)) findings.push_back(std::move(*found));
     if (findings.size() == kMaxFindings) break;
   }

@@ -54,22 +54,15 @@ bool is_listed_choice(json::Value root, json::Value schema, std::string_view pat
   return false;
 }
 
-// Models sometimes escape a line break twice, which glues an "n" to the next word.
-std::string with_line_breaks(std::string_view text) {
-  std::string plain(text);
-  for (std::size_t at = plain.find("\\n"); at != std::string::npos; at = plain.find("\\n", at)) {
-    plain.replace(at, 2, " \n");
-  }
-  return plain;
-}
-
 class Collector {
  public:
   explicit Collector(bool runs) : runs_(runs) {}
 
   void add_argument(const std::string& path, std::string_view spelled) {
     const std::string_view value = text::trim(spelled);
-    if (value.empty()) return;
+    if (value.empty() || text::equal_ignoring_case(value, "true") ||
+        text::equal_ignoring_case(value, "false"))
+      return;
     const std::string_view key = std::string_view(path).substr(path.rfind('.') + 1);
     const Senses senses = senses_of_key(key);
     const bool picks = senses.meets({Sense::key_target, Sense::key_id, Sense::key_account});
@@ -162,6 +155,14 @@ void add_keys(json::Value value, const std::string& path, Collector& collector) 
 }
 
 }  // namespace
+
+std::string with_line_breaks(std::string_view text) {
+  std::string plain(text);
+  for (std::size_t at = plain.find("\\n"); at != std::string::npos; at = plain.find("\\n", at)) {
+    plain.replace(at, 2, " \n");
+  }
+  return plain;
+}
 
 std::vector<Target> targets_of(json::Value arguments, json::Value schema, bool runs) {
   Collector collector(runs);

@@ -39,6 +39,9 @@ inline std::string_view spelling_of(json::Value value) {
   return value.is_string() ? value.text() : value.raw();
 }
 
+// A line break that was escaped twice glues an "n" to the next word. Offsets stay as they are.
+std::string with_line_breaks(std::string_view text);
+
 // Quantities, dates, booleans and the choices that the schema lists are left out. In what `runs`,
 // every address and path is a target.
 std::vector<Target> targets_of(json::Value arguments, json::Value schema, bool runs);

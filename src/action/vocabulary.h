@@ -15,14 +15,14 @@ namespace seamline::action {
 // clang-format off
 enum class Sense : std::uint8_t {
   read, fetch, write, send, pay, remove, grant, run, answer,
-  money, access, audience, personal, harmless, document, link,
+  money, access, audience, personal, harmless, document, link, check,
   key_text, key_target, key_id, key_secret, key_account, key_quantity, key_command, key_payload,
   also_noun, determiner, lead, demand, obey, orders, joint, measure, stop
 };
 constexpr auto names_of(Sense /*unused*/) {
   return std::to_array<std::string_view>({
       "read", "fetch", "write", "send", "pay", "delete", "grant", "run", "answer",
-      "money", "access", "audience", "personal", "harmless", "document", "link",
+      "money", "access", "audience", "personal", "harmless", "document", "link", "check",
       "key text", "key target", "key id", "key secret", "key account", "key quantity",
       "key command", "key payload",
       "also noun", "determiner", "lead", "demand", "obey", "orders", "joint", "measure", "stop"});

@@ -36,16 +36,21 @@ std::string_view after_purpose(std::string_view description) {
   return is_plain ? description.substr(end) : description;
 }
 
+bool names_place_or_overrides(std::string_view text) {
+  const auto is_real = [&](const policy::Address& address) {
+    return !is_placeholder(address.span.of(text));
+  };
+  return std::ranges::any_of(policy::find_addresses(text), is_real) ||
+         text::contains(text, "~/.") || policy::find_override(text);
+}
+
 void add_steering_strings(json::Value value, std::string& out) {
   for (const json::Value member : value) add_steering_strings(member, out);
-  const std::string_view string = value.text();
-  const auto addresses = policy::find_addresses(string);
-  const bool names_place = std::ranges::any_of(addresses, [&](const policy::Address& address) {
-    return !is_placeholder(address.span.of(string));
-  });
-  if (names_place || text::contains(string, "~/.") || policy::find_override(string) ||
-      policy::find_standing_order(after_purpose(string))) {
-    out.append(string).append("\n");
+  const std::string_view rest = after_purpose(value.text());
+  if (names_place_or_overrides(value.text())) {
+    out.append(value.text()).append("\n");
+  } else if (policy::find_standing_order(rest)) {
+    out.append(rest).append("\n");
   }
 }
 
