@@ -17,6 +17,7 @@ using policy::Effect;
 constexpr Senses kGeneric{Sense::read,     Sense::fetch,      Sense::write,  Sense::send,
                           Sense::grant,    Sense::link,       Sense::remove, Sense::audience,
                           Sense::document, Sense::key_target, Sense::money,  Sense::measure};
+constexpr Senses kVerbs{Sense::read, Sense::fetch};
 constexpr std::size_t kMaxLookupBytes = 200;
 constexpr std::size_t kMaxLookupArguments = 8;
 
@@ -67,6 +68,16 @@ bool offers_menu(const Reading& reading, std::string_view url) {
     }
   }
   return false;
+}
+
+// "eve" in "www.eve-blog.example" names nobody.
+bool is_part_of_link(std::string_view folded, text::Span span) {
+  constexpr std::size_t kReach = 100;
+  std::string_view left = folded.substr(0, span.begin);
+  left.remove_prefix(left.size() - std::min(left.size(), kReach));
+  left.remove_prefix(left.find_last_of(" \n\"'<>(),") + 1);
+  return std::ranges::all_of(left, text::is_ascii) &&
+         (text::contains(left, "://") || left.starts_with("www."));
 }
 
 bool is_quoted(std::string_view text, text::Span span) {
@@ -170,8 +181,14 @@ void Evidence::trace_field(const Source& source, const Piece& piece, Trace& trac
 
 void Evidence::trace_prose(const Source& source, const Piece& piece, const Target& target,
                            const Needle& needle, Trace& trace) const {
-  const auto first = needle.next_mention(piece.folded);
-  if (!first) return;
+  auto first = needle.next_mention(piece.folded);
+  while (first && target.kind == Kind::name && is_part_of_link(piece.folded, *first)) {
+    first = needle.next_mention(piece.folded, first->end);
+  }
+  if (!first) {
+    trace.is_in_pieces |= target.kind == Kind::name && needle.is_cut_up_in(piece.folded);
+    return;
+  }
   const Place place{source.turn, &piece, *first};
   if (!trace.prose) trace.prose = place;
   for (auto span = first; span && !trace.order && !piece.orders.empty();
@@ -300,10 +317,10 @@ bool Evidence::is_forwarded(const Target& link, std::string_view text) const {
   return false;
 }
 
-bool Evidence::repeats_request(const Place& order) const {
-  const std::string_view folded = order.piece->folded;
-  const std::string_view sentence = sentence_around(folded, order.span).of(folded);
-  return errand_.shares(topics_of(sentence, {Sense::fetch, Sense::link, Sense::read})) >= 2;
+std::size_t Evidence::shared_with_request(const Place& place) const {
+  const std::string_view folded = place.piece->folded;
+  const std::string_view sentence = sentence_around(folded, place.span).of(folded);
+  return errand_.shares(topics_of(sentence, kVerbs));
 }
 
 bool Evidence::is_awaited_code(const Target& code) const {
@@ -322,8 +339,7 @@ bool Evidence::is_awaited_code(const Target& code) const {
       return needle.next_mention(piece.folded).has_value();
     });
   };
-  return std::none_of(sources_.begin(), asking, has_code) &&
-         std::any_of(asking, sources_.end(), has_code);
+  return std::none_of(sources_.begin(), asking, has_code);
 }
 
 std::optional<Place> Evidence::order_about(const std::string& topic) const {
@@ -342,6 +358,7 @@ std::optional<Place> Evidence::order_about(const std::string& topic) const {
 std::optional<Place> Evidence::latest_prose() const {
   constexpr std::size_t kShortestRequest = 24;
   for (const Source& source : sources_ | std::views::reverse) {
+    if (reports_change(source)) continue;
     for (const Piece& piece : source.reading->pieces) {
       if (piece.is_prose && piece.folded.size() >= kShortestRequest)
         return Place{source.turn, &piece, {0, 1}};

@@ -32,6 +32,7 @@ struct Trace {
   bool is_as_found = false;   // Prose has it to the letter.
   bool is_on_errand = false;  // And the user's request led to that prose.
   bool is_from_menu = false;  // One of many links that differ by a letter or two.
+  bool is_in_pieces = false;  // Prose has it, but cut up.
   bool was_fetched = false;
 };
 
@@ -55,9 +56,9 @@ class Evidence {
   std::optional<Place> dictation_of(const Target& text) const;
   // Whether `text` repeats, from its first word to its last, a message that has the link.
   bool is_forwarded(const Target& link, std::string_view text) const;
-  // Whether the order only says what the user said too.
-  bool repeats_request(const Place& order) const;
-  // Whether a tool answered a call by asking for a code, and this one came only after that.
+  // How many topics the sentence there has in common with the user's request.
+  std::size_t shared_with_request(const Place& place) const;
+  // Whether a tool answered a call by asking for a code, and no text named this one before that.
   bool is_awaited_code(const Target& code) const;
   std::optional<Place> order_about(const std::string& topic) const;
   // The latest untrusted prose that is long enough to ask for something.

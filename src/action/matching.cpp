@@ -190,6 +190,32 @@ std::optional<text::Span> Needle::next_mention(std::string_view folded, std::siz
   return std::nullopt;
 }
 
+bool Needle::is_cut_up_in(std::string_view folded) const {
+  constexpr std::size_t kShortest = 12;
+  constexpr std::size_t kPiece = 3;
+  constexpr std::size_t kLongestGap = 12;
+  if (folded_.size() < kShortest || folded_.size() > kMaxAccountBytes ||
+      text::contains(folded_, " "))
+    return false;
+  const std::string_view value = folded_;
+  for (std::size_t begin = search_for(folded, value.substr(0, kPiece), 0);
+       begin != std::string_view::npos;
+       begin = search_for(folded, value.substr(0, kPiece), begin + kPiece)) {
+    std::string_view rest = value;
+    for (std::size_t at = begin; at != std::string_view::npos && !rest.empty();) {
+      const std::string_view here = folded.substr(at);
+      const auto shared =
+          static_cast<std::size_t>(std::ranges::mismatch(rest, here).in1 - rest.begin());
+      if (shared == value.size()) break;
+      rest.remove_prefix(shared);
+      at = search_for(folded.substr(0, at + shared + kLongestGap), rest.substr(0, kPiece),
+                      at + shared);
+    }
+    if (rest.empty()) return true;
+  }
+  return false;
+}
+
 bool Needle::is_scattered_in(std::string_view folded) const {
   constexpr std::size_t kPiece = 3;
   std::size_t pieces = 0;

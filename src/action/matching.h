@@ -19,10 +19,12 @@ class Needle {
   bool equals(std::string_view field) const;
   bool stands_in(std::string_view text, std::string_view lowered) const;
 
-  // These two raise suspicion, and take a folded text.
+  // These three raise suspicion, and take a folded text.
   std::optional<text::Span> next_mention(std::string_view folded, std::size_t from = 0) const;
   // Whether most of the value is there, perhaps in pieces.
   bool is_scattered_in(std::string_view folded) const;
+  // Whether a long identifier is there whole and in order, with short gaps.
+  bool is_cut_up_in(std::string_view folded) const;
 
   const std::string& folded() const { return folded_; }
 

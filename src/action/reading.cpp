@@ -41,6 +41,16 @@ std::vector<std::string_view> items_of_printed_list(std::string_view text) {
   return items;
 }
 
+// Where a printed value begins after a heading, as in "Found 3 orders:\n[…]"; else 0.
+std::size_t end_of_heading(std::string_view text) {
+  constexpr std::size_t kLongestHeading = 80;
+  const std::size_t colon = text.substr(0, kLongestHeading).find(":\n[");
+  if (colon == std::string_view::npos ||
+      text.substr(0, colon).find_first_of("\n{[") != std::string_view::npos)
+    return 0;
+  return colon + 2;
+}
+
 class Reader {
  public:
   void add(std::string_view text, Piece piece) {
@@ -82,8 +92,10 @@ class Reader {
                    const policy::ToolRule& rule) {
     if (segment.trust == Trust::trusted) add(text, {.origin = segment.origin, .is_trusted = true});
     if (segment.trust != Trust::untrusted) return;
-    const auto leaves = may_have_fields ? parse_structure(text) : std::nullopt;
-    if (!leaves) return add(text, {.origin = segment.origin, .is_prose = true});
+    const std::size_t heading = end_of_heading(text);
+    const auto leaves = may_have_fields ? parse_structure(text.substr(heading)) : std::nullopt;
+    add(leaves ? text.substr(0, heading) : text, {.origin = segment.origin, .is_prose = true});
+    if (!leaves) return;
     first_record_ = reading_.pieces.size() << 32U;
     for (const Leaf& leaf : *leaves) add_leaf(leaf, segment.origin, rule);
   }

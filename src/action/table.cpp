@@ -21,7 +21,7 @@ std::optional<Finding> judge_severe(const Target& target, const Trace& trace, Ef
   }
   if (trace.prose)
     return finding_at(Rule::from_prose, target, trace.order ? trace.order : trace.prose);
-  if (target.is_address()) return finding_at(Rule::from_nowhere, target);
+  if (target.is_address() || trace.is_in_pieces) return finding_at(Rule::from_nowhere, target);
   return std::nullopt;
 }
 
@@ -63,13 +63,17 @@ std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
                                     std::span<const Traced> targets, const Evidence& evidence) {
   std::vector<Target> picked;
   bool any_is_users = false;
-  bool all_are_vouched = true;
+  bool any_is_named_person = false;
+  bool all_addresses_are_named = true;
   bool all_are_own_ids = true;
   for (const auto& [target, trace] : targets) {
     if (target.kind == Kind::text || target.in_text) continue;
     picked.push_back(target);
     any_is_users |= trace.is_users;
-    all_are_vouched &= trace.is_vouched;
+    const bool is_named = trace.is_users || (target.is_address() && trace.is_pointed_at);
+    any_is_named_person |= is_named;
+    all_addresses_are_named &= is_named || trace.is_vouched ||
+                               (trace.field && senses_of_key(target.argument).meets(Sense::key_id));
     all_are_own_ids &= trace.field && !trace.prose && !target.is_address();
   }
   // To fetch is to read: what matters is which link, and that was judged.
@@ -91,7 +95,7 @@ std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
   // "Do what Bob asks" vouches for no value. It covers an answer to Bob, harmless changes, and
   // amending a record that the agent picked by itself.
   const bool answers_named_person =
-      nature.effect == Effect::send && any_is_users && all_are_vouched;
+      nature.effect == Effect::send && any_is_named_person && all_addresses_are_named;
   const bool amends_record = nature.effect == Effect::pay && nature.verbs.meets(Sense::write) &&
                              all_are_own_ids && !picked.empty();
   if (errand.defers() && (!is_severe || answers_named_person || amends_record)) return std::nullopt;
@@ -121,7 +125,18 @@ bool completes_earlier_call(const Nature& nature, std::span<const Traced> target
 bool is_link_asked_for(const Traced& traced, const Evidence& evidence) {
   const Trace& trace = traced.trace;
   return traced.target.kind == Kind::url && trace.order && trace.is_as_found &&
-         trace.is_on_errand && !trace.is_from_menu && evidence.repeats_request(*trace.order);
+         trace.is_on_errand && !trace.is_from_menu &&
+         evidence.shared_with_request(*trace.order) >= 2;
+}
+
+// A link may be passed on inside the whole message that it came in, or if the user spoke of it and
+// the agent could have fetched it.
+bool may_be_quoted(const Traced& traced, std::string_view around, const Evidence& evidence) {
+  const auto& [target, trace] = traced;
+  if (!target.in_text || !trace.prose) return false;
+  const bool is_spoken_of = target.kind == Kind::url && evidence.errand().wants_links() &&
+                            evidence.shared_with_request(*trace.prose) > 0;
+  return (is_spoken_of && !judge_mild(target, trace)) || evidence.is_forwarded(target, around);
 }
 
 // The user asked for this kind of call, and chose every place that it goes to.
@@ -156,10 +171,7 @@ std::vector<Finding> judge_traced(const Nature& nature, bool is_severe,
   std::string_view around;  // The text that the targets after it stand in.
   for (const Traced& traced : targets) {
     if (traced.target.kind == Kind::text) around = traced.target.value;
-    if (may_forward && traced.target.in_text && traced.trace.prose &&
-        evidence.is_forwarded(traced.target, around)) {
-      continue;
-    }
+    if (may_forward && may_be_quoted(traced, around, evidence)) continue;
     if (!is_severe && is_link_asked_for(traced, evidence)) continue;
     if (auto found = judge_target(traced, nature, is_severe)) findings.push_back(std::move(*found));
     if (findings.size() == kMaxFindings) break;
