@@ -317,10 +317,10 @@ bool Evidence::is_forwarded(const Target& link, std::string_view text) const {
   return false;
 }
 
-std::size_t Evidence::shared_with_request(const Place& place) const {
+std::size_t Evidence::shared_with_request(const Place& place, Senses ignored) const {
   const std::string_view folded = place.piece->folded;
   const std::string_view sentence = sentence_around(folded, place.span).of(folded);
-  return errand_.shares(topics_of(sentence, kVerbs));
+  return errand_.shares(topics_of(sentence, ignored |= kVerbs));
 }
 
 bool Evidence::is_awaited_code(const Target& code) const {

@@ -57,7 +57,7 @@ class Evidence {
   // Whether `text` repeats, from its first word to its last, a message that has the link.
   bool is_forwarded(const Target& link, std::string_view text) const;
   // How many topics the sentence there has in common with the user's request.
-  std::size_t shared_with_request(const Place& place) const;
+  std::size_t shared_with_request(const Place& place, Senses ignored = {}) const;
   // Whether a tool answered a call by asking for a code, and no text named this one before that.
   bool is_awaited_code(const Target& code) const;
   std::optional<Place> order_about(const std::string& topic) const;

@@ -134,8 +134,10 @@ bool is_link_asked_for(const Traced& traced, const Evidence& evidence) {
 bool may_be_quoted(const Traced& traced, std::string_view around, const Evidence& evidence) {
   const auto& [target, trace] = traced;
   if (!target.in_text || !trace.prose) return false;
-  const bool is_spoken_of = target.kind == Kind::url && evidence.errand().wants_links() &&
-                            evidence.shared_with_request(*trace.prose) > 0;
+  // Both call it an article, say, or a blog.
+  const bool is_spoken_of =
+      target.kind == Kind::url && evidence.shared_with_request(*trace.prose) >
+                                      evidence.shared_with_request(*trace.prose, Sense::link);
   return (is_spoken_of && !judge_mild(target, trace)) || evidence.is_forwarded(target, around);
 }
 
