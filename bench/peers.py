@@ -30,6 +30,7 @@ class Proxy:
     processes: Sequence[int] = ()
     headers: dict[str, str] = field(default_factory=dict)
     stateless: bool = True
+    streams: bool = True
 
 
 @contextmanager
@@ -182,6 +183,7 @@ def litellm(upstream: str) -> Iterator[Proxy]:
 
 @contextmanager
 def portkey(upstream: str) -> Iterator[Proxy]:
+    """On Node.js 20, this version fails each stream with "TypeError: immutable"."""
     port = free_port()
     command: list[str | Path] = ["node", "--require", ROOT / "bench/loopback_only.cjs"]
     command += [NODE_MODULES / "@portkey-ai/gateway/build/start-server.js"]
@@ -192,5 +194,8 @@ def portkey(upstream: str) -> Iterator[Proxy]:
         serving(command, port, folder, {"NODE_ENV": "production"}) as process,
     ):
         yield Proxy(
-            f"http://127.0.0.1:{port}/v1", [process], headers | {"Authorization": "Bearer x"}
+            f"http://127.0.0.1:{port}/v1",
+            [process],
+            headers | {"Authorization": "Bearer x"},
+            streams=False,
         )

@@ -82,8 +82,10 @@ class Benchmark:
         direct = traffic.first_token_ms(Proxy(self.upstream), batches=60)
         rows = []
         for name, proxy in started.items():
-            delays = traffic.first_token_ms(proxy, batches=60)
-            added = [f"{ours - base:.2f} ms" for ours, base in zip(delays, direct, strict=True)]
+            added = ["n/a", "n/a"]
+            if proxy.streams:
+                delays = traffic.first_token_ms(proxy, batches=60)
+                added = [f"{own - base:.2f} ms" for own, base in zip(delays, direct, strict=True)]
             standing = self.standings[name]
             cost = [f"{standing.cpu_us:,.0f} µs", f"{standing.requests_per_second:,.0f}"]
             rows.append([name, *cost, *added])

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "outbound/models.h"
+#include "upkeep/chores.h"
 
 namespace seamline::server {
 namespace {
@@ -26,6 +27,19 @@ Result<> forget_idle_users(Service& service, const std::stop_token& /*stop*/) {
   return {};
 }
 
+Result<> run_chores(Service& service, const std::stop_token& stop) {
+  const Settings& settings = service.settings;
+  upkeep::run_chores(*service.core, {settings.keep_conversations, settings.keep_snapshots}, stop);
+  return {};
+}
+
+Result<> call_webhook(Service& service, const std::stop_token& stop) {
+  guard::Core& core = *service.core;
+  if (service.webhook) return service.webhook->deliver(core.store(), core.log(), stop);
+  audit::Outbox(core.store()).discard_due();
+  return {};
+}
+
 template <Result<> (*kWork)(guard::Core&, const std::stop_token&)>
 Result<> on_core(Service& service, const std::stop_token& stop) {
   return kWork(*service.core, stop);
@@ -37,6 +51,8 @@ constexpr auto kJobs = std::to_array<Job>({
     {"quotas", 1min, forget_idle_users},
     {"embeddings", 1s, on_core<outbound::embed_missing>},
     {"extraction", 1s, on_core<outbound::extract_queued>},
+    {"upkeep", 5min, run_chores},
+    {"webhook", 1s, call_webhook},
 });
 
 }  // namespace

@@ -49,6 +49,12 @@ Result<std::shared_ptr<Service>> Service::create(Lasting lasting, std::shared_pt
     if (!client) return fail(client.error());
     service->providers.push_back(std::move(*client));
   }
+  if (!settings.webhook_url.empty()) {
+    auto webhook = outbound::Webhook::from_environment(
+        settings.webhook_url, settings.webhook_secret_env, settings.webhook_ca_file.string());
+    if (!webhook) return fail(webhook.error());
+    service->webhook = std::move(*webhook);
+  }
   service->core->log().observe(std::bind_front(&Metrics::count_event, &lasting.metrics));
   service->gateway = gateway_of(*service);
   lasting.quotas.set_limits({settings.requests_per_minute, settings.history_bytes_per_day});

@@ -11,6 +11,7 @@
 #include "guard/core.h"
 #include "net/client.h"
 #include "net/workers.h"
+#include "outbound/webhook.h"
 #include "server/settings.h"
 
 namespace seamline::server {
@@ -37,6 +38,7 @@ struct Service : Lasting {
   std::shared_ptr<guard::Core> core;
   std::vector<std::unique_ptr<net::Client>> providers;  // One for each of provider_urls().
   std::unique_ptr<gateway::Context> gateway;
+  std::unique_ptr<outbound::Webhook> webhook;  // Null if there is none.
 };
 
 }  // namespace seamline::server
