@@ -4,6 +4,7 @@
 
 #include "base/crypto.h"
 #include "base/fields.h"
+#include "history/review.h"
 #include "wire/members.h"
 
 namespace seamline::wire {
@@ -38,13 +39,14 @@ void SealedWriter::add(json::Value part, std::string_view leads_to, std::string_
   if (!retained.empty()) entry.set("retained", json::Raw{retained});
   entries_.add(entry);
   if (is_thinking(part) || part["type"].text().ends_with("_output")) return;
-  if (keys_.empty()) kind_ = part["type"].text() == "compaction" ? "compaction" : "hosted tool";
+  if (keys_.empty()) compacts_ = part["type"].text().starts_with("compaction");
   keys_ += key_of(part);
 }
 
 std::string SealedWriter::stand_in() const {
   if (keys_.empty()) return {};
-  return fmt::format("[the provider's {} {}]", kind_, to_hex(sha256(keys_).view()));
+  return fmt::format("{}{}]", compacts_ ? history::kCompaction : "[the provider's hosted tool ",
+                     to_hex(sha256(keys_).view()));
 }
 
 void SealedWriter::stand_in_if_blank(history::Message& turn,

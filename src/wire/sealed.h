@@ -31,8 +31,8 @@ class SealedWriter {
 
  private:
   json::Array entries_;
-  std::string kind_;  // Of the first part that isn't thinking.
-  std::string keys_;  // Of all such parts.
+  std::string keys_;       // Of the parts that aren't thinking.
+  bool compacts_ = false;  // The first of those is a compaction.
 };
 
 // Finds the originals of a turn's sealed parts.
