@@ -38,8 +38,10 @@ Alert about_memory(const Record& record, const MemoryEvent& event, AlertKind kin
 }
 
 bool is_repeated(store::Reader& reader, const Log& log, const Record& record) {
-  const auto recent = log.list(
-      reader, {.subject = record.entry.subject, .limit = kChangesLookedAt, .outcome = "applied"});
+  const auto recent = log.list(reader, {.user = record.user,
+                                        .subject = record.entry.subject,
+                                        .limit = kChangesLookedAt,
+                                        .outcome = "applied"});
   return std::ranges::any_of(recent, [&](const Record& other) {
     if (other.entry.seq == record.entry.seq || record.entry.at - other.entry.at > kShortTime) {
       return false;

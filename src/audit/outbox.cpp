@@ -32,8 +32,9 @@ void Outbox::post(store::Transaction& transaction, const UserName& user, std::st
 
 void Outbox::post_if_wanted(store::Transaction& transaction, const Record& record) const {
   const Entry& entry = record.entry;
-  const bool is_hold = entry.action == "approval.ask";
-  if (!is_hold && entry.action != "approval.decide") return;
+  if (entry.action != "approval.ask" && entry.action != "approval.decide") return;
+  // Undoing a revocation makes an approval wait again.
+  const bool is_hold = entry.action == "approval.ask" || entry.outcome == "pending";
   const auto details = json::Document::parse(record.details);
   post(transaction, record.user, is_hold ? "approval.held" : "approval.decided",
        json::Object()

@@ -60,10 +60,10 @@ std::optional<Entry> latest_with_action(store::Reader& reader, std::string_view 
 
 void each_newest_first(store::Reader& reader, const Owner& owner, const Query& query,
                        std::int64_t before_seq, const Visit& visit) {
-  // Each names the one index that gives its order. A subject belongs to one chain.
+  // Each scope fits only one index, so that the planner cannot pick a slow one.
   std::string_view scope = "subject = $2 AND ($1 = '' OR owner = $1)";
   if (query.subject.empty()) scope = owner.empty() ? "$1 = $2" : "owner = $1 AND $2 = ''";
-  const bool is_one_chain = !owner.empty() || !query.subject.empty();
+  const bool is_one_chain = !owner.empty();
   const bool is_prefix = query.action.empty() || query.action.ends_with('.');
   select(
       reader,

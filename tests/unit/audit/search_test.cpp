@@ -46,6 +46,13 @@ TEST_F(Searching, ForEveryWordInAnyCaseOrEscaping) {
   EXPECT_EQ(positions({.user = UserName("bob"), .text = "malmö"}), "");
 }
 
+TEST_F(Searching, ASubjectOfSeveralChainsIsPagedInOrder) {
+  append({.user = UserName("ann"), .subject = "rvk_1", .reason = "wanted"});
+  append({.user = UserName("eve"), .subject = "rvk_1"});
+  EXPECT_EQ(positions({.subject = "rvk_1"}), "54");
+  EXPECT_EQ(positions({.subject = "rvk_1", .limit = 1, .text = "wanted"}), "4");
+}
+
 TEST_F(Searching, GoesOnPastPagesThatHoldNoMatch) {
   store->database().write([&](store::Transaction& transaction) {
     for (int count = 0; count < 1100; ++count) log->append(transaction, {.user = UserName("ann")});
