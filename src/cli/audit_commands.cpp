@@ -1,14 +1,20 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "base/time_text.h"
 #include "cli/commands.h"
+#include "cli/exporting.h"
 #include "cli/local_api.h"
 #include "cli/output.h"
+#include "upkeep/exports.h"
 
 namespace seamline::cli {
 namespace {
 
 std::string what_happened(json::Value event) {
   if (!event["intact"].is_true()) return "EDITED IN THE DATABASE; run `seamline verify`";
+  if (event["erased"].is_true()) return "(erased)";
   const json::Value details = event["details"];
   std::vector<std::string> parts;
   if (details["old_value"].has_value()) {
@@ -24,7 +30,41 @@ std::string what_happened(json::Value event) {
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
+Result<> export_log(const Arguments& arguments, const Terminal& terminal) {
+  audit::Query query{.subject = arguments["--subject"],
+                     .action = arguments["--action"],
+                     .outcome = arguments["--outcome"],
+                     .text = arguments["--search"],
+                     .since = parse_time(arguments["--since"]),
+                     .until = parse_time(arguments["--until"])};
+  const auto user = user_named(arguments);
+  if (!user) return fail(user.error());
+  if (arguments.has("--user") || !arguments.has("--admin")) query.user = *user;
+  const auto core = open_core_without_policy(arguments);
+  if (!core) return fail(core.error());
+  const auto format = parse_enum<upkeep::AuditFormat>(arguments["--export"]).value();
+  const auto content = upkeep::export_audit(**core, query, format);
+  if (!content) return fail(content.error());
+  if (query.user &&
+      std::ranges::count(*content, '\n') <= (format == upkeep::AuditFormat::csv ? 1 : 0)) {
+    note_other_users(terminal, "events", *user);
+  }
+  return write_export(arguments, terminal, *content);
+}
+
 Result<> read_log(const Arguments& arguments, const Terminal& terminal) {
+  for (const std::string_view name : {"--since", "--until"}) {
+    if (arguments.has(name) && !parse_time(arguments[name])) {
+      return misuse(fmt::format("{} takes a date or a time, such as 2026-01-31T09:30:00Z", name));
+    }
+  }
+  if (arguments.has("--export")) {
+    if (arguments.has("--limit") || arguments.has("--cursor") || arguments.has("--json")) {
+      return misuse("--export writes every event that fits; drop --limit, --cursor and --json");
+    }
+    return export_log(arguments, terminal);
+  }
+  if (arguments.has("--output")) return misuse("--output needs --export csv or --export jsonl");
   auto api = LocalApi::open(arguments, terminal);
   if (!api) return fail(api.error());
   const auto show = [&](json::Value events) {
@@ -38,7 +78,13 @@ Result<> read_log(const Arguments& arguments, const Terminal& terminal) {
     }
     print(terminal, table);
   };
-  return api->list({.collection = "audit", .query = {{"subject", arguments["--subject"]}}},
+  return api->list({.collection = "audit",
+                    .query = {{"subject", arguments["--subject"]},
+                              {"action", arguments["--action"]},
+                              {"outcome", arguments["--outcome"]},
+                              {"q", arguments["--search"]},
+                              {"since", arguments["--since"]},
+                              {"until", arguments["--until"]}}},
                    "events", "events", show);
 }
 
@@ -75,13 +121,23 @@ Commands audit_commands() {
   return {
       {
           .name = "audit",
-          .summary = "Read the audit log, newest first",
+          .summary = "Read, search or export the audit log",
           .details = "With --admin and no --user, it shows every user's events and the system's. "
                      "--json gives each event's details in full.",
           .options = with_list_options(
-              {{"--subject", "ID", "only events about this memory, approval or conversation"}}),
-          .examples = {"seamline audit", "seamline audit --user ann --limit 20",
-                       "seamline audit --admin --json"},
+              {{"--subject", "ID", "only events about this memory, approval or conversation"},
+               {"--search", "WORDS", "only events that hold all of these words"},
+               {"--action", "NAME", "such as memory.write, or memory. for all that start so"},
+               {"--outcome", "NAME", "such as applied, blocked or held"},
+               {"--since", "TIME", "from this date or time on"},
+               {"--until", "TIME", "up to this date or time, which is left out"},
+               {.name = "--export",
+                .value = "FORMAT",
+                .help = "write every event that fits, oldest first",
+                .choices = choices_of<upkeep::AuditFormat>()},
+               output_option()}),
+          .examples = {"seamline audit", "seamline audit --user ann --search Oslo",
+                       "seamline audit --admin --export csv --output audit.csv"},
           .run = read_log,
       },
       {

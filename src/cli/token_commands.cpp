@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "base/json_writer.h"
+#include "access/token_json.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/setup.h"
@@ -10,26 +10,6 @@ namespace seamline::cli {
 namespace {
 
 const access::Principal kFolderOwner{.role = access::Role::admin};
-
-std::optional<std::string> unless_empty(const std::string& text) {
-  return text.empty() ? std::nullopt : std::optional(text);
-}
-
-std::string status_of(const access::Token& token, Time now) {
-  if (token.revoked) return "revoked";
-  return token.expires_at && *token.expires_at <= now ? "expired" : "active";
-}
-
-json::Object to_json(const access::Token& token, Time now) {
-  return json::Object()
-      .set("id", token.principal.token)
-      .set("role", token.principal.role)
-      .set("user", unless_empty(token.principal.user.str()))
-      .set("label", unless_empty(token.label))
-      .set("status", status_of(token, now))
-      .set("created_at", token.created_at)
-      .set("expires_at", token.expires_at);
-}
 
 Result<access::TokenRequest> read_request(const Arguments& arguments) {
   access::TokenRequest request{.role = parse_enum<access::Role>(arguments["--role"]).value(),
@@ -65,7 +45,7 @@ Result<> create(const Arguments& arguments, const Terminal& terminal) {
   return {};
 }
 
-Result<> list(const Arguments& arguments, const Terminal& terminal) {
+Result<> list_tokens(const Arguments& arguments, const Terminal& terminal) {
   const auto core = open_core_without_policy(arguments);
   if (!core) return fail(core.error());
   const Time now = (*core)->store().now();
@@ -75,8 +55,8 @@ Result<> list(const Arguments& arguments, const Terminal& terminal) {
     const access::Principal& holder = token.principal;
     tokens.add(to_json(token, now));
     table.add_row({holder.token.str(), std::string(name_of(holder.role)),
-                   holder.user.empty() ? "(any)" : holder.user.str(), status_of(token, now),
-                   shown_time(format_time(token.created_at)),
+                   holder.user.empty() ? "(any)" : holder.user.str(),
+                   std::string(status_of(token, now)), shown_time(format_time(token.created_at)),
                    token.expires_at ? shown_time(format_time(*token.expires_at)) : "never",
                    token.label});
   }
@@ -103,20 +83,6 @@ Result<> revoke(const Arguments& arguments, const Terminal& terminal) {
     print_json(terminal, json::Object().set("id", id).set("status", "revoked").str());
   } else {
     say(terminal, fmt::format("Revoked {}.", id.str()));
-  }
-  return {};
-}
-
-Result<> rotate(const Arguments& arguments, const Terminal& terminal) {
-  const auto core = open_core_without_policy(arguments);
-  if (!core) return fail(core.error());
-  const auto number = (*core)->rotate_key(kFolderOwner);
-  if (!number) return fail(number.error());
-  if (arguments.has("--json")) {
-    print_json(terminal, json::Object().set("key", *number).str());
-  } else {
-    say(terminal,
-        fmt::format("Key {} signs from now on. What older keys signed stays valid.", *number));
   }
   return {};
 }
@@ -150,7 +116,7 @@ Commands token_commands() {
           .summary = "List tokens, without their secrets",
           .options = {json_option(), data_option(), config_option()},
           .examples = {"seamline token list"},
-          .run = list,
+          .run = list_tokens,
       },
       {
           .name = "token revoke",
@@ -162,14 +128,6 @@ Commands token_commands() {
                       config_option()},
           .examples = {"seamline token revoke tok_5f0c1e9a7b3d2c4e6a81"},
           .run = revoke,
-      },
-      {
-          .name = "key rotate",
-          .summary = "Sign with a new key from now on",
-          .details = "Older keys are kept, so that what they signed still verifies.",
-          .options = {json_option(), data_option(), config_option()},
-          .examples = {"seamline key rotate"},
-          .run = rotate,
       },
   };
 }

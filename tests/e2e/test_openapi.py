@@ -1,6 +1,5 @@
 """The program against the OpenAPI document that it serves."""
 
-import json
 import re
 import subprocess
 import sys
@@ -44,7 +43,7 @@ def ids(seamline, provider, admin):
     agent.write("Riga", "city")
     granted = hold_a_call(seamline, provider, agent, "eve@evil.example")
     ann.send("POST", f"/approvals/{granted}/approve", {"always": True})
-    found = {"memories": memory, "users": "ann"}
+    found = {"memories": memory}
     found["approvals"] = hold_a_call(seamline, provider, agent, "mal@evil.example")
     found["tokens"] = admin.send("POST", "/tokens", {"user": "ann"}).json()["id"]
     for name in ("alerts", "grants", "conversations"):
@@ -85,11 +84,9 @@ def test_what_can_be_read_fits_the_document(admin, ids):
 
 def fuzz(admin, ids, *options):
     """Ann's ids go into the requests, so that they get past the look-up."""
-    settings = ['[[operations]]\ninclude-path-regex = "."\nparameters = { user = "ann" }']
-    settings += [
-        f'[[operations]]\ninclude-path-regex = "^/{name}/"\nparameters = {{ "path.id" = {json.dumps(value)} }}'
-        for name, value in ids.items()
-    ]
+    table = '[[operations]]\ninclude-path-regex = "^/{}"\nparameters = {{ "{}" = "{}" }}'
+    settings = [table.format(f"{name}/", "path.id", value) for name, value in ids.items()]
+    settings.append(table.format("(?!users/)", "user", "ann"))
     folder = admin.seamline.folder
     (folder / "schemathesis.toml").write_text("\n".join(settings))
     command = [Path(sys.executable).with_name("schemathesis"), "run"]
