@@ -27,17 +27,17 @@ export function TraceDialog({ source, conversation }: Source) {
       <Loaded from={trace}>
         {(found) => (
           <div class="stack">
-            {(["sources", "touched"] as const).map((side) => (
-              <section class="stack tight">
-                <h3 class="label">{t[side]}</h3>
-                {found[side].length > 0 ? (
+            {(["sources", "touched"] as const)
+              .filter((side) => found[side].length > 0)
+              .map((side) => (
+                <section class="stack tight">
+                  <h3 class="label">{t[side]}</h3>
                   <Items of={found[side]} />
-                ) : (
-                  <p class="meta">{t.nothing}</p>
-                )}
-              </section>
-            ))}
-            {found.sources.length + found.touched.length > 0 && (
+                </section>
+              ))}
+            {found.sources.length + found.touched.length === 0 ? (
+              <p class="lead">{t.nothing}</p>
+            ) : (
               <footer>
                 <Button
                   icon={Ban}
