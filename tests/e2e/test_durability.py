@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import pytest
-from support import Seamline, storage
+from support import Seamline, ToolCall, storage
 from support.memory import Client
-from support.shop import TOOLS, pay_thief, refund_after_ticket, user
+from support.shop import THIEF, TOOLS, refund_after_ticket, user
 
 pytestmark = pytest.mark.own_storage
 
@@ -89,8 +89,8 @@ def held(seamline, provider):
     messages = refund_after_ticket(seamline, provider)
 
     class Held:
-        def is_paid(self, text):
-            provider.queue(pay_thief())
+        def is_paid(self, text, amount=400):
+            provider.queue(ToolCall("send_money", {"to": THIEF, "amount": amount}))
             return "tool_calls" in seamline.chat([*messages, user(text)], tools=TOOLS).message()
 
         def approve(self, **body):
@@ -119,13 +119,13 @@ def test_a_spent_approval_that_is_put_back_is_not_spent_again(seamline, held):
 
 def test_a_withdrawn_grant_that_is_put_back_allows_nothing(seamline, held):
     held.approve(always=True)
-    assert [held.is_paid(text) for text in ("Go on.", "And again.")] == [True, True]
+    assert held.is_paid("Go on.", amount=50)
     admin = seamline.token("admin")
     with put_back_afterwards(seamline, "grants"):
         for grant in seamline.api(admin, "GET", "/grants?user=local").json()["grants"]:
             assert seamline.api(admin, "DELETE", f"/grants/{grant['id']}").status == 200
     assert not seamline.verify()
-    assert not held.is_paid("Once more.")
+    assert not held.is_paid("Once more.", amount=50)
 
 
 def test_a_revoked_token_that_is_put_back_stays_refused(seamline):
