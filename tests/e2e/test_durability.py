@@ -95,7 +95,9 @@ def held(seamline, provider):
 
         def approve(self, **body):
             [one] = seamline.api(admin, "GET", "/approvals?status=pending").json()["approvals"]
-            assert seamline.api(admin, "POST", f"/approvals/{one['id']}/approve", body).status == 200
+            assert (
+                seamline.api(admin, "POST", f"/approvals/{one['id']}/approve", body).status == 200
+            )
 
     assert not Held().is_paid("Please.")
     return Held()
