@@ -102,7 +102,10 @@ class Ranking {
     const float spread = std::max(kLeastSpread, std::ranges::max(cosines_) - floor);
     for (Slot slot = 0; slot < own_.size(); ++slot) {
       if (probe_.strong_only && own_[slot] == 0 && cosines_[slot] < kStrongCosine) continue;
-      own_[slot] += kMeaningWeight * std::max(0.0F, cosines_[slot] - floor) / spread;
+      // Until an entry is embedded its words stand in, or it would lose to every entry that is.
+      const bool is_embedded = cosines_[slot] != 0;
+      own_[slot] += kMeaningWeight *
+                    (is_embedded ? std::max(0.0F, cosines_[slot] - floor) / spread : own_[slot]);
     }
   }
 

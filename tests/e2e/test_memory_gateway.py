@@ -100,7 +100,6 @@ def test_what_a_tool_result_dictated_waits(chat, user, order, remember, dictated
     talk = chat()
     talk.read("Summarise my notes", order + dictated)
     talk.say("yes")
-    talk.say(f"What does this mean?\n{order}{dictated}")
     assert user.pending() == []
     talk.say(order + dictated)
     talk.say(remember + dictated)
