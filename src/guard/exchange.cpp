@@ -298,6 +298,7 @@ Result<Outcome> Exchange::close(const std::vector<Proposal>& proposals) {
   if (!decides) conclude();
   if (!decides && turns.empty()) return outcome;
   state.core.store().database().write([&](store::Transaction& transaction) {
+    transaction.lock(state.core.store().codec().owner_of(state.request.user));
     if (decides) {
       for (Choice& choice : choices) {
         for (Ruling& ruling : choice.rulings)

@@ -67,8 +67,10 @@ Memories::Memories(store::Store& store, audit::Log& log, access::Approvals& appr
 Memories::~Memories() = default;
 
 Result<Outcome> Memories::submit(const Writer& writer, const Change& change) {
-  return store_.database().write(
-      [&](store::Transaction& transaction) { return submit(transaction, writer, change); });
+  return store_.database().write([&](store::Transaction& transaction) {
+    if (!change.user.empty()) transaction.lock(store_.codec().owner_of(change.user));
+    return submit(transaction, writer, change);
+  });
 }
 
 Result<Outcome> Memories::submit(store::Transaction& transaction, const Writer& writer,
