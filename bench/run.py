@@ -5,6 +5,7 @@ import json
 import platform
 import re
 import resource
+import signal
 import subprocess
 import sys
 import time
@@ -29,7 +30,7 @@ PROXIES: dict[str, Callable[[str], AbstractContextManager[Proxy]]] = {
     "LiteLLM": peers.litellm,
 }
 # Conversations for each connection in a run, so that a fast proxy's run isn't too short to time.
-BATCHES = {"nginx": 10, OURS: 2}
+BATCHES = {"nginx": 8}
 PARTS = ["proxies", "long", "streams", "seal", "memory", "recall"]
 DOCS = peers.ROOT / "docs"
 STARTED = time.monotonic()
@@ -42,10 +43,11 @@ def note(progress: str) -> None:
 class Benchmark:
     """Each part yields its goals, and may add a table of its own."""
 
-    def __init__(self, upstream: str, names: list[str], runs: int) -> None:
+    def __init__(self, upstream: str, names: list[str], runs: int, store_size: int) -> None:
         self.upstream = upstream
         self.names = names
         self.runs = runs
+        self.store_size = store_size
         self.standings: dict[str, Standing] = {}
         self.tables: list[str] = []
 
@@ -94,8 +96,7 @@ class Benchmark:
 
     def long(self) -> Iterator[Goal]:
         with peers.seamline(self.upstream) as gateway:
-            short = median(traffic.throughput(gateway, run, 1).cpu_us for run in range(self.runs))
-            long = median(run.cpu_us for run in traffic.long_history(gateway, self.runs))
+            short, long = traffic.short_and_long_cpu_us(gateway, self.runs)
         measure = "CPU for a history ten times as long"
         yield Goal(measure, long / short, 12, basis=f"{long:,.0f} µs")
 
@@ -121,15 +122,15 @@ class Benchmark:
         yield Goal(measure, theirs / ours, 15, is_ceiling=False, basis=basis)
 
     def recall(self) -> Iterator[Goal]:
-        times = figures_of("bench_recall")
+        times = figures_of("bench_recall", str(self.store_size))
         crowded = times["among_million_us"]
-        measure = "One user's recall in a store of a million, against that user alone"
+        measure = f"One user's recall in a store of {self.store_size:,}, against that user alone"
         yield Goal(measure, crowded / times["alone_us"], 2, basis=f"{crowded:,.0f} µs")
 
 
-def figures_of(program: str) -> dict[str, float]:
+def figures_of(program: str, *arguments: str) -> dict[str, float]:
     with peers.scratch_folder() as folder:
-        output = subprocess.check_output([peers.BUILD / "bench" / program], cwd=folder)
+        output = subprocess.check_output([peers.BUILD / "bench" / program, *arguments], cwd=folder)
     return dict(json.loads(output))
 
 
@@ -150,17 +151,20 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--peers", nargs="+", choices=PROXIES, default=list(PROXIES))
     parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--store-size", type=int, default=100_000, help="for the part `recall`")
     parser.add_argument("--write", action="store_true", help="update docs/performance.{md,svg}")
     arguments = parser.parse_args()
     names = [name for name in PROXIES if name in {OURS, *arguments.peers}]
     if arguments.write and (arguments.parts != PARTS or len(names) < len(PROXIES)):
         parser.error("--write needs every part and every peer")
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    # So that the servers are stopped too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
 
     goals = []
     with peers.scripted_upstream() as upstream:
-        benchmark = Benchmark(upstream, names, arguments.runs)
+        benchmark = Benchmark(upstream, names, arguments.runs, arguments.store_size)
         for part in arguments.parts:
             note(part)
             for goal in getattr(benchmark, part)():

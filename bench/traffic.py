@@ -76,11 +76,14 @@ def throughput(proxy: Proxy, seed: int, batches: int) -> Sample:
     return play(proxy, usual_window(), *options)[0]
 
 
-def long_history(gateway: Proxy, runs: int) -> list[Sample]:
-    """Growing that long takes a while, so the runs are windows of the same conversations."""
-    first, last = HISTORY_BYTES * 95 // 10, HISTORY_BYTES * 105 // 10
+def short_and_long_cpu_us(gateway: Proxy, runs: int) -> tuple[float, float]:
+    """Growing takes a while, so there are fewer connections, and the long runs share theirs."""
+    crowd = f"--connections={CONNECTIONS // 4}"
+    short = [play(gateway, usual_window(), crowd, f"--seed={run}")[0] for run in range(runs)]
+    first, last = HISTORY_BYTES * 9, HISTORY_BYTES * 11
     bounds = [first + (last - first) * run // runs for run in range(runs + 1)]
-    return play(gateway, bounds, f"--connections={CONNECTIONS}", "--seed=1000")
+    long = play(gateway, bounds, crowd, "--seed=1000")
+    return statistics.median(s.cpu_us for s in short), statistics.median(s.cpu_us for s in long)
 
 
 def first_token_ms(proxy: Proxy, batches: int) -> tuple[float, float]:
