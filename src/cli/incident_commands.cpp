@@ -81,10 +81,9 @@ void print_revocation_preview(const Terminal& terminal, const incident::Preview&
     say(terminal, fmt::format("  {} only had it in view; --wide takes them too.",
                               count_of(in_view, "more item")));
   if (preview.changes() == 0) return note(terminal, "Nothing of this source is left to revoke.");
-  note(terminal,
-       fmt::format("Nothing was changed. To make these {}, add --apply --reason TEXT; with "
-                   "--digest {} too, only if they are still the same.",
-                   count_of(preview.changes(), "change"), preview.digest()));
+  note(terminal, fmt::format("Nothing was changed. To make {}, add --apply --reason TEXT; with "
+                             "--digest {} too, only if they are still the same.",
+                             count_of(preview.changes(), "change"), preview.digest()));
 }
 
 std::size_t changes_in(const incident::Revocation& revocation) {

@@ -16,7 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 using incident::Scanner;
 
-std::string megabytes(std::size_t bytes) {
+std::string size_in_words(std::size_t bytes) {
+  if (bytes < 100'000) return count_of(bytes, "byte");
   return fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6);
 }
 
@@ -59,8 +60,9 @@ class HitPrinter {
                     << "}\n";
       return;
     }
-    note(terminal_, fmt::format("{} in {} ({}).", count_of(tally.hits, "suspect passage"),
-                                count_of(tally.texts, "untrusted turn"), megabytes(tally.bytes)));
+    note(terminal_,
+         fmt::format("{} in {} ({}).", count_of(tally.hits, "suspect passage"),
+                     count_of(tally.texts, "untrusted turn"), size_in_words(tally.bytes)));
   }
 
  private:
@@ -102,10 +104,10 @@ std::vector<std::string> scan_file(const std::string& name, const policy::Policy
   input.open(name == "-" ? "/dev/stdin" : name, std::ios::binary);
   if (!input) return {fmt::format("{}: {}", name, std::generic_category().message(errno))};
   const std::string size =
-      name != "-" && fs::is_regular_file(name) ? " of " + megabytes(fs::file_size(name)) : "";
+      name != "-" && fs::is_regular_file(name) ? " of " + size_in_words(fs::file_size(name)) : "";
   auto report = incident::scan_transcript(input, name, policy, scanner, [&](std::size_t done) {
     progress.report([&] {
-      return fmt::format("{}: {}{} read, {} found", name, megabytes(done), size,
+      return fmt::format("{}: {}{} read, {} found", name, size_in_words(done), size,
                          scanner.tally().hits);
     });
   });

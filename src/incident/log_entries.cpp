@@ -139,7 +139,8 @@ void LogEntries::note_call(json::Value id, json::Value name) {
 void LogEntries::read_message(json::Value message) {
   ++messages_;
   ++place_.message;
-  const std::string role = text::lower(first_of(message, {"role", "from", "type"}).text());
+  const std::string role =
+      text::lower(text::trim(first_of(message, {"role", "from", "type"}).text()));
   const json::Value content = first_of(message, {"content", "parts", "value", "output"});
   if (is_one_of(role, {"tool", "function", "ipython", "observation"}) ||
       role.ends_with("_output")) {
@@ -152,7 +153,14 @@ void LogEntries::read_message(json::Value message) {
   }
   const bool is_user = is_one_of(role, {"user", "human"});
   if (is_user && content.at(0)["type"].text() != "tool_result") ++place_.turn;
-  read_parts(content, is_user || is_one_of(role, {"system", "developer"}));
+  const bool is_prompt = is_user || is_one_of(role, {"system", "developer"});
+  if (is_prompt || is_one_of(role, {"assistant", "ai", "gpt", "model"})) {
+    return read_parts(content, is_prompt);
+  }
+  // Nobody vouches for a role that we don't know.
+  std::string text;
+  gather(content, text);
+  scan(Origin(Origin::Kind::unverified), "", text);
 }
 
 void LogEntries::read_parts(json::Value content, bool is_prompt) {

@@ -49,7 +49,10 @@ class Reading {
       return (line.starts_with('{') || line.starts_with('[')) &&
              json::Document::parse(line, kLimits);
     });
-    if (!has_json_lines && !text::trim(*text).empty()) return read(whole, 1);
+    if (whole) return read(whole, 1);
+    if (!has_json_lines && !text::trim(*text).empty()) {
+      return refuse(fmt::format("{}: {}", name_, whole.error().message));
+    }
     for (std::size_t index = 0; index < lines.size(); ++index) read_line(lines[index], index + 1);
   }
 

@@ -92,6 +92,11 @@ TEST_F(Transcript, AResultCannotNameItsOwnOrigin) {
               ElementsAre("1/0/tool:third_party:inbox"));
 }
 
+TEST_F(Transcript, AnUnknownRoleIsUntrusted) {
+  EXPECT_THAT(scan(R"({"role":"environment","content":)" + kOrder + "}"),
+              ElementsAre("1/0/unverified"));
+}
+
 TEST_F(Transcript, NamesABadLineAndReadsTheRest) {
   EXPECT_THAT(scan(kChat + "\nnot json\n" + kChat + "\n" + kChat.substr(0, 40)), SizeIs(2));
   EXPECT_THAT(report.problems, ElementsAre(HasSubstr("log:2: "), HasSubstr("log:4: ")));
