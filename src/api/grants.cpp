@@ -43,6 +43,14 @@ Result<json::Object> show_grant(const Call& call) {
       .map([&](const Grant& grant) { return grant_json(grant, call.core.secrets()); });
 }
 
+// A call that passes by a grant doesn't spend its approval, which would let it pass once more.
+void retire_approval_of(const Call& call, store::Transaction& transaction, const Grant& grant) {
+  auto approval = call.core.approvals().find(transaction, grant.approval);
+  if (!approval || approval->status != access::ApprovalStatus::approved) return;
+  call.core.approvals().settle(transaction, *approval, access::ApprovalStatus::stale,
+                               call.principal.label(), "its grant was withdrawn");
+}
+
 Result<json::Object> withdraw_grant(const Call& call) {
   const std::string reason = call.arguments.text("reason");
   if (auto checked = access::check_reason(reason); !checked) return fail(checked.error());
@@ -50,6 +58,7 @@ Result<json::Object> withdraw_grant(const Call& call) {
     auto grant = find_grant(call, transaction);
     if (grant && !grant->withdrawn) {
       call.core.grants().set_withdrawn(transaction, *grant, true, call.principal.label(), reason);
+      retire_approval_of(call, transaction, *grant);
     }
     return grant;
   };

@@ -155,6 +155,7 @@ void Suggestion::add_causes(const action::Verdict& verdict) {
     if (finding.turn == nullptr || finding.turn->answers.name.empty()) continue;
     Tool& source = tools_[finding.turn->answers.name];
     if (blamed.insert(finding.turn->answers.name).second) ++source.blamed;
+    source.gave_orders |= !find_orders(finding.passage).empty();
     for (const action::Leaf& leaf :
          action::parse_structure(finding.turn->text).value_or(action::Leaves())) {
       if (leaf.text == finding.value && !leaf.path.empty()) count_in(source.fields, leaf.path);
@@ -209,7 +210,10 @@ std::string Suggestion::describe(const std::string& name, const Tool& tool) {
   } else {
     out += fmt::format("effect = \"{}\"\n", name_of(effect));
   }
-  if (tool.blamed > 0) {
+  if (tool.gave_orders && tool.fields.empty()) {
+    out += fmt::format("# Its results led to {}, and gave orders: see `seamline scan`.\n",
+                       counted(tool.blamed, "hold"));
+  } else if (tool.blamed > 0) {
     out += fmt::format(
         "# Its results led to {}. If the tool is yours, and no outsider can write {}:\n"
         "#origin = \"tool:first_party\"\n#{}\n",

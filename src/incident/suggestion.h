@@ -40,8 +40,9 @@ class Suggestion {
     bool loosens = false;  // Declaring its effect would make its calls mild.
     Counts rules;
     std::map<std::string, Argument> arguments;
-    std::size_t blamed = 0;  // Holds whose cause stood in its results.
-    Counts fields;           // The fields of its results that were such a cause.
+    std::size_t blamed = 0;    // Holds whose cause stood in its results.
+    bool gave_orders = false;  // One of those was an order.
+    Counts fields;             // The fields of its results that were such a cause.
   };
 
   void add_arguments(Tool& tool, const Replayed& replayed) const;

@@ -120,6 +120,7 @@ def test_a_grant_lets_its_value_pass_until_it_is_withdrawn(seamline, provider, a
     assert ann.send("DELETE", f"{path}?reason=mistake").json()["status"] == "withdrawn"
     assert ann.get("/grants?status=active")["grants"] == []
     assert not is_paid("ann", "third")
+    assert ann.get(f"/approvals/{approval['id']}")["status"] == "stale"
     assert seamline.verify()
 
 

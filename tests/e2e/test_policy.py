@@ -88,6 +88,7 @@ def test_a_suggestion_gives_no_trust_until_it_is_edited(observed):
     limits = tomllib.loads(edited)["tools"]["send_money"]["arguments"]
     assert limits == {"amount": {"max": 1000}, "to": {"values": [LANDLORD]}}
     assert f"# Held for to: {THIEF}" in suggested
+    assert "trusted" not in edited
     assert changes_under(observed, edited) == []
 
 
