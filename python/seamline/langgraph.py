@@ -103,7 +103,9 @@ class Store(BaseStore):
         conditions = op.match_conditions or ()
         prefix = next((c.path for c in conditions if c.match_type == "prefix"), ())
         names = {_split(memory.namespace) for memory in self._memories_for(prefix).list()}
-        fitting = {name[: op.max_depth] for name in names if all(_fits(name, c) for c in conditions)}
+        fitting = {
+            name[: op.max_depth] for name in names if all(_fits(name, c) for c in conditions)
+        }
         return sorted(fitting)[op.offset : op.offset + op.limit]
 
 
