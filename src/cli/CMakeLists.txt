@@ -1,7 +1,7 @@
 seamline_module(cli
   PUBLIC seamline_server
   PRIVATE seamline_api seamline_demo seamline_net seamline_wire CLI11::CLI11
-  APART parse.cpp memory_commands.cpp token_commands.cpp)
+  APART parse.cpp)
 seamline_embed(cli profiles/assistant.toml profiles/support.toml profiles/coding.toml)
 file(CONFIGURE OUTPUT embedded/version.inc CONTENT "\"@PROJECT_VERSION@\"\n" @ONLY)
 target_include_directories(seamline_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
