@@ -3,6 +3,8 @@
 PREFIX ?= /usr/local
 # The CMake preset in which `make test` runs the unit tests.
 UNIT_PRESET ?= debug
+# How long each fuzzer runs.
+FUZZ_SECONDS ?= 600
 
 BUILD_PACKAGES := g++ cmake ninja-build mold pkg-config libboost1.81-dev libcli11-dev \
   libexpected-dev libfmt-dev libicu-dev libre2-dev libsimdjson-dev libspdlog-dev libsqlite3-dev \
@@ -12,13 +14,14 @@ BUILD_PACKAGES := g++ cmake ninja-build mold pkg-config libboost1.81-dev libcli1
 BUILD_PACKAGES += $(if $(shell command -v npm),,nodejs npm)
 TEST_PACKAGES := chromium libgmock-dev libgtest-dev librapidcheck-dev openssl postgresql python3-venv
 LINT_PACKAGES := clang-format-19 clang-tidy-19
-BENCH_PACKAGES := nginx python3
+BENCH_PACKAGES := nginx postgresql python3-venv
+FUZZ_PACKAGES := clang-19 libclang-rt-19-dev
 
 SEAMLINE := build/release/seamline
 VENV := build/venv/bin
-CXX_FILES = $(shell find src tests bench -name '*.cpp' -o -name '*.h')
+CXX_FILES = $(shell find src tests bench fuzz -name '*.cpp' -o -name '*.h')
 
-.PHONY: build demo install test test-unit test-e2e test-all lint format bench clean \
+.PHONY: build demo install test test-unit test-e2e test-threads fuzz test-all lint format bench deb clean \
   build-tools test-tools lint-tools
 # Ninja and pytest use every core already, and apt runs once at a time.
 .NOTPARALLEL:
@@ -43,8 +46,22 @@ test-unit: test-tools
 test-e2e: build test-tools
 	SEAMLINE=$(SEAMLINE) $(VENV)/pytest --numprocesses=auto -m 'not slow'
 
+# The tests in which threads meet, under ThreadSanitizer. It needs addresses that aren't randomised.
+test-threads: test-tools
+	cmake --preset threads --log-level=WARNING
+	cmake --build build/threads --target seamline net_test store_test
+	RC_PARAMS=seed=1 setarch -R ctest --test-dir build/threads -R '^(net|store)$$' --output-on-failure
+	SEAMLINE=build/threads/seamline setarch -R $(VENV)/pytest -m 'not slow' \
+	  tests/e2e/test_operations.py tests/e2e/test_faults.py tests/e2e/test_durability.py
+
+fuzz: build-tools
+	@scripts/install-packages $(FUZZ_PACKAGES)
+	cmake --preset fuzz --log-level=WARNING
+	cmake --build build/fuzz --target fuzzers
+	fuzz/run $(FUZZ_SECONDS)
+
 # Everything: the slow tests too, the program itself under the sanitizers, and Clang's analyzer.
-test-all: test lint
+test-all: test lint test-threads fuzz
 	$(MAKE) test-unit UNIT_PRESET=sanitize
 	cmake --build build/sanitize --target seamline
 	SEAMLINE=build/sanitize/seamline $(VENV)/pytest --numprocesses=auto
@@ -68,8 +85,15 @@ format: lint-tools
 
 bench: build
 	@scripts/install-packages $(BENCH_PACKAGES)
-	cmake --build build/release --target bench_load bench_upstream
-	python3 bench/run.py
+	bench/install-peers
+	cmake --build build/release --target benchmarks
+	python3 bench/run.py --write
+
+deb: build
+	@scripts/install-packages dpkg-dev
+	rm -rf build/deb
+	mkdir build/deb
+	packaging/build-deb $(SEAMLINE) build/deb
 
 clean:
 	rm -rf build
