@@ -8,21 +8,23 @@ FUZZ_SECONDS ?= 600
 
 BUILD_PACKAGES := g++ cmake ninja-build mold pkg-config libboost1.81-dev libcli11-dev \
   libexpected-dev libfmt-dev libicu-dev libre2-dev libsimdjson-dev libspdlog-dev libsqlite3-dev \
-  libstemmer-dev \
-  libpq-dev libpugixml-dev libssl-dev libtomlplusplus-dev libyaml-cpp-dev ca-certificates
+  libpq-dev libpugixml-dev libssl-dev libstemmer-dev libtomlplusplus-dev libyaml-cpp-dev \
+  ca-certificates
 # Any Node.js from 18 on will do, and other builds of it conflict with Debian's npm.
 BUILD_PACKAGES += $(if $(shell command -v npm),,nodejs npm)
-TEST_PACKAGES := chromium libgmock-dev libgtest-dev librapidcheck-dev openssl postgresql python3-venv
+TEST_PACKAGES := chromium libgmock-dev libgtest-dev librapidcheck-dev openssl postgresql \
+  pybind11-dev python3-dev python3-venv
 LINT_PACKAGES := clang-format-19 clang-tidy-19
 BENCH_PACKAGES := nginx postgresql python3-venv
 FUZZ_PACKAGES := clang-19 libclang-rt-19-dev
 
 SEAMLINE := build/release/seamline
 VENV := build/venv/bin
-CXX_FILES = $(shell find src tests bench fuzz -name '*.cpp' -o -name '*.h')
+CXX_FILES = $(shell find include src python examples tests/unit tests/support bench fuzz \
+  -name '*.cpp' -o -name '*.h')
 
-.PHONY: build demo install test test-unit test-e2e test-threads fuzz test-all lint format bench deb clean \
-  build-tools test-tools lint-tools
+.PHONY: build demo install install-library wheel test test-unit test-e2e test-threads fuzz test-all \
+  lint format bench deb clean build-tools test-tools lint-tools
 # Ninja and pytest use every core already, and apt runs once at a time.
 .NOTPARALLEL:
 
@@ -36,6 +38,14 @@ demo: build
 install: build
 	install -D $(SEAMLINE) $(DESTDIR)$(PREFIX)/bin/seamline
 
+install-library: build
+	cmake --build build/release --target seamline_shared
+	cmake --install build/release --component library --prefix $(PREFIX)
+
+wheel: build-tools
+	@scripts/install-packages python3-dev python3-venv
+	python/build-wheel dist
+
 test: test-unit test-e2e
 
 test-unit: test-tools
@@ -43,7 +53,9 @@ test-unit: test-tools
 	cmake --build build/$(UNIT_PRESET) --target unit_tests
 	ctest --test-dir build/$(UNIT_PRESET) --parallel $$(nproc) --output-on-failure --no-tests=error
 
-test-e2e: build test-tools
+test-e2e: test-tools build
+	cmake --build build/release --target seamline_shared seamline_python
+	tests/e2e/node/install
 	SEAMLINE=$(SEAMLINE) $(VENV)/pytest --numprocesses=auto -m 'not slow'
 
 # The tests in which threads meet, under ThreadSanitizer. It needs addresses that aren't randomised.

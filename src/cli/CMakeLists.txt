@@ -1,6 +1,7 @@
 seamline_module(cli
   PUBLIC seamline_server
-  PRIVATE seamline_api seamline_demo seamline_net seamline_wire CLI11::CLI11
+  PRIVATE seamline_api seamline_demo seamline_mcp seamline_net seamline_outbound seamline_wire
+    CLI11::CLI11 spdlog::spdlog
   APART parse.cpp)
 seamline_embed(cli profiles/assistant.toml profiles/support.toml profiles/coding.toml)
 file(CONFIGURE OUTPUT embedded/version.inc CONTENT "\"@PROJECT_VERSION@\"\n" @ONLY)
