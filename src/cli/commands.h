@@ -8,11 +8,8 @@ namespace seamline::cli {
 Commands demo_commands();
 Commands serve_commands();
 Commands panel_commands();
-<<<<<<< ours
 Commands doctor_commands();
-=======
 Commands mcp_commands();
->>>>>>> theirs
 Commands config_commands();
 Commands policy_commands();
 Commands approval_commands();
