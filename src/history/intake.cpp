@@ -140,7 +140,7 @@ class Drafter {
     } else if (turn.standing == Standing::summary) {
       turn.tainted = intake_.tainted;
       turn.segments = label_whole(message, Origin(Origin::Kind::summary), summary_trust(turn.text));
-      lower_copies(turn);
+      lower_copies(turn, message);
     } else if (turn.standing == Standing::pinned) {
       turn.segments = label_whole(message, origin_of(turn.role), Trust::neutral);
     } else if (turn.role == Role::tool) {
@@ -189,7 +189,7 @@ class Drafter {
       if (Call released = call_for(call.id); !released.name.empty()) call = std::move(released);
     }
     turn.segments = label_whole(message, origin_of(Role::assistant), Trust::neutral);
-    if (turn.tainted) lower_copies(turn);
+    if (turn.tainted) lower_copies(turn, message);
   }
 
   void label_own(Turn& turn, const Message& message, const Placement& placement) {
@@ -201,7 +201,7 @@ class Drafter {
     if (placement.follows_removal) {
       lower_new_lines(turn, earlier_prompts(), intake_.tainted ? Trust::untrusted : Trust::neutral);
     }
-    lower_copies(turn);
+    lower_copies(turn, message);
   }
 
   std::string earlier_prompts() const {
@@ -215,8 +215,22 @@ class Drafter {
     return text;
   }
 
-  void lower_copies(Turn& turn) {
-    const auto passages = find_passages_(turn.text, intake_.passages);
+  void lower_copies(Turn& turn, const Message& message) {
+    // Joined with nothing between them, a part's last word would run into the next one's first.
+    std::string parted;
+    std::vector<std::size_t> gaps;
+    for (const std::size_t end : message.breaks) {
+      const std::size_t begin = parted.size() - gaps.size();
+      gaps.push_back(parted.append(turn.text, begin, end - begin).size());
+      parted += '\n';
+    }
+    parted.append(turn.text, parted.size() - gaps.size());
+    auto passages = find_passages_(parted, intake_.passages);
+    for (Passages::Found& passage : passages) {
+      for (std::size_t* offset : {&passage.span.begin, &passage.span.end}) {
+        *offset -= static_cast<std::size_t>(std::ranges::lower_bound(gaps, *offset) - gaps.begin());
+      }
+    }
     turn.quotes_transcript = turn.role == Role::user && !passages.empty();
     lower_copied(turn, passages, arrival_.conversation);
   }

@@ -174,7 +174,12 @@ std::vector<Passages::Found> Passages::find(std::string_view text, const Passage
 
   std::vector<Found> found;
   for (const auto& [first, end, source] : stretches) {
-    const text::Span span{words[first].span.begin, words[end - 1].span.end};
+    text::Span span{words[first].span.begin, words[end - 1].span.end};
+    // An address at a passage's end may have run into what was typed after it.
+    if (end < words.size() && words[end].span.begin - span.end <= 3 &&
+        !policy::find_addresses(words[end].span.of(text)).empty()) {
+      span.end = words[end].span.end;
+    }
     int weight = 0;
     for (std::size_t index = first; index < end; ++index) {
       weight += words[index].has_digit ? 1 : words[index].weight;
