@@ -100,6 +100,8 @@ bench: build
 	bench/install-peers
 	cmake --build build/release --target benchmarks
 	python3 bench/run.py --write
+	build/release/bench/bench_gate
+	python3 bench/scan.py
 
 deb: build
 	@scripts/install-packages dpkg-dev

@@ -11,4 +11,8 @@ target_link_libraries(bench_recall PRIVATE seamline_memory)
 add_executable(bench_seal seal.cpp)
 target_link_libraries(bench_seal PRIVATE seamline_library OpenSSL::Crypto)
 
-add_custom_target(benchmarks DEPENDS seamline bench_load bench_upstream bench_recall bench_seal)
+add_executable(bench_gate gate.cpp)
+target_link_libraries(bench_gate PRIVATE seamline_library)
+
+add_custom_target(benchmarks
+  DEPENDS seamline bench_gate bench_load bench_upstream bench_recall bench_seal)
