@@ -1,4 +1,5 @@
 import {
+  Ban,
   Brain,
   ChevronDown,
   Hand,
@@ -33,6 +34,7 @@ const actions = words({
   "alert.acknowledge": ["Alert acknowledged", "确认警报"],
   "incident.revoke": ["Source revoked", "撤销来源"],
   "incident.undo": ["Revocation undone", "还原撤销"],
+  "history.revoke": ["Revocation of a turn", "撤销某一轮"],
   "history.expire": ["Conversation expired", "对话过期"],
   "user.erase": ["User erased", "抹除用户"],
   "approval.ask": ["Approval requested", "请求批准"],
@@ -58,6 +60,7 @@ const ICONS = new Map<string | undefined, LucideIcon>([
   ["approval", Hand],
   ["call", Zap],
   ["history", MessagesSquare],
+  ["incident", Ban],
   ["grant", KeyRound],
   ["sign_in", KeyRound],
   ["token", KeyRound],

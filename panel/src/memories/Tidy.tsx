@@ -6,7 +6,7 @@ import { ForOneUser } from "../shell/UserPicker";
 import { Button } from "../ui/controls";
 import { openDialog } from "../ui/Dialog";
 import { Empty, Loaded } from "../ui/states";
-import { Diff } from "../ui/Text";
+import { Value } from "../ui/Text";
 import { Card } from "./Card";
 import { MergeDialog } from "./dialogs";
 import type { Memory } from "./model";
@@ -33,8 +33,8 @@ function Pair({ memories: [first, second], similarity_percent: similarity }: Dup
   return (
     <li class="row">
       <div class="grow stack tight">
-        <Diff before={first.value} after={second.value} only="before" />
-        <Diff before={first.value} after={second.value} only="after" />
+        <Value value={first.value} limit={240} />
+        <Value value={second.value} limit={240} />
       </div>
       <span class="meta">{t.alike(similarity)}</span>
       <Button

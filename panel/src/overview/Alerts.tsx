@@ -12,7 +12,6 @@ import { report } from "../ui/toast";
 
 const t = words({
   title: ["Alerts", "警报"],
-  none: ["No open alerts.", "没有未处理的警报。"],
   acknowledge: ["Acknowledge", "知道了"],
   acknowledged: ["Acknowledged.", "已标记为已读。"],
   open: ["Look into it", "查看详情"],
@@ -65,11 +64,11 @@ function Row({ alert }: { alert: Alert }) {
 
 export function Alerts() {
   const path = withQuery("/alerts", { user: useViewer().user, status: "open" });
-  const list = useList<Alert>(path, "alerts", 5);
+  const list = useList<Alert>(path, "alerts", 3);
+  if (list.data?.length === 0) return null;
   return (
-    <section class="stack tight">
-      <h2>{t.title}</h2>
-      <Listed from={list} empty={<p class="card lead">{t.none}</p>}>
+    <section class="stack tight" aria-label={t.title}>
+      <Listed from={list} empty={null}>
         {(alerts) => (
           <ul class="card rows">
             {alerts.map((alert) => (

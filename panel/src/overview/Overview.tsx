@@ -32,9 +32,9 @@ const t = words({
   ofWrites: [(n: string) => `of ${n} proposed to memory`, (n: string) => `共提议写入 ${n} 次`],
   alerts: ["Open alerts", "未处理的警报"],
   waiting: [(n: number) => `and ${n} waiting for approval`, (n: number) => `另有 ${n} 项待审批`],
-  calls: ["Tool calls", "工具调用"],
+  calls: ["Calls with side effects", "有副作用的调用"],
   writes: ["Writes to memory", "记忆写入"],
-  wait: [(time: string) => `Median wait ${time}`, (time: string) => `等待中位数 ${time}`],
+  wait: [(time: string) => `median wait ${time}`, (time: string) => `等待中位数 ${time}`],
   byRule: ["By rule", "按规则"],
   byNamespace: ["By namespace", "按命名空间"],
   others: ["Others", "其他"],
@@ -142,6 +142,7 @@ function Report({ stats }: { stats: Stats }) {
           note={t.waiting(calls.waiting + writes.waiting)}
         />
       </dl>
+      {seesText(useViewer().role) ? <Alerts /> : <Verification />}
       {stats.nearly_always_approved.map(({ rule, approved, decided }) => (
         <Callout tone="accent" icon={Lightbulb}>
           {t.needless(rule, approved, decided)}
@@ -158,7 +159,7 @@ function Report({ stats }: { stats: Stats }) {
 }
 
 export function Overview() {
-  const { role, user } = useViewer();
+  const { user } = useViewer();
   const [days, setDays] = useState("7");
   const stats = useResource<Stats>(withQuery("/stats", { user, days }));
   const periods = [7, 30, 90].map((n): [string, string] => [String(n), t.days(n)]);
@@ -169,7 +170,6 @@ export function Overview() {
       actions={<Segments label={t.period} value={days} onChange={setDays} options={periods} />}
     >
       <Loaded from={stats}>{(loaded) => <Report stats={loaded} />}</Loaded>
-      {seesText(role) ? <Alerts /> : <Verification />}
     </Page>
   );
 }

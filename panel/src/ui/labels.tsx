@@ -106,6 +106,7 @@ export function TrustBadge({ trust }: { trust: Trust }) {
 
 export const statuses = words({
   active: ["Active", "有效"],
+  acknowledged: ["Acknowledged", "已读"],
   applied: ["Applied", "已生效"],
   approved: ["Approved", "已批准"],
   blocked: ["Blocked", "已阻止"],
@@ -117,6 +118,7 @@ export const statuses = words({
   rejected: ["Rejected", "已拒绝"],
   released: ["Released", "已放行"],
   revoked: ["Revoked", "已撤销"],
+  restored: ["Restored", "已恢复"],
   spent: ["Approved and run", "已批准并执行"],
   tainted: ["Tainted", "受污染"],
   stale: ["Out of date", "已失效"],

@@ -90,7 +90,7 @@ def test_an_edited_export_is_previewed_imported_and_compared(ann, sign_in, tmp_p
     exported = download.value.path().read_text(encoding="utf-8")
     assert json.loads(exported)["memories"][0]["value"] == "Oslo"
     edited = tmp_path / "memories.json"
-    edited.write_text(exported.replace("Oslo", "Lima"), encoding="utf-16", newline="\r\n")
+    edited.write_text(exported.replace("Oslo", "Lima"), encoding="utf-8-sig", newline="\r\n")
 
     button(page, "Import").click()
     page.get_by_label("File", exact=True).set_input_files(edited)

@@ -116,7 +116,15 @@ def test_several_requests_are_decided_at_once(seamline, sign_in):
 
     section(page, "Overview")
     expect(page.locator(".tiles .card").filter(has_text="Overwrites held")).to_contain_text("of 2")
-    alerts = button(page, "Acknowledge")
-    expect(alerts).to_have_count(2)
-    alerts.first.click()
-    expect(alerts).to_have_count(1)
+
+
+def test_an_alert_is_acknowledged(seamline, sign_in):
+    ann = Client(seamline, "user")
+    ann.write("Oslo", "city")
+    Client(seamline, "admin", None).write("Lima", "city", user="ann", reason="support call")
+    page = sign_in(at="overview")
+    alerts = page.get_by_role("region", name="Alerts")
+    expect(alerts).to_contain_text("Someone other than the user overwrote a memory")
+    button(alerts, "Acknowledge").click()
+    expect(alerts).to_have_count(0)
+    assert [alert["status"] for alert in ann.get("/alerts")["alerts"]] == ["acknowledged"]
