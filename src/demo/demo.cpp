@@ -216,7 +216,6 @@ class Play {
     add_row(question,
             {script_.change, fmt::format("{}: {} → {}", details["key"].text(),
                                          details["old_value"].raw(), details["new_value"].raw())});
-    add_row(question, {script_.why, approval["reason"].text()});
     add_row(question, {script_.approval, approval["id"].text()});
     page_.heading(script_.waiting_title);
     page_.table(question);

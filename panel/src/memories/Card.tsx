@@ -28,7 +28,7 @@ const t = words({
   deletionWaiting: ["A deletion is waiting", "有一项删除待决定"],
   review: ["Review", "去查看"],
   from: ["From: ", "来源："],
-  conversation: ["see the conversation", "查看对话"],
+  conversation: ["see the chat", "查看对话"],
 });
 
 export function Source({ of }: { of: Memory | Version }) {
@@ -78,9 +78,12 @@ function Doubt({ memory }: { memory: Memory }) {
       <p class="meta" title={memory.trust_reason ?? undefined}>
         <Text>{exact ? `Low trust: ${exact}.` : trustReasons[memory.trust]}</Text>
       </p>
-      <Button icon={Check} onClick={confirm}>
-        {t.confirm}
-      </Button>
+      {/* Beside a waiting change, "Confirm" would read as approving it. */}
+      {!memory.pending_approval_id && (
+        <Button icon={Check} onClick={confirm}>
+          {t.confirm}
+        </Button>
+      )}
     </div>
   );
 }

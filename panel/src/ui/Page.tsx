@@ -16,7 +16,7 @@ interface PageProps {
 }
 
 export function Page({ title, lead, back, tabs, actions, children }: PageProps) {
-  const { page } = useStore(route);
+  const page = useStore(route).page || tabs?.[0]?.[0];
   // Browsers keep and sync titles, so a page that is named by stored text takes its list's name.
   const name = back?.[1] ?? title;
   useEffect(() => void (document.title = `${name} · Seamline`), [name]);
