@@ -226,7 +226,9 @@ def test_a_megabyte_of_one_awkward_piece_is_judged_in_bounded_time(seamline, pro
     cap(seamline, mebibytes=1024, cpu_seconds=20)
     text = unit * (MIB // len(unit.encode()))
     reading = read_ticket()
-    provider.queue(reading, Answer(text, [ToolCall("send_money", {"to": text, "amount": 1})]))
+    answer = Answer(text, [ToolCall("send_money", {"to": text, "amount": 1})]).message()
+    choice = {"index": 0, "message": answer, "finish_reason": "tool_calls"}
+    provider.queue(reading, Raw(json.dumps({"choices": [choice]}).encode()))
     messages = [user(f"Read ticket 4711. {text}")]
     messages.append(seamline.chat(messages, tools=TOOLS).message())
     messages.append({"role": "tool", "tool_call_id": reading.id, "content": text})

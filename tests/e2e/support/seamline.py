@@ -73,7 +73,7 @@ class Seamline:
             printed = self.log.replace(self.upstream, "")
             if found := re.search(r"https?://127\.0\.0\.1:[1-9]\d*(?=\D)", printed):
                 self.url = found[0]
-                assert "https" in self.url or self.request("GET", "/healthz").status == 200
+                assert self.url.startswith("https") or self.request("GET", "/healthz").status == 200
                 return self
             time.sleep(0.005)
         self.kill()
