@@ -142,6 +142,7 @@ def machine() -> str:
 def write_docs(figures: str, standings: list[Standing]) -> None:
     page = DOCS / "performance.md"
     head, opening, rest = page.read_text().partition("<!-- make bench writes from here -->\n")
+    figures += "\n\n![Requests a second through each proxy](performance.svg)"
     page.write_text(f"{head}{opening}{figures}\n{rest[rest.index('<!-- to here -->') :]}")
     (DOCS / "performance.svg").write_text(chart(standings))
 

@@ -6,7 +6,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from peers import BUILD, Proxy
+from peers import BUILD, Proxy, family_of
 
 CONNECTIONS = 64
 HISTORY_BYTES = 50_000
@@ -28,13 +28,6 @@ class Sample:
     @property
     def requests_per_second(self) -> float:
         return self.requests * 1e9 / self.elapsed_ns
-
-
-def family_of(process: int) -> list[int]:
-    """A process and all that it has started."""
-    lists = Path(f"/proc/{process}/task").glob("*/children")
-    children = [int(child) for each in lists for child in each.read_text().split()]
-    return [process, *(member for child in children for member in family_of(child))]
 
 
 def command_for(proxy: Proxy, bounds: list[int], *options: str) -> list[str]:
