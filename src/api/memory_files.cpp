@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "api/route.h"
 #include "upkeep/exports.h"
 #include "upkeep/import.h"
@@ -11,6 +13,8 @@ using S = Schema;
 
 constexpr std::string_view kMemoryJson = "application/json";
 constexpr std::string_view kMemoryLines = "application/jsonl";
+// On SQLite an import holds up every other user's writes.
+constexpr std::size_t kLargestOwnImport = 10'000;
 
 Result<Download> export_file(const Call& call) {
   const auto user = call.user();
@@ -29,6 +33,11 @@ Result<json::Object> import_file(const Call& call) {
   if (!user) return fail(user.error());
   const auto file = upkeep::read_import_file(call.file, arguments.text("from_user"));
   if (!file) return fail(file.error());
+  if (call.principal.role != Role::admin && file->items.size() > kLargestOwnImport) {
+    return fail(ErrorKind::too_large,
+                fmt::format("the file has more than {} memories; split it, or ask an admin",
+                            kLargestOwnImport));
+  }
   const upkeep::ImportRequest request{
       .by = call.principal,
       .user = *user,

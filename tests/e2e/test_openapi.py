@@ -63,17 +63,16 @@ def test_the_manual_lists_each_route(admin):
     assert set(listed) == set(operations(admin.get("/openapi.json")))
 
 
-def test_what_can_be_read_fits_the_document(admin, ids):
+def test_each_read_and_an_erasure_fit_the_document(admin, ids):
     document = admin.get("/openapi.json")
     schema = schemathesis.openapi.from_dict(document)
     schema.validate()
     query = {"user": "ann", "source": ids["approvals"]}
-    for method, path in operations(document):
-        if method != "GET":
-            continue
+    reads = [(method, path) for method, path in operations(document) if method == "GET"]
+    for method, path in [*reads, ("DELETE", "/users/{user}")]:
         operation = schema[path][method]
         case = operation.Case(
-            path_parameters={"id": ids[path.split("/")[1]]} if "{" in path else {},
+            path_parameters={"id": ids.get(path.split("/")[1]), "user": "ann"},
             query={name: value for name, value in query.items() if name in operation.query},
             headers={"Authorization": f"Bearer {admin.token}"},
         )
@@ -86,15 +85,18 @@ def fuzz(admin, ids, *options):
     """Ann's ids go into the requests, so that they get past the look-up."""
     table = '[[operations]]\ninclude-path-regex = "^/{}"\nparameters = {{ "{}" = "{}" }}'
     settings = [table.format(f"{name}/", "path.id", value) for name, value in ids.items()]
-    settings.append(table.format("(?!users/)", "user", "ann"))
+    settings.append(table.format("", "user", "ann"))
     folder = admin.seamline.folder
     (folder / "schemathesis.toml").write_text("\n".join(settings))
     command = [Path(sys.executable).with_name("schemathesis"), "run"]
     command += [f"{admin.seamline.url}/api/v1/openapi.json", "--seed=1", "--no-color"]
     command += ["--header", f"Authorization: Bearer {admin.token}", "--checks=all"]
     command += [f"--exclude-checks={UNSUITED_CHECKS}", "--generation-database=none", *options]
+    # It would erase ann, and leave the other routes nothing to work on.
+    command += ["--exclude-path=/users/{user}"]
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout + result.stderr
+    assert admin.get(f"/alerts/{ids['alerts']}")["status"] == "acknowledged"
     assert admin.seamline.verify()
 
 

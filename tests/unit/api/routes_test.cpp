@@ -52,6 +52,12 @@ TEST_F(EveryRoute, IsInTheDocumentWhichNeedsNoToken) {
   EXPECT_EQ(operations, route_table().size());
 }
 
+TEST_F(EveryRoute, AUserCannotHoldTheStoreWithAHugeImport) {
+  std::string file;
+  for (int line = 0; line <= 10'000; ++line) file += "{\"value\": 1}\n";
+  EXPECT_EQ(send({Role::user, UserName("ann")}, "POST", "/memory-import", file).status, 413);
+}
+
 TEST_F(EveryRoute, KeepsOneUsersTextFromAnotherAndFromAnOperator) {
   const access::Principal admin{Role::admin};
   for (const char* value : {"quokka 1", "quokka 2", "quokka 3"}) {
