@@ -55,6 +55,25 @@ def is_listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def family_of(process: int) -> list[int]:
+    """A process and all that it has started."""
+    lists = Path(f"/proc/{process}/task").glob("*/children")
+    children = [int(child) for each in lists for child in each.read_text().split()]
+    return [process, *(member for child in children for member in family_of(child))]
+
+
+def is_at_rest(process: int) -> bool:
+    """Whether its family uses under 5% of a core for the next two seconds."""
+
+    def cpu_ticks() -> int:
+        stats = (Path(f"/proc/{member}/stat").read_text() for member in family_of(process))
+        return sum(int(ticks) for stat in stats for ticks in stat.rpartition(")")[2].split()[11:13])
+
+    before = cpu_ticks()
+    time.sleep(2)
+    return cpu_ticks() - before < 0.1 * os.sysconf("SC_CLK_TCK")
+
+
 def wait_until(is_ready: Callable[[], bool], name: object) -> None:
     deadline = time.monotonic() + START_SECONDS
     while not is_ready():
@@ -170,12 +189,12 @@ def litellm(upstream: str) -> Iterator[Proxy]:
     env |= {"LITELLM_MODE": "PRODUCTION", "LITELLM_LOG": "ERROR", "LITELLM_MASTER_KEY": key}
     command = [str(PEERS / "litellm/bin/litellm"), "--config", "config.yaml", "--telemetry=False"]
     command += ["--host", "127.0.0.1", "--port", str(port), "--num_workers", str(CORES)]
+    command += ["--timeout_worker_healthcheck", str(START_SECONDS)]
     with scratch_folder() as folder:
         (folder / "config.yaml").write_text(json.dumps(config))
         with serving(command, port, folder, env) as process:
             # The first worker to start would take every connection.
-            log = folder / "output.log"
-            wait_until(lambda: log.read_text().count("startup complete") == CORES, "LiteLLM")
+            wait_until(lambda: is_at_rest(process), "LiteLLM")
             yield Proxy(
                 f"http://127.0.0.1:{port}/v1", [process], {"Authorization": f"Bearer {key}"}
             )
