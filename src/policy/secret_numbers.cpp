@@ -135,6 +135,8 @@ class Run {
       std::string digits;
       for (std::size_t last = first; last < groups_.size(); ++last) {
         if (digits.size() + groups_[last].size() > kMaxDigits) break;
+        // Within a table of figures, no secret is written in more groups than a card.
+        if (last - first >= 5 && groups_.size() > kMaxDigits) break;
         digits += groups_[last].span.of(text_);
         if (digits.size() >= kSsnDigits) {
           check(groups_.subspan(first, last - first + 1), digits, found);

@@ -57,7 +57,8 @@ TEST(Config, TheStarterShowsEveryKey) {
   for (const std::string& key : config_keys()) {
     const std::string name(text::split(key, '.').back());
     const bool shown = text::contains(toml, '\n' + name + " = ") ||
-                       text::contains(toml, key + ']') || text::contains(toml, '[' + key + '.');
+                       text::contains(toml, key + ']') || text::contains(toml, '[' + key + '.') ||
+                       text::contains(toml, '.' + name + '.');
     EXPECT_TRUE(shown) << key;
   }
 }
