@@ -91,8 +91,6 @@ inline constexpr auto kNames<Outcome::Status> =
 
 template <typename T>
 concept Record = requires { kRecord<T>.first; };
-template <typename T>
-concept Named = requires { kNames<T>.size(); };
 
 inline py::object records() {
   return py::module_::import("seamline._records");
@@ -135,7 +133,7 @@ struct type_caster<T, std::enable_if_t<seamline::python::Record<T>>> {
 };
 
 template <typename T>
-struct type_caster<T, std::enable_if_t<seamline::python::Named<T>>> {
+struct named_caster {
   PYBIND11_TYPE_CASTER(T, const_name("str"));
   static constexpr auto kNames = seamline::python::kNames<T>;
 
@@ -151,6 +149,16 @@ struct type_caster<T, std::enable_if_t<seamline::python::Named<T>>> {
     return str(kNames.at(static_cast<std::size_t>(named))).release();
   }
 };
+
+// One by one, since pybind11 3 has a partial specialisation of its own for every enum.
+template <>
+struct type_caster<seamline::Role> : named_caster<seamline::Role> {};
+template <>
+struct type_caster<seamline::Finding::Kind> : named_caster<seamline::Finding::Kind> {};
+template <>
+struct type_caster<seamline::Memory::Trust> : named_caster<seamline::Memory::Trust> {};
+template <>
+struct type_caster<seamline::Outcome::Status> : named_caster<seamline::Outcome::Status> {};
 
 // A str is text, and anything else is JSON.
 template <>
