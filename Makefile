@@ -16,7 +16,8 @@ TEST_PACKAGES := chromium libgmock-dev libgtest-dev librapidcheck-dev openssl po
   pybind11-dev python3-dev python3-venv
 LINT_PACKAGES := clang-format-19 clang-tidy-19
 BENCH_PACKAGES := nginx postgresql python3-venv
-FUZZ_PACKAGES := clang-19 libclang-rt-19-dev
+# Clang compiles with sanitizers much more quickly than GCC does.
+CLANG_PACKAGES := clang-19 libclang-rt-19-dev
 
 SEAMLINE := build/release/seamline
 VENV := build/venv/bin
@@ -49,6 +50,7 @@ wheel: build-tools
 test: test-unit test-e2e
 
 test-unit: test-tools
+	@scripts/install-packages $(if $(filter sanitize,$(UNIT_PRESET)),$(CLANG_PACKAGES))
 	cmake --preset $(UNIT_PRESET) --log-level=WARNING
 	cmake --build build/$(UNIT_PRESET) --target unit_tests
 	ctest --test-dir build/$(UNIT_PRESET) --parallel $$(nproc) --output-on-failure --no-tests=error
@@ -67,7 +69,7 @@ test-threads: test-tools
 	  tests/e2e/test_operations.py tests/e2e/test_faults.py tests/e2e/test_durability.py
 
 fuzz: build-tools
-	@scripts/install-packages $(FUZZ_PACKAGES)
+	@scripts/install-packages $(CLANG_PACKAGES)
 	cmake --preset fuzz --log-level=WARNING
 	cmake --build build/fuzz --target fuzzers
 	fuzz/run $(FUZZ_SECONDS)

@@ -1,6 +1,7 @@
 # Designated initialisers leave members at their defaults on purpose, and GCC takes joined sources
 # for headers.
-add_compile_options(-Wall -Wextra -Wshadow -Wno-subobject-linkage -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wshadow $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
+                    -Wno-missing-field-initializers)
 
 # The program, the shared library and the Python module share their objects. Hidden symbols keep
 # the library's interface small, and let the compiler inline as it would in a program.
