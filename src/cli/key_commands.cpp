@@ -26,7 +26,8 @@ Result<> show_keys(const Arguments& arguments, const Terminal& terminal) {
   if (!core) return fail(core.error());
   const store::Store& store = (*core)->store();
   const std::size_t number = store.keys().number();
-  const auto staged = store.keys().has_staged() ? std::optional(number + 1) : std::nullopt;
+  std::optional<std::size_t> staged;
+  if (store.keys().has_staged()) staged = number + 1;
   const bool is_encrypted = store.user_keys().encrypts_all();
   if (arguments.has("--json")) {
     print_json(terminal, json::Object()

@@ -11,7 +11,7 @@
 #include "policy/policy.h"
 #include "policy/secrets.h"
 
-namespace seamline::v1::detail {
+namespace seamline::inline v1::detail {
 
 // What a Policy holds.
 struct Rules {

@@ -12,7 +12,7 @@
 #include "library/chain.h"
 #include "library/turns.h"
 
-namespace seamline::v1::detail {
+namespace seamline::inline v1::detail {
 
 // What a Conversation holds.
 struct Transcript {
