@@ -129,5 +129,5 @@ panel/node_modules/.package-lock.json: panel/package-lock.json | build-tools
 build/venv/installed: requirements-dev.txt
 	@scripts/install-packages $(TEST_PACKAGES)
 	python3 -m venv --clear build/venv
-	$(VENV)/pip install --quiet --disable-pip-version-check --requirement $<
+	$(VENV)/pip install --quiet --no-compile --disable-pip-version-check --requirement $<
 	touch $@

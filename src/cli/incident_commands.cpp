@@ -219,9 +219,9 @@ Commands incident_commands() {
                {"--wide", "", "also take what was only written with the source in view"},
                conversation,
                json_option()}),
-          .examples = {"seamline revoke trn_0c9e51b7a2d48f36e1b05c7a",
-                       "seamline revoke tool:third_party:get_ticket --since 2d --apply --reason "
-                       "\"helpdesk breached\""},
+          .examples =
+              {"seamline revoke trn_0c9e51b7a2d48f36e1b05c7a",
+               "seamline revoke tool:third_party:get_ticket --since 2d --apply --reason leak"},
           .run = revoke_source,
       },
       {

@@ -306,8 +306,7 @@ Commands memory_commands() {
                {"--value", "TEXT", "the merged text (default: each value on a line)"},
                reason,
                if_version}),
-          .examples = {"seamline memory merge mem_5f0c1e9a7b3d2c4e6a81 --with "
-                       "mem_77d0a3c1b5e94f2a8c06 --reason same"},
+          .examples = {"seamline memory merge mem_5f0c1e9a --with mem_77d0a3c1 --reason same"},
           .run = merge_memory,
       },
       {

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "base/json.h"
+#include "guard/held_call.h"
 #include "support/temp_folder.h"
 
 namespace seamline::api {
@@ -46,8 +47,10 @@ class Api : public ::testing::Test {
     return "/approvals/" + std::string(write(kAgent, "city", "Lima")["approval_id"].text());
   }
   std::string hold_call(policy::Approver approver) {
-    const access::Question question{
-        .user = kAnn.user, .approver = approver, .details = R"({"tool":"pay","findings":[]})"};
+    const access::Question question{.user = kAnn.user,
+                                    .approver = approver,
+                                    .details = R"({"tool":"pay","findings":[]})",
+                                    .payload = guard::encode(guard::HeldCall{"pay", "{}"})};
     return "/approvals/" + core->store().database().write([&](store::Transaction& transaction) {
       return core->approvals().ask(transaction, question, name_of(approver))->id.str();
     });

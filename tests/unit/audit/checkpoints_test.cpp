@@ -42,8 +42,12 @@ TEST_F(CheckpointsTest, ExposeARestoredBackupEvenAfterItHasGrown) {
 }
 
 TEST_F(CheckpointsTest, ExposeADeletedDatabase) {
-  while_stopped([&] { fs::remove(database); });
-  EXPECT_THAT(verify().problems, one_problem("entry 3 is gone"));
+  log.reset();
+  store.reset();
+  fs::remove(database);
+  const auto reopened = store::Store::open(folder.path(), system_time);
+  ASSERT_FALSE(reopened);
+  EXPECT_THAT(reopened.error().message, ::testing::HasSubstr("the database is missing"));
 }
 
 TEST_F(CheckpointsTest, IgnoreAWriteThatWasRolledBack) {

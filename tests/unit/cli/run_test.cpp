@@ -50,7 +50,7 @@ Outcome run_words(const Words& words) {
 
 Words shell_words(std::string_view line) {
   Words words;
-  std::istringstream stream{std::string(line)};
+  std::istringstream stream{std::string(line.substr(0, line.find(" > ")))};
   for (std::string word; stream >> std::ws, !stream.eof(); words.push_back(word)) {
     stream >> std::quoted(word, stream.peek() == '\'' ? '\'' : '"');
   }

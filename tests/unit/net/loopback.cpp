@@ -163,10 +163,10 @@ Request get(std::string target) {
 
 void run(const std::function<Task<>()>& task) {
   boost::asio::io_context loop;
-  boost::asio::co_spawn(loop, task(), [](const std::exception_ptr& thrown) {
-    if (thrown) std::rethrow_exception(thrown);
-  });
+  std::exception_ptr thrown;
+  boost::asio::co_spawn(loop, task(), [&](const std::exception_ptr& error) { thrown = error; });
   loop.run();
+  if (thrown) std::rethrow_exception(thrown);
 }
 
 }  // namespace seamline::net
