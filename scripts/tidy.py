@@ -1,6 +1,6 @@
-"""Runs clang-tidy on the C++ code, one translation unit to a folder.
+"""Runs clang-tidy on the C++ code, in a few large translation units.
 
-clang-tidy spends nearly all its time in the libraries' headers, so reading a folder's files
+clang-tidy spends nearly all its time in the libraries' headers, so reading many files
 together is several times quicker than reading each alone.
 """
 
@@ -19,6 +19,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build/debug"
+CORE = {"base", "policy", "store", "audit", "access", "history", "action"}
+EDGE = {"net", "outbound", "gateway", "api", "mcp", "web", "server", "library", "demo", "cli"}
 COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
 
 
@@ -40,14 +42,24 @@ def sources_in(file: Path) -> list[Path]:
     return [(file.parent / name).resolve() for name in re.findall('"(.+)"', file.read_text())]
 
 
+def group_of(file: Path) -> str:
+    """Folders have namespaces of their own, so they can be read together. Programs can't."""
+    area, folder, *_ = file.relative_to(ROOT).parts
+    if area == "src":
+        return "core" if folder in CORE else "edge" if folder in EDGE else "middle"
+    return "tests" if area == "tests" else str(file)
+
+
 def units_under(paths: list[Path]) -> list[Unit]:
     """Largest first, so that the cores finish together."""
-    folders: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
+    files: dict[str, list[Path]] = defaultdict(list)
+    flags: dict[str, dict[str, None]] = defaultdict(dict)
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         for file in sources_in(Path(entry["file"])):
             if any(file.is_relative_to(path.resolve()) for path in paths):
-                folders[file.parent, flags_of(entry["command"])].append(file)
-    units = [Unit(sorted(files), flags) for (_, flags), files in folders.items()]
+                files[group_of(file)].append(file)
+                flags[group_of(file)] |= dict.fromkeys(flags_of(entry["command"]))
+    units = [Unit(sorted(set(files[group])), tuple(flags[group])) for group in files]
     return sorted(units, key=lambda unit: -sum(file.stat().st_size for file in unit.files))
 
 
@@ -63,6 +75,7 @@ def run_tidy(unit: Unit, options: list[str]) -> subprocess.CompletedProcess[str]
 
 def findings(unit: Unit, options: list[str]) -> str:
     result = run_tidy(unit, options)
+    print(f"read {len(unit.files)} files from {unit.files[0].relative_to(ROOT)} on", flush=True)
     broken = {Path(name).resolve() for name in COMPILE_ERROR.findall(result.stdout)}
     if not broken or len(unit.files) == 1:
         return result.stdout + result.stderr if result.returncode else ""
