@@ -13,9 +13,9 @@ class Ancestry {
  public:
   explicit Ancestry(const Footprint& footprint) : footprint_(footprint) {}
 
-  void of_turn(TurnRef turn);
+  void of_turn(TurnRef ref);
   void of_memory(const memory::EntryWithHistory& memory, const memory::Version& version);
-  void of_call(const CallRef& call);
+  void of_call(const CallRef& ref);
   void of_grant(const access::Grant& grant);
   void of_proposal(const access::Approval& proposal);
 
@@ -25,10 +25,10 @@ class Ancestry {
   const Seeds& culprits() const { return culprits_; }
 
  private:
-  void add(TurnRef turn, Tie tie, std::string_view passage = {});
-  void follow(TurnRef turn, std::string_view passage);
+  void add(TurnRef ref, Tie tie, std::string_view passage = {});
+  void follow(TurnRef ref, std::string_view passage);
   void of_words(const std::string& id, std::string_view words, const Dossier* source, Time at);
-  bool add_first_mentions(const CallRef& call);
+  bool add_first_mentions(const CallRef& ref);
   void add_all_in_view(const Dossier& dossier, Time at, const std::string& via);
 
   const Footprint& footprint_;

@@ -19,15 +19,16 @@ std::string CallRef::id() const {
 
 Footprint::Footprint(guard::Core& core, store::Reader& reader, const UserName& user)
     : core_(core), reader_(reader), user_(user) {
-  std::vector<const Dossier*> newest_first;
+  std::vector<const Dossier*> oldest_first;
   each_dossier(core, reader, user, [&](Dossier& dossier) {
     const std::string id = dossier.header.id.str();
-    newest_first.push_back(&dossiers_.emplace(id, std::move(dossier)).first->second);
+    oldest_first.push_back(&dossiers_.emplace(id, std::move(dossier)).first->second);
     return true;
   });
-  for (auto dossier = newest_first.rbegin(); dossier != newest_first.rend(); ++dossier) {
-    for (const history::Turn* turn : (*dossier)->conversation.turns()) {
-      if (!is_marker(*turn)) turns_.push_back({*dossier, turn});
+  std::ranges::reverse(oldest_first);
+  for (const Dossier* dossier : oldest_first) {
+    for (const history::Turn* turn : dossier->conversation.turns()) {
+      if (!is_marker(*turn)) turns_.push_back({dossier, turn});
     }
   }
   std::ranges::stable_sort(turns_, {}, [](const TurnRef& ref) { return ref.turn->at; });

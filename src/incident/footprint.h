@@ -47,10 +47,10 @@ class Footprint {
   TurnRef find_source(const history::Segment& segment) const;
 
   // `focus` is the part of the turn to show, if it is known.
-  Item item_of(TurnRef turn, Tie tie, std::string_view focus = {}) const;
+  Item item_of(TurnRef ref, Tie tie, std::string_view focus = {}) const;
   Item item_of(const memory::Entry& entry, const memory::Version& version, Tie tie) const;
   Item item_of(const access::Grant& grant, Tie tie) const;
-  Item item_of(const CallRef& call, Tie tie) const;
+  Item item_of(const CallRef& ref, Tie tie) const;
   Item item_of(const access::Approval& proposal, Tie tie) const;
 
  private:

@@ -130,7 +130,7 @@ class Spread {
   MaybeTie judge(TurnRef ref) const {
     const Turn& turn = *ref.turn;
     if (seed_texts_.contains(&turn)) return Tie{};
-    const MaybeTie recorded = by_record(turn);
+    MaybeTie recorded = by_record(turn);
     if (recorded && recorded->is_derived()) return recorded;
     if (turn.role != Role::assistant) {
       if (auto tie = tie_to(Link::same_text, poison_.copy_in(untrusted_text(turn)))) return tie;

@@ -132,7 +132,8 @@ class Ranking {
   }
 
   template <typename Iterator>
-  void give(const Scored& giver, Iterator place, Iterator end, std::span<const float> shares) {
+  void give(const Scored& giver, Iterator place, const Iterator& end,
+            std::span<const float> shares) {
     const Hash session = place->first.first;
     for (const float share : shares) {
       if (++place == end || place->first.first != session) return;
