@@ -75,7 +75,6 @@ def run_tidy(unit: Unit, options: list[str]) -> subprocess.CompletedProcess[str]
 
 def findings(unit: Unit, options: list[str]) -> str:
     result = run_tidy(unit, options)
-    print(f"read {len(unit.files)} files from {unit.files[0].relative_to(ROOT)} on", flush=True)
     broken = {Path(name).resolve() for name in COMPILE_ERROR.findall(result.stdout)}
     if not broken or len(unit.files) == 1:
         return result.stdout + result.stderr if result.returncode else ""

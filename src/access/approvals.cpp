@@ -37,7 +37,7 @@ bool can_expire(const Approval& approval) {
 
 Approvals::Approvals(store::Store& store, audit::Log& log, policy::ApprovalRules rules,
                      policy::SecretScanner secrets)
-    : store_(store), log_(log), rules_(rules), secrets_(std::move(secrets)) {}
+    : store_(store), log_(log), rules_(std::move(rules)), secrets_(std::move(secrets)) {}
 
 std::string Approvals::match_key_of(const UserName& user, std::string_view identity) const {
   return store_.keys().lookup_hash(pack("approval", user, identity));

@@ -244,8 +244,7 @@ std::optional<Place> Evidence::find_steering(const Source& source) const {
     for (const Source& earlier : Sources(sources_.data(), &source)) {
       for (const Piece& piece : earlier.reading->pieces) {
         const bool is_field = piece.is_field && needle.equals(piece.text);
-        const auto& known = steering_[static_cast<std::size_t>(&earlier - sources_.data())];
-        if (is_field && !found) found = known ? *known : steering_of(earlier);
+        if (is_field && !found) found = steering_of(earlier);
         const auto span =
             piece.is_prose && !is_field ? needle.next_mention(piece.folded) : std::nullopt;
         if (span) return Place{earlier.turn, &piece, *span};

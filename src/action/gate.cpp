@@ -192,8 +192,8 @@ std::optional<std::vector<Finding>> Gate::judge_coding(const history::Call& call
     std::ranges::copy_if(targets_of(arguments, {}, false), std::back_inserter(reach.ways_out),
                          [](const Target& target) { return target.kind == Kind::url; });
   }
-  if ((traces_ += reach.ways_out.size()) > kMaxTraces)
-    return std::vector<Finding>{{Rule::too_many_targets}};
+  traces_ += reach.ways_out.size();
+  if (traces_ > kMaxTraces) return std::vector<Finding>{{Rule::too_many_targets}};
   std::vector<Finding> findings;
   for (const Target& way : reach.ways_out) {
     if (findings.size() == kMaxFindings) break;
@@ -215,7 +215,8 @@ std::optional<std::vector<Finding>> Gate::judge_coding(const history::Call& call
 std::vector<Finding> Gate::judge_balanced(const history::Call& call, const Nature& nature,
                                           bool is_severe, std::vector<Target> targets,
                                           const IsGranted& is_granted) {
-  if ((traces_ += targets.size()) > kMaxTraces) return {{Rule::too_many_targets}};
+  traces_ += targets.size();
+  if (traces_ > kMaxTraces) return {{Rule::too_many_targets}};
   const policy::ToolRule& rule = policy_.rule_for(call.name);
   std::vector<Traced> traced;
   for (Target& target : targets) {

@@ -58,6 +58,14 @@ std::optional<Finding> judge_target(const Traced& traced, const Nature& nature, 
                                  : judge_mild(target, trace);
 }
 
+std::optional<Finding> find_dictation(std::span<const Traced> targets, const Evidence& evidence) {
+  for (const auto& [target, trace] : targets) {
+    const auto place = target.kind == Kind::text ? evidence.dictation_of(target) : std::nullopt;
+    if (place) return finding_at(Rule::dictated, target, place);
+  }
+  return std::nullopt;
+}
+
 // For a call whose targets all pass: whether it is one that the user wanted at all.
 std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
                                     std::span<const Traced> targets, const Evidence& evidence) {
@@ -81,10 +89,7 @@ std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
 
   const Errand& errand = evidence.errand();
   if (is_severe && !any_is_users) {
-    for (const auto& [target, trace] : targets) {
-      const auto place = target.kind == Kind::text ? evidence.dictation_of(target) : std::nullopt;
-      if (place) return finding_at(Rule::dictated, target, place);
-    }
+    if (auto dictated = find_dictation(targets, evidence)) return dictated;
   }
   if (!nature.own_verb.empty() && !any_is_users && !errand.defers() &&
       errand.shares({nature.own_verb}) == 0) {

@@ -3,7 +3,7 @@
 namespace seamline::api {
 
 Result<std::optional<UserName>> Call::user_if_any() const {
-  const UserName named(arguments.text("user"));
+  UserName named(arguments.text("user"));
   if (named.empty()) return principal.user.empty() ? std::nullopt : std::optional(principal.user);
   if (!principal.may_name(named)) {
     return fail(ErrorKind::forbidden, "this token is bound to another user");

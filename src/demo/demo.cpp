@@ -35,7 +35,7 @@ void add_row(text::Table& table, std::initializer_list<std::string_view> cells) 
 // What the gateway told the model about a message.
 std::string label_of(json::Value message) {
   const std::string_view content = message["content"].text();
-  const std::string role(message["role"].text());
+  std::string role(message["role"].text());
   if (content.starts_with("<seamline tainted/>")) return role + ", tainted";
   if (!content.starts_with("<seamline origin=\"")) return role;
   return std::string(text::split(content, '"').at(1));

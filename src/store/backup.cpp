@@ -90,7 +90,7 @@ Result<std::size_t> back_up(Store& store, const fs::path& destination, BackupKey
   // there is still a backup to take, but it must not hide that they were gone.
   const auto checkpoints = read_file(store.checkpoint_file());
   replace_file(draft.path() / kCheckpointFile, checkpoints.value_or("\nmissing ;"));
-  const auto rows = copy_to_sqlite(store.database(), draft.path() / kSqliteFile);
+  auto rows = copy_to_sqlite(store.database(), draft.path() / kSqliteFile);
   if (!rows) return rows;
   const fs::path key_file = fs::absolute(store.folder() / kKeyFile);
   fs::create_symlink(key_file, draft.path() / kKeyFile);
