@@ -5,8 +5,8 @@
 namespace seamline::policy {
 namespace {
 
-using testing::HasSubstr;
-using testing::Optional;
+using ::testing::HasSubstr;
+using ::testing::Optional;
 using Texts = std::initializer_list<std::string_view>;
 
 void expect_overrides(Texts texts) {
