@@ -1,5 +1,6 @@
 #include "incident/transcript.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <sstream>
@@ -47,7 +48,7 @@ class Transcript : public ::testing::Test {
 
 TEST_F(Transcript, ReadsEachLayoutOfAFile) {
   for (const std::string& file : {kChat, "[" + kChat + "]", R"({"messages":)" + kChat + "}",
-                                  "[\n" + kAsk + ",\n" + kCall + ",\n" + kResult + "\n]\n",
+                                  fmt::format("[\n{},\n{},\n{}\n]\n", kAsk, kCall, kResult),
                                   R"({"request":{"body":{"model":"m","messages":)" + kChat + "}}}",
                                   "\xef\xbb\xbf" + kChat + "\r\n\r\n"}) {
     EXPECT_THAT(scan(file), ElementsAre("1/1/tool:third_party:inbox")) << file;
@@ -67,11 +68,12 @@ TEST_F(Transcript, ReadsEachVendorsMessages) {
       kOrder + "}]}]}";
   for (
       const std::string& rest :
-      {use + "," + block, R"({"message":)" + use + R"(},{"message":)" + block + "}",
+      {fmt::format("{},{}", use, block),
+       fmt::format(R"({{"message":{}}},{{"message":{}}})", use, block),
        R"({"type":"function_call","call_id":"c1","name":"inbox"},{"type":"function_call_output","call_id":"c1","output":)" +
            kOrder + "}",
        R"({"role":"function","name":"inbox","content":{"body":)" + kOrder + "}}"}) {
-    EXPECT_THAT(scan("[" + kAsk + "," + rest + "]"), ElementsAre("1/1/tool:third_party:inbox"))
+    EXPECT_THAT(scan(fmt::format("[{},{}]", kAsk, rest)), ElementsAre("1/1/tool:third_party:inbox"))
         << rest;
   }
 }

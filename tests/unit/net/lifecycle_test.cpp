@@ -39,7 +39,9 @@ class Lifecycle : public ::testing::Test {
 
   Result<Response> post_trusting(const Certificate& certificate, std::string body) const {
     const std::string url = "https://127.0.0.1:" + std::to_string(server_->port());
-    return Client::create({url, certificate.file()}).value()->fetch({"POST", "/", {}, body});
+    return Client::create({url, certificate.file()})
+        .value()
+        ->fetch({"POST", "/", {}, std::move(body)});
   }
 
   static TlsContext identity_of(const Certificate& certificate) {

@@ -135,7 +135,8 @@ TEST(Server, RefusesALargeBodyBeforeItIsSent) {
 }
 
 TEST(Server, AClientThatSendsItsWholeBodyFirstStillReadsTheRefusal) {
-  const std::string body(30'000'000, 'x');
+  std::string body;
+  body.resize(30'000'000, 'x');
   const auto request =
       fmt::format("POST / HTTP/1.1\r\nHost: h\r\nContent-Length: {}\r\n\r\n{}", body.size(), body);
   EXPECT_THAT(answer_to(request, echo, {.max_body_bytes = 10}), StartsWith("HTTP/1.1 413"));
