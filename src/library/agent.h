@@ -28,4 +28,4 @@ struct Agent {
   std::vector<history::Tool> tool_views;  // Into the two lists above.
 };
 
-}  // namespace seamline::v1::detail
+}  // namespace seamline::inline v1::detail

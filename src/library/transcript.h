@@ -30,4 +30,4 @@ struct Transcript {
   std::mutex mutex;  // Memories may read it from another thread.
 };
 
-}  // namespace seamline::v1::detail
+}  // namespace seamline::inline v1::detail
