@@ -17,11 +17,9 @@ include(cmake/speed.cmake)
 # Each folder depends only on those before it.
 foreach(folder IN ITEMS base policy store audit access history action memory guard wire incident
                         upkeep net outbound gateway api mcp web server library demo cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
-    add_subdirectory(src/${folder})
-  endif()
+  add_subdirectory(src/${folder})
 endforeach()
-if(SEAMLINE_BUILD_SHARED AND EXISTS ${PROJECT_SOURCE_DIR}/python/CMakeLists.txt)
+if(SEAMLINE_BUILD_SHARED)
   add_subdirectory(python)
 endif()
 

@@ -9,8 +9,9 @@ from support.web import PATIENCE
 expect.set_options(timeout=PATIENCE * 1000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Playwright occupies this thread's event loop, which other modules' tests need."""
     chromium = shutil.which(os.environ.get("CHROMIUM", "chromium"))
     assert chromium, "install Chromium, or name it in $CHROMIUM"
     with sync_playwright() as playwright:
