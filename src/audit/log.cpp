@@ -130,6 +130,9 @@ std::vector<Record> Log::list(store::Reader& reader, const Query& query) const {
 std::string Log::latest_state(store::Reader& reader, std::string_view subject) const {
   const auto entry = queries::latest_with_state(reader, subject);
   if (!entry) return "";
+  // The caller compares this with a row that it read before. In a write, another node could commit
+  // between the two, and the row would look edited.
+  if (store::Transaction* write = store_.database().current_write()) write->lock(entry->owner);
   if (!is_signed(*entry)) return "?";
   const bool is_erased = entry->body.empty() && entry->seq <= erased_length(reader, entry->owner);
   return is_erased || entry->state == kGone ? "" : entry->state;
