@@ -76,16 +76,14 @@ net::Response no_route(const net::Request& request, const std::vector<std::strin
 }
 
 Result<access::Principal> authenticate(guard::Core& core, const net::Request& request) {
-  constexpr std::string_view kScheme = "Bearer ";
-  const std::string* header = net::find_header(request.headers, "Authorization");
-  const std::string_view value = header == nullptr ? std::string_view() : *header;
-  if (!text::equal_ignoring_case(value.substr(0, kScheme.size()), kScheme)) {
+  const std::string_view secret = net::bearer_token(request.headers);
+  if (secret.empty()) {
     return fail(ErrorKind::unauthenticated,
                 "send the header \"Authorization: Bearer TOKEN\"; make a token with `seamline "
                 "token create`",
                 "missing_token");
   }
-  return core.tokens().authenticate(text::trim(value.substr(kScheme.size())));
+  return core.tokens().authenticate(secret);
 }
 
 }  // namespace

@@ -57,7 +57,25 @@ inline Field user_field() {
           .description = "Whose data. By default, the user that the token is bound to."};
 }
 
-// What every function `Routes NAME_routes()` in this folder returns. The build finds them.
+// Each is at the end of its resource's file.
+Routes alert_routes();
+Routes approval_routes();
+Routes audit_routes();
+Routes conversation_routes();
+Routes grant_routes();
+Routes identity_routes();
+Routes incident_routes();
+Routes memory_routes();
+Routes memory_file_routes();
+Routes openapi_routes();
+Routes recall_routes();
+Routes sign_in_routes();
+Routes snapshot_routes();
+Routes stats_routes();
+Routes token_routes();
+Routes user_routes();
+
+// All of the above.
 const Routes& route_table();
 
 }  // namespace seamline::api

@@ -4,11 +4,6 @@
 
 namespace seamline::api {
 
-// list_routes.cmake writes routes.inc.
-#define ROUTES(name) Routes name##_routes();
-#include "routes.inc"
-#undef ROUTES
-
 const Routes& route_table() {
   static const Routes table = [] {
     Routes routes;
@@ -16,9 +11,22 @@ const Routes& route_table() {
       for (Route& route : more) route.group = group;
       std::ranges::move(more, std::back_inserter(routes));
     };
-#define ROUTES(name) add(#name, name##_routes());
-#include "routes.inc"
-#undef ROUTES
+    add("alert", alert_routes());
+    add("approval", approval_routes());
+    add("audit", audit_routes());
+    add("conversation", conversation_routes());
+    add("grant", grant_routes());
+    add("identity", identity_routes());
+    add("incident", incident_routes());
+    add("memory", memory_routes());
+    add("memory_file", memory_file_routes());
+    add("openapi", openapi_routes());
+    add("recall", recall_routes());
+    add("sign_in", sign_in_routes());
+    add("snapshot", snapshot_routes());
+    add("stats", stats_routes());
+    add("token", token_routes());
+    add("user", user_routes());
     return routes;
   }();
   return table;
