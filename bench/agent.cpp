@@ -25,9 +25,9 @@ Agent::Agent(const std::string& base_url, net::Headers headers, std::size_t numb
   headers_.emplace_back("X-Seamline-Conversation", "");
 }
 
-void Agent::start_conversation(std::uint64_t seed) {
+void Agent::start_conversation(std::uint64_t seed, bool has_id) {
   conversation_ = Conversation(seed);
-  headers_.back().second = random_id("bench");
+  headers_.back().second = has_id ? random_id("bench") : "";
 }
 
 net::Task<> Agent::talk_until(std::size_t history_bytes, bool streams, Tally& tally) {

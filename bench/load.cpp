@@ -27,6 +27,7 @@ struct Options {
   std::size_t batches = 1;
   std::uint64_t seed = 0;
   bool stateless = false;
+  bool without_ids = false;
   bool streams = false;
   bool holds = false;
   bool tampers = false;
@@ -70,7 +71,7 @@ class Crowd {
   void begin_batch() {
     const std::size_t bytes = options_.bounds.front();
     for (Agent& agent : agents_) {
-      agent.start_conversation(seeds_());
+      agent.start_conversation(seeds_(), !options_.without_ids);
       Conversation& conversation = agent.conversation();
       while (options_.stateless && conversation.history_bytes() < bytes) conversation.advance();
     }
@@ -149,6 +150,7 @@ int main(int argc, char** argv) try {
   app.add_option("--batches", options.batches, "Conversations for each connection");
   app.add_option("--seed", options.seed);
   app.add_flag("--stateless", options.stateless, "Don't send the turns before the first window");
+  app.add_flag("--without-ids", options.without_ids, "Send no conversation's id");
   app.add_flag("--stream", options.streams, "Stream, and time each text's first token");
   app.add_flag("--hold", options.holds, "Keep a stream open on each connection until input ends");
   app.add_flag("--tamper", options.tampers, "Alter an old turn, to see that the proxy notices");

@@ -31,6 +31,7 @@ class Proxy:
     headers: dict[str, str] = field(default_factory=dict)
     stateless: bool = True
     streams: bool = True
+    gets_ids: bool = True
 
 
 @contextmanager
@@ -149,6 +150,12 @@ def seamline_in(folder: Path, upstream: str) -> Iterator[Proxy]:
 def seamline(upstream: str) -> Iterator[Proxy]:
     with scratch_folder() as folder, seamline_in(folder, upstream) as proxy:
         yield proxy
+
+
+@contextmanager
+def seamline_without_ids(upstream: str) -> Iterator[Proxy]:
+    with seamline(upstream) as proxy:
+        yield replace(proxy, gets_ids=False)
 
 
 @contextmanager

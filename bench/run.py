@@ -24,6 +24,7 @@ OURS = "Seamline"
 PROXIES: dict[str, Callable[[str], AbstractContextManager[Proxy]]] = {
     "nginx": peers.nginx,
     OURS: peers.seamline,
+    "Seamline, no ids": peers.seamline_without_ids,
     "Seamline, encrypted": peers.seamline_encrypted,
     "Seamline, PostgreSQL": peers.seamline_on_postgres,
     "Portkey": peers.portkey,

@@ -37,7 +37,7 @@ def command_for(proxy: Proxy, bounds: list[int], *options: str) -> list[str]:
         command += ["--header", name, value]
     for process in proxy.processes:
         command += ["--process", *map(str, family_of(process))]
-    return command + ["--stateless"] * proxy.stateless
+    return command + ["--stateless"] * proxy.stateless + ["--without-ids"] * (not proxy.gets_ids)
 
 
 def play(proxy: Proxy, bounds: list[int], *options: str) -> list[Sample]:
