@@ -6,7 +6,9 @@
 #include <openssl/rand.h>
 
 #include <algorithm>
+#include <mutex>
 #include <stdexcept>
+#include <vector>
 
 namespace seamline {
 namespace {
@@ -19,6 +21,7 @@ struct Deleter {
   void operator()(auto* pointer) const { Free(pointer); }
 };
 using CipherContext = std::unique_ptr<EVP_CIPHER_CTX, Deleter<EVP_CIPHER_CTX_free>>;
+using MacContext = std::unique_ptr<EVP_MAC_CTX, Deleter<EVP_MAC_CTX_free>>;
 
 void require(int status) {
   if (status != 1) throw std::runtime_error("OpenSSL failed");
@@ -86,11 +89,11 @@ bool equal_in_constant_time(std::string_view left, std::string_view right) {
 
 std::string to_hex(std::string_view bytes) {
   constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string hex;
-  hex.reserve(bytes.size() * 2);
+  std::string hex(bytes.size() * 2, '\0');
+  auto digit = hex.begin();
   for (const char byte : bytes) {
-    hex += kDigits[static_cast<unsigned char>(byte) / 16];
-    hex += kDigits[static_cast<unsigned char>(byte) % 16];
+    *digit++ = kDigits[static_cast<unsigned char>(byte) / 16];
+    *digit++ = kDigits[static_cast<unsigned char>(byte) % 16];
   }
   return hex;
 }
@@ -106,28 +109,50 @@ std::optional<std::string> from_hex(std::string_view hex) {
   return bytes;
 }
 
-MacKey::MacKey(std::string_view key) {
+// Copying a context costs more than signing a short message, so the copies are used again.
+struct MacKey::Contexts {
+  MacContext take() {
+    const std::lock_guard lock(mutex);
+    if (idle.empty()) return MacContext(EVP_MAC_CTX_dup(keyed.get()));
+    MacContext context = std::move(idle.back());
+    idle.pop_back();
+    return context;
+  }
+
+  void give_back(MacContext context) {
+    const std::lock_guard lock(mutex);
+    idle.push_back(std::move(context));
+  }
+
+  std::mutex mutex;
+  MacContext keyed;
+  std::vector<MacContext> idle;
+};
+
+MacKey::MacKey(std::string_view key) : contexts_(std::make_shared<Contexts>()) {
   const std::unique_ptr<EVP_MAC, Deleter<EVP_MAC_free>> hmac(
       EVP_MAC_fetch(nullptr, "HMAC", nullptr));
   require(hmac ? 1 : 0);
-  keyed_.reset(EVP_MAC_CTX_new(hmac.get()), EVP_MAC_CTX_free);
-  require(keyed_ ? 1 : 0);
+  MacContext& keyed = contexts_->keyed;
+  keyed.reset(EVP_MAC_CTX_new(hmac.get()));
+  require(keyed ? 1 : 0);
   std::string digest_name = "SHA256";
   const std::array parameters{
       OSSL_PARAM_construct_utf8_string(OSSL_MAC_PARAM_DIGEST, digest_name.data(), 0),
       OSSL_PARAM_construct_end()};
-  require(EVP_MAC_init(keyed_.get(), unsigned_bytes(key.data()), key.size(), parameters.data()));
+  require(EVP_MAC_init(keyed.get(), unsigned_bytes(key.data()), key.size(), parameters.data()));
 }
 
 Digest MacKey::sign(std::string_view message) const {
-  const std::unique_ptr<EVP_MAC_CTX, Deleter<EVP_MAC_CTX_free>> context(
-      EVP_MAC_CTX_dup(keyed_.get()));
+  MacContext context = contexts_->take();
   require(context ? 1 : 0);
+  require(EVP_MAC_init(context.get(), nullptr, 0, nullptr));
   Digest tag;
   std::size_t written = 0;
   require(EVP_MAC_update(context.get(), unsigned_bytes(message.data()), message.size()));
   require(
       EVP_MAC_final(context.get(), unsigned_bytes(tag.bytes.data()), &written, tag.bytes.size()));
+  contexts_->give_back(std::move(context));
   return tag;
 }
 

@@ -8,8 +8,6 @@
 #include <string>
 #include <string_view>
 
-struct evp_mac_ctx_st;
-
 // Thin wrappers over OpenSSL. All are thread-safe, and throw if OpenSSL itself fails.
 namespace seamline {
 
@@ -45,7 +43,8 @@ class MacKey {
   Digest sign(std::string_view message) const;
 
  private:
-  std::shared_ptr<evp_mac_ctx_st> keyed_;
+  struct Contexts;
+  std::shared_ptr<Contexts> contexts_;
 };
 
 // AES-256-GCM with a random nonce: nonce, ciphertext, tag.

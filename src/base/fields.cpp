@@ -19,6 +19,12 @@ void FieldWriter::put(std::string_view field) {
   if (field.size() > std::numeric_limits<std::uint32_t>::max()) {
     throw std::length_error("a field is longer than 4 GiB");
   }
+  // Short fields mostly follow, and shouldn't each move what is there.
+  constexpr std::size_t kSpareBytes = 240;
+  if (const std::size_t size = bytes_.size() + kLengthBytes + field.size();
+      size > bytes_.capacity()) {
+    bytes_.reserve(size + kSpareBytes);
+  }
   for (const unsigned shift : {24U, 16U, 8U, 0U}) {
     bytes_.push_back(static_cast<char>(field.size() >> shift));
   }

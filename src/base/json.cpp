@@ -27,10 +27,13 @@ struct Refusal : std::exception {
 };
 
 // Fewer characters than text::trim takes for spaces.
-constexpr std::string_view kSpaces = " \t\r\n";
+constexpr bool is_space(char c) {
+  return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
 
 std::string_view without_final_spaces(std::string_view token) {
-  return token.substr(0, token.find_last_not_of(kSpaces) + 1);
+  while (!token.empty() && is_space(token.back())) token.remove_suffix(1);
+  return token;
 }
 
 // Visits every value, since simdjson's On-Demand parser doesn't check those that it skips.
@@ -74,19 +77,32 @@ class TreeBuilder {
     return std::string_view(storage_.source).substr(begin, size);
   }
 
-  // Most strings have no escapes, and then the source already holds their text.
-  std::string_view keep(std::string_view decoded, std::size_t begin) {
-    const std::string_view in_source = slice(begin, decoded.size());
-    if (in_source.find('\\') == std::string_view::npos) return in_source;
+  std::string_view keep(std::string_view decoded) {
     storage_.strings += decoded;
     return std::string_view(storage_.strings).substr(storage_.strings.size() - decoded.size());
+  }
+
+  // Most strings and keys have no escapes. Then the source already holds their text, and the
+  // parser's first pass has checked it.
+  std::string_view text_in(ondemand::value& string, std::string_view raw) {
+    const std::string_view inside = raw.substr(1, raw.size() - 2);
+    if (inside.find('\\') != std::string_view::npos) return keep(string.get_string());
+    string.get_raw_json_string().value();  // Skipping it would also skip a stray colon after it.
+    return inside;
+  }
+
+  std::string_view key_of(ondemand::field& field) {
+    const char* const first = field.key().raw();
+    const char* last = first;
+    while (*last != '"' && *last != '\\') ++last;
+    if (*last == '\\') return keep(field.unescaped_key());
+    return slice(offset_of(first), static_cast<std::size_t>(last - first));
   }
 
   void read_scalar(ondemand::value& value, ondemand::json_type type, Value::Node& node) {
     if (type == ondemand::json_type::string) {
       node.kind = Kind::string;
-      const auto begin = static_cast<std::size_t>(node.raw.data() - storage_.source.data());
-      node.text = keep(value.get_string(), begin + 1);
+      node.text = text_in(value, node.raw);
     } else if (type == ondemand::json_type::number) {
       node.kind = Kind::number;
       value.get_double().value();
@@ -109,8 +125,7 @@ class TreeBuilder {
     std::size_t end = begin + 1;
     if (node.kind == Kind::object) {
       for (ondemand::field field : value.get_object()) {
-        const std::size_t key_begin = offset_of(field.key().raw());
-        const std::string_view key = keep(field.unescaped_key(), key_begin);
+        const std::string_view key = key_of(field);
         end = add(field.value(), key, depth + 1);
         ++node.size;
       }
@@ -120,13 +135,15 @@ class TreeBuilder {
         ++node.size;
       }
     }
-    return storage_.source.find_first_not_of(kSpaces, end) + 1;
+    while (is_space(parsed_[end])) ++end;
+    return end + 1;
   }
 
   void refuse_duplicate_keys(Value object) {
     keys_.clear();
     for (const Value member : object) keys_.push_back(member.key());
-    std::ranges::sort(keys_);
+    // Most keys differ in length, which is quicker to compare.
+    std::ranges::sort(keys_, {}, [](std::string_view key) { return std::pair(key.size(), key); });
     if (const auto twice = std::ranges::adjacent_find(keys_); twice != keys_.end()) {
       throw Refusal({ErrorKind::invalid,
                      fmt::format("the JSON has the key \"{}\" twice in one object",

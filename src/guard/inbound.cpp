@@ -31,6 +31,13 @@ Result<> check_hosted_tools(const policy::Policy& policy, const std::vector<hist
   return {};
 }
 
+ConversationId likely_conversation(const history::Ledger& ledger, store::Reader& reader,
+                                   const Request& request) {
+  if (!request.conversation.empty()) return ledger.id_of(request.user, request.conversation);
+  const auto hint = history::Marks::hint(request.messages);
+  return hint ? ledger.recognise(reader, request.user, *hint) : ConversationId();
+}
+
 action::Scene scene_of(const history::Conversation& conversation, const history::Intake& intake,
                        const Request& request) {
   action::Scene scene{.tools = request.tools, .tainted = intake.tainted};
@@ -129,16 +136,17 @@ Result<Inbound> examine(Core& core, store::Reader& reader, const Request& reques
   const policy::Policy& policy = core.policy();
   if (auto allowed = check_hosted_tools(policy, request.tools); !allowed)
     return fail(allowed.error());
-  std::vector<Digest> digests;
-  digests.reserve(request.messages.size());
-  for (const history::Message& message : request.messages) digests.push_back(digest_of(message));
 
   Inbound inbound;
   history::Ledger& ledger = core.ledger();
-  ConversationId id =
-      request.conversation.empty()
-          ? ledger.recognise(reader, request.user, inbound.marks.emplace(request.messages, digests))
-          : ledger.id_of(request.user, request.conversation);
+  ConversationId id = likely_conversation(ledger, reader, request);
+  const std::vector<Digest> digests = ledger.digests_of(request.messages, id);
+  if (request.conversation.empty()) {
+    inbound.marks.emplace(request.messages, digests).find([&](const history::Mark& mark) {
+      id = ledger.recognise(reader, request.user, mark);
+      return !id.empty();
+    });
+  }
   if (id.empty()) id = ConversationId(random_id("cnv"));
   inbound.record = ledger.open(reader, request.user, id, request.conversation);
 

@@ -14,8 +14,16 @@ using Places = std::unordered_map<Digest, std::vector<std::size_t>, DigestHash>;
 std::optional<Alignment> follow_from_start(const Conversation& conversation,
                                            std::span<const Digest> sent) {
   Alignment alignment;
+  alignment.matches.reserve(sent.size());
   const Turn* turn = nullptr;
-  for (std::size_t index = 0; index < sent.size(); ++index) {
+  std::size_t index = 0;
+  for (const Turn* next : conversation.newest_line()) {
+    if (index == sent.size() || next->digest != sent[index]) break;
+    alignment.matches.push_back({index, index});
+    turn = next;
+    ++index;
+  }
+  for (; index < sent.size(); ++index) {
     if (const Turn* child = conversation.child_of(turn, sent[index])) {
       alignment.matches.push_back({index, alignment.matches.size()});
       turn = child;

@@ -17,6 +17,42 @@ Conversation::Turns list_in(const Map& map, const Key& key) {
   return found == map.end() ? Conversation::Turns() : found->second;
 }
 
+bool is_whole(const Turn& turn) {
+  return turn.digest == digest_of({.role = turn.role,
+                                   .text = turn.text,
+                                   .calls = turn.calls,
+                                   .call_id = turn.answers.id});
+}
+
+bool repeats(const Message& message, const Turn& turn) {
+  return message.role == turn.role && message.attachments.empty() && message.text == turn.text &&
+         message.call_id == turn.answers.id && message.calls == turn.calls;
+}
+
+void prefetch(const void* start, std::size_t bytes) {
+  constexpr std::size_t kLineBytes = 64;
+  for (std::size_t offset = 0; offset < bytes; offset += kLineBytes) {
+    __builtin_prefetch(static_cast<const char*>(start) + offset, 0, 2);
+  }
+}
+
+// A request reads every turn, and they lie scattered and long unused. Asked for together, their
+// parts arrive in a fraction of the time.
+void prefetch(Conversation::Turns turns) {
+  for (const Turn* turn : turns) prefetch(turn, sizeof(Turn));
+  for (const Turn* turn : turns) {
+    prefetch(turn->text.data(), turn->text.size());
+    prefetch(turn->answers.id.data(), turn->answers.id.size());
+    prefetch(turn->calls.data(), turn->calls.size() * sizeof(Call));
+    prefetch(turn->edits.data(), turn->edits.size() * sizeof(Edit));
+    prefetch(turn->segments.data(), turn->segments.size() * sizeof(Segment));
+  }
+  for (const Turn* turn : turns) {
+    for (const Edit& edit : turn->edits) prefetch(edit.insert.data(), edit.insert.size());
+    for (const Call& call : turn->calls) prefetch(call.arguments.data(), call.arguments.size());
+  }
+}
+
 }  // namespace
 
 void Conversation::add(TurnPtr turn) {
@@ -32,19 +68,53 @@ void Conversation::add(TurnPtr turn) {
   if (added->standing == Standing::revoked) revoked_.insert(added->parent.str());
   if (added->standing == Standing::restored) revoked_.erase(added->parent.str());
   has_definitions_ |= added->role == Role::definitions;
-  if (newest_ == nullptr && added->role == Role::system && added->standing == Standing::verified) {
-    ++opening_prompts_;
-  }
+  if (added->role != Role::system) return;
+  if (line_.empty() && added->standing == Standing::verified) ++opening_prompts_;
+  if (is_whole(*added)) newest_prompt_ = added;
 }
 
 void Conversation::link(const Turn* turn) {
   const Turn* parent = find(turn->parent);
   if (!links_.contains(parent)) parent = nullptr;
-  links_[turn].parent = parent;
-  links_[parent].children.push_back(turn);
+  Links& above = links_[parent];
+  above.children.push_back(turn);
+  links_[turn] = {.parent = parent, .depth = above.depth + 1, .is_whole = is_whole(*turn)};
   by_digest_[turn->digest].push_back(turn);
   for (const Call& call : turn->calls) by_call_[call.id].push_back(turn);
-  newest_ = turn;
+  move_line_to(turn);
+}
+
+bool Conversation::is_on_line(const Turn* turn, std::size_t depth) const {
+  return depth == 0 || (depth <= line_.size() && line_[depth - 1] == turn);
+}
+
+void Conversation::move_line_to(const Turn* turn) {
+  const Links* links = &links_.at(turn);
+  line_.resize(links->depth);
+  line_is_whole_.resize(links->depth);
+  for (; !is_on_line(turn, links->depth); links = &links_.at(turn)) {
+    line_[links->depth - 1] = turn;
+    line_is_whole_[links->depth - 1] = links->is_whole;
+    turn = links->parent;
+  }
+}
+
+std::vector<Digest> Conversation::digests_of(std::span<const Message> messages) const {
+  std::vector<Digest> digests;
+  digests.reserve(messages.size());
+  if (messages.size() >= line_.size()) prefetch(line_);
+  std::size_t next = 0;
+  for (const Message& message : messages) {
+    if (next < line_.size() && line_is_whole_[next] && repeats(message, *line_[next])) {
+      digests.push_back(line_[next++]->digest);
+    } else if (newest_prompt_ != nullptr && repeats(message, *newest_prompt_)) {
+      digests.push_back(newest_prompt_->digest);
+    } else if (const Turns same = with_digest(digests.emplace_back(digest_of(message)));
+               !same.empty()) {
+      next = links_.at(same.back()).depth;
+    }
+  }
+  return digests;
 }
 
 const Turn* Conversation::find(const TurnId& id) const {
@@ -70,14 +140,15 @@ Conversation::Turns Conversation::with_call(std::string_view call_id) const {
 }
 
 std::vector<const Turn*> Conversation::line_to(const Turn* last) const {
-  std::vector<const Turn*> line;
-  for (; last != nullptr; last = parent_of(last)) line.push_back(last);
-  std::ranges::reverse(line);
+  std::size_t depth = links_.at(last).depth;
+  std::vector<const Turn*> line(depth);
+  for (; !is_on_line(last, depth); last = parent_of(last)) line[--depth] = last;
+  std::copy_n(line_.begin(), depth, line.begin());
   return line;
 }
 
 const Turn* Conversation::leaf_under(const Turn* turn) const {
-  if (turn == nullptr) return newest_;
+  if (turn == nullptr) return line_.empty() ? nullptr : line_.back();
   while (!links_.at(turn).children.empty()) turn = links_.at(turn).children.back();
   return turn;
 }

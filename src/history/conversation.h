@@ -32,8 +32,14 @@ class Conversation {
   Turns with_call(std::string_view call_id) const;
   // From the first turn to `last`.
   std::vector<const Turn*> line_to(const Turn* last) const;
+  // The line to the newest turn, which most requests follow.
+  Turns newest_line() const { return line_; }
   // The end of the newest branch that goes through `turn`.
   const Turn* leaf_under(const Turn* turn) const;
+
+  // The digest of each message. One that repeats a known turn is compared with it, which costs
+  // less than hashing it.
+  std::vector<Digest> digests_of(std::span<const Message> messages) const;
 
   const Turn* aside(const Digest& digest) const;
   // How many system turns the first request opened with.
@@ -52,9 +58,13 @@ class Conversation {
   struct Links {
     const Turn* parent = nullptr;
     std::vector<const Turn*> children;
+    std::size_t depth = 0;  // The length of the line to this turn.
+    bool is_whole = false;  // Its digest covers nothing that the turn lacks, such as an image.
   };
 
   void link(const Turn* turn);
+  void move_line_to(const Turn* turn);
+  bool is_on_line(const Turn* turn, std::size_t depth) const;
 
   std::deque<TurnPtr> owned_;
   std::vector<const Turn*> turns_;
@@ -64,7 +74,9 @@ class Conversation {
   std::unordered_map<std::string_view, std::vector<const Turn*>> by_call_;
   std::unordered_map<Digest, const Turn*, DigestHash> asides_;
   std::unordered_set<std::string_view> revoked_;
-  const Turn* newest_ = nullptr;
+  std::vector<const Turn*> line_;
+  std::vector<bool> line_is_whole_;
+  const Turn* newest_prompt_ = nullptr;  // Null unless it is whole.
   const Turn* tainted_by_ = nullptr;
   std::size_t opening_prompts_ = 0;
   std::size_t bytes_ = 0;

@@ -14,11 +14,16 @@ namespace {
 constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 constexpr std::size_t kRecordCacheBytes = 256 * kMegabyte;
 constexpr std::size_t kIndexCacheBytes = 256 * kMegabyte;
+constexpr std::size_t kJustStoredBytes = 16 * kMegabyte;
 // How far back a copied passage is recognised, at the least.
 constexpr std::size_t kRecentTurns = 20'000;
 constexpr std::size_t kRecentBytes = 8 * kMegabyte;
 constexpr std::size_t kMaxIndexBytes = 64 * kMegabyte;
 constexpr std::string_view kMarkerAction = "history.revoke";
+
+std::string key_in_memory(const queries::TurnRow& row) {
+  return pack(row.conversation, row.seq, row.anchor);
+}
 
 }  // namespace
 
@@ -27,7 +32,8 @@ Ledger::Ledger(store::Store& store, audit::Log& log, policy::SecretScanner secre
       log_(log),
       secrets_(std::move(secrets)),
       records_(kRecordCacheBytes),
-      indexes_(kIndexCacheBytes) {}
+      indexes_(kIndexCacheBytes),
+      just_stored_(kJustStoredBytes) {}
 
 ConversationId Ledger::id_of(const UserName& user, std::string_view name) const {
   return ConversationId("cnv_" +
@@ -39,24 +45,36 @@ std::string Ledger::key_of(const Owner& owner, const Mark& mark) const {
 }
 
 ConversationId Ledger::recognise(store::Reader& reader, const UserName& user,
-                                 const Marks& marks) const {
+                                 const Mark& mark) const {
   const Owner owner = store_.codec().owner_of(user);
-  for (const Mark& mark : marks.of_request()) {
-    if (auto id = queries::find_mark(reader, owner, key_of(owner, mark)); !id.empty()) return id;
-  }
-  return {};
+  return queries::find_mark(reader, owner, key_of(owner, mark));
+}
+
+std::vector<Digest> Ledger::digests_of(std::span<const Message> messages,
+                                       const ConversationId& likely) {
+  const auto record = records_.find(likely.str());
+  if (!record) return Conversation().digests_of(messages);
+  const std::lock_guard lock(record->mutex);
+  return record->conversation.digests_of(messages);
+}
+
+// Null if the row was edited, unless this process still has the turn that it stored there.
+TurnPtr Ledger::turn_in(const queries::TurnRow& row) {
+  if (TurnPtr known = just_stored_.find(key_in_memory(row))) return known;
+  auto turn = unseal(store_.codec(), row);
+  return turn ? std::make_shared<Turn>(std::move(*turn)) : nullptr;
 }
 
 // Returns false if the stored turns no longer continue those in memory.
-bool Ledger::catch_up(store::Reader& reader, Record& record, std::string* awaited_anchor) const {
+bool Ledger::catch_up(store::Reader& reader, Record& record, std::string* awaited_anchor) {
   const std::int64_t known = record.last_seq;
   bool continues = known == 0;
   queries::each_turn(reader, record.header.id, known, [&](const queries::TurnRow& row) {
     if (row.seq == known) continues = row.anchor == record.last_anchor;
     if (row.seq == known || !continues) return;
-    auto turn = unseal(store_.codec(), row);
+    const TurnPtr turn = turn_in(row);
     if (!turn || row.seq != record.last_seq + 1) record.conversation.mark_damaged();
-    if (turn) record.conversation.add(std::make_shared<Turn>(std::move(*turn)));
+    if (turn) record.conversation.add(turn);
     if (turn && awaited_anchor != nullptr && *awaited_anchor == row.anchor) awaited_anchor->clear();
     record.last_seq = row.seq;
     record.last_anchor = row.anchor;
@@ -145,13 +163,20 @@ std::vector<Header> Ledger::list(store::Reader& reader, const std::optional<User
   return headers;
 }
 
+bool Ledger::is_known_as_tainted(const ConversationId& id) {
+  const auto record = records_.find(id.str());
+  if (!record) return false;
+  const std::lock_guard lock(record->mutex);
+  return record->conversation.tainted_by() != nullptr;
+}
+
 void Ledger::append(store::Transaction& transaction, const Header& header,
                     std::span<const TurnPtr> turns, std::span<const Mark> marks) {
   queries::TurnRow row{.conversation = header.id,
                        .seq = queries::last_seq(transaction, header.id),
                        .owner = store_.codec().owner_of(header.user)};
   if (row.seq == 0) queries::insert(transaction, seal(store_.codec(), header));
-  bool logged_taint = false;
+  bool logged_taint = row.seq > 0 && is_known_as_tainted(header.id);
   for (const TurnPtr& turn : turns) {
     ++row.seq;
     row.at = turn->at;
@@ -161,6 +186,7 @@ void Ledger::append(store::Transaction& transaction, const Header& header,
     row.body = sealed.body;
     row.anchor = sealed.anchor;
     queries::insert(transaction, row);
+    just_stored_.put(key_in_memory(row), turn, turn->bytes());
     if (turn->standing == Standing::revoked || turn->standing == Standing::restored) {
       log_marker(transaction, header, *turn, sealed.anchor);
     }
@@ -184,6 +210,21 @@ void Ledger::append(store::Transaction& transaction, const Header& header,
   }
 }
 
+// Returns false after an erasure: its passages must go, and new rows may have the old positions.
+bool Ledger::catch_up(store::Reader& reader, const Owner& owner, Index& index) {
+  bool continues = index.anchor.empty();
+  queries::each_turn_of(reader, owner, index.position, [&](const queries::TurnRow& row) {
+    if (!continues) {
+      continues = row.position == index.position && row.anchor == index.anchor;
+      return;
+    }
+    if (const TurnPtr turn = turn_in(row)) index.passages.add(row.conversation, *turn);
+    index.position = row.position;
+    index.anchor = row.anchor;
+  });
+  return continues;
+}
+
 std::vector<Passages::Found> Ledger::find_passages(store::Reader& reader, const UserName& user,
                                                    std::string_view text,
                                                    const Passages& unstored) {
@@ -192,22 +233,13 @@ std::vector<Passages::Found> Ledger::find_passages(store::Reader& reader, const 
   auto index = indexes_.find(owner.str());
   if (!index) index = std::make_shared<Index>();
   const std::lock_guard lock(index->mutex);
-  // After an erasure its passages must go, and new rows may have the old positions.
-  const bool is_stale = !index->position || index->anchor.empty() ||
-                        queries::anchor_at(reader, *index->position) != index->anchor;
-  if (is_stale || index->passages.bytes() > kMaxIndexBytes) {
+  if (index->anchor.empty() || index->passages.bytes() > kMaxIndexBytes ||
+      !catch_up(reader, owner, *index)) {
     index->passages = {};
     index->anchor.clear();
     index->position = queries::start_of_recent(reader, owner, kRecentTurns, kRecentBytes);
+    catch_up(reader, owner, *index);
   }
-  queries::each_turn_of(reader, owner, index->position.value_or(0),
-                        [&](const queries::TurnRow& row) {
-                          if (const auto turn = unseal(store_.codec(), row)) {
-                            index->passages.add(row.conversation, *turn);
-                          }
-                          index->position = row.position;
-                          index->anchor = row.anchor;
-                        });
   indexes_.put(owner.str(), index, index->passages.bytes() + sizeof(Index));
   return unstored.find(text, &index->passages);
 }

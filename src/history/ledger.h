@@ -33,8 +33,10 @@ class Ledger {
 
   // The id that a client's name for a conversation has, for this user only.
   ConversationId id_of(const UserName& user, std::string_view name) const;
-  // Empty if no mark is known.
-  ConversationId recognise(store::Reader& reader, const UserName& user, const Marks& marks) const;
+  // Empty if the mark isn't known.
+  ConversationId recognise(store::Reader& reader, const UserName& user, const Mark& mark) const;
+  // Whatever is in memory of that conversation, however old, spares hashing the messages again.
+  std::vector<Digest> digests_of(std::span<const Message> messages, const ConversationId& likely);
 
   // Null if there is no such conversation.
   std::shared_ptr<Record> find(store::Reader& reader, const ConversationId& id);
@@ -59,16 +61,19 @@ class Ledger {
   struct Index {
     std::mutex mutex;
     Passages passages;
-    std::optional<std::int64_t> position;
+    std::int64_t position = 0;
     std::string anchor;  // Of the row at that position; empty if none was read yet.
   };
 
   std::shared_ptr<Record> load(store::Reader& reader, const ConversationId& id,
                                const std::optional<Header>& fallback);
-  bool catch_up(store::Reader& reader, Record& record, std::string* awaited_anchor) const;
+  TurnPtr turn_in(const queries::TurnRow& row);
+  bool catch_up(store::Reader& reader, Record& record, std::string* awaited_anchor);
+  bool catch_up(store::Reader& reader, const Owner& owner, Index& index);
   void recover_revocations(store::Reader& reader, Record& record) const;
   void log_marker(store::Transaction& transaction, const Header& header, const Turn& marker,
                   const std::string& anchor);
+  bool is_known_as_tainted(const ConversationId& id);
   std::string key_of(const Owner& owner, const Mark& mark) const;
 
   store::Store& store_;
@@ -76,6 +81,7 @@ class Ledger {
   policy::SecretScanner secrets_;
   LruCache<std::string, Record> records_;
   LruCache<std::string, Index> indexes_;
+  LruCache<std::string, const Turn> just_stored_;  // By place and anchor.
 };
 
 }  // namespace seamline::history

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,18 +21,28 @@ class Marks {
  public:
   Marks(std::span<const Message> messages, std::span<const Digest> digests);
 
-  // What to look for, the most telling first.
-  const std::vector<Mark>& of_request() const { return request_; }
+  // A mark that needs only the request's last answer, and usually names the same conversation as
+  // the rest. Nothing if there is no answer.
+  static std::optional<Mark> hint(std::span<const Message> messages);
+
+  // Offers what to look for, the most telling first, until `is_known` accepts one.
+  void find(const std::function<bool(const Mark&)>& is_known) const;
   // What a later request will show if it holds this answer.
   std::vector<Mark> of_answer(const Turn& answer) const;
   // What the very same request shows, when it is sent again after an approval.
   Mark of_retry() const;
 
  private:
-  std::vector<Mark> marks_of(std::string_view text, const std::vector<Call>& calls) const;
+  struct Answer {
+    std::string outline;
+    std::size_t path_bytes = 0;  // How much of the path comes before it.
+  };
 
-  std::vector<Mark> request_;
-  std::string path_;  // A digest for each message but the system's.
+  Mark in_place(const Answer& answer) const;
+  Mark anywhere(const Answer& answer) const;
+
+  std::vector<Answer> answers_;  // The request's last few.
+  std::string path_;             // A digest for each message but the system's.
 };
 
 }  // namespace seamline::history

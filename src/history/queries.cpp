@@ -65,22 +65,15 @@ std::int64_t last_seq(store::Reader& reader, const ConversationId& conversation)
   return reader.integer("SELECT max(seq) FROM turns WHERE conversation = $1", {conversation});
 }
 
-std::string anchor_at(store::Reader& reader, std::int64_t position) {
-  std::string anchor;
-  reader.query("SELECT anchor FROM turns WHERE position = $1", {position},
-               [&](const Row& row) { anchor = row.bytes(0); });
-  return anchor;
-}
-
 void each_turn(store::Reader& reader, const ConversationId& conversation, std::int64_t first_seq,
                const VisitTurn& visit) {
   select(reader, "WHERE conversation = $1 AND seq >= $2 ORDER BY seq", {conversation, first_seq},
          visit);
 }
 
-void each_turn_of(store::Reader& reader, const Owner& owner, std::int64_t after_position,
+void each_turn_of(store::Reader& reader, const Owner& owner, std::int64_t first_position,
                   const VisitTurn& visit) {
-  select(reader, "WHERE owner = $1 AND position > $2 ORDER BY position", {owner, after_position},
+  select(reader, "WHERE owner = $1 AND position >= $2 ORDER BY position", {owner, first_position},
          visit);
 }
 
@@ -95,7 +88,7 @@ std::int64_t start_of_recent(store::Reader& reader, const Owner& owner, std::siz
   reader.query(
       "SELECT position, length(body) FROM turns WHERE owner = $1 ORDER BY position DESC LIMIT $2",
       {owner, max_turns}, [&](const Row& row) {
-        if (bytes <= max_bytes) start = row.integer(0) - 1;
+        if (bytes <= max_bytes) start = row.integer(0);
         bytes += static_cast<std::size_t>(row.integer(1));
       });
   return start;

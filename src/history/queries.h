@@ -38,15 +38,13 @@ using VisitTurn = std::function<void(const TurnRow&)>;
 
 void insert(store::Transaction& transaction, const TurnRow& row);
 std::int64_t last_seq(store::Reader& reader, const ConversationId& conversation);
-// Empty if no turn is there.
-std::string anchor_at(store::Reader& reader, std::int64_t position);
 // In order, from `first_seq` on.
 void each_turn(store::Reader& reader, const ConversationId& conversation, std::int64_t first_seq,
                const VisitTurn& visit);
-void each_turn_of(store::Reader& reader, const Owner& owner, std::int64_t after_position,
+void each_turn_of(store::Reader& reader, const Owner& owner, std::int64_t first_position,
                   const VisitTurn& visit);
 void each_turn_by_conversation(store::Reader& reader, const VisitTurn& visit);
-// The position after which the owner's turns, at most `max_turns` of them, fit in `max_bytes`.
+// The position from which the owner's turns, at most `max_turns` of them, fit in `max_bytes`.
 std::int64_t start_of_recent(store::Reader& reader, const Owner& owner, std::size_t max_turns,
                              std::size_t max_bytes);
 

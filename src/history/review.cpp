@@ -67,11 +67,20 @@ class Reviewer {
            });
   }
 
+  bool follows_line(const Digest& digest) const {
+    const Conversation::Turns line = conversation_.newest_line();
+    return events_.size() < line.size() && line[events_.size()]->digest == digest;
+  }
+
   void sort_messages() {
+    review_.placements.reserve(messages_.size());
+    events_.reserve(messages_.size());
     for (std::size_t index = 0; index < messages_.size(); ++index) {
       const Message& sent = messages_[index];
-      Placement& placement = review_.placements.emplace_back();
-      placement.digest = recognised_digest(conversation_, sent, digests_[index]);
+      Placement& placement = review_.placements.emplace_back(Placement{digests_[index]});
+      if (!follows_line(placement.digest)) {
+        placement.digest = recognised_digest(conversation_, sent, placement.digest);
+      }
       placement.ignored = sent.is_blank();
       if (placement.ignored || sent.role == Role::system) continue;
       if (is_pinned(sent, placement.digest)) {
@@ -94,6 +103,7 @@ class Reviewer {
       if (!conversation_.with_digest(at(event).digest).empty()) past_ = event + 1;
     }
     std::vector<Digest> sent;
+    sent.reserve(past_);
     for (std::size_t event = 0; event < past_; ++event) sent.push_back(at(event).digest);
     const Alignment alignment = align(conversation_, sent);
     const Conversation::Turns line = alignment.line;

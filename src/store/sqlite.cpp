@@ -20,7 +20,9 @@ class SqliteDatabase final : public Database {
   explicit SqliteDatabase(std::filesystem::path file) : file_(std::move(file)), writer_(file_) {}
 
   Result<> migrate() {
-    writer_.run_script("PRAGMA journal_mode = WAL; PRAGMA cache_size = -65536");
+    // Most commits rewrite the same index pages, which a rarer checkpoint copies only once.
+    writer_.run_script(
+        "PRAGMA journal_mode = WAL; PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 4000");
     const auto steps = migrations();
     const auto version = static_cast<std::size_t>(writer_.integer("PRAGMA user_version", {}));
     if (version > steps.size()) {

@@ -45,9 +45,7 @@ class Chat {
 
   // Sends the messages as they stand, and records what is new in them.
   history::Intake send() {
-    std::vector<Digest> digests;
-    digests.reserve(messages.size());
-    for (const history::Message& each : messages) digests.push_back(digest_of(each));
+    const std::vector<Digest> digests = record.digests_of(messages);
     history::Intake intake = take_in(record, {id_, messages, digests, tools, {}}, policy,
                                      [&](std::string_view text, const history::Passages& unstored) {
                                        return unstored.find(text, &passages_);
