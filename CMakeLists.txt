@@ -29,3 +29,6 @@ if(SEAMLINE_BUILD_TESTS)
 endif()
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)
+# For the linter. The tests build the example on its own, against the installed library.
+add_executable(example EXCLUDE_FROM_ALL examples/cpp/refund.cpp)
+target_link_libraries(example PRIVATE seamline_library)

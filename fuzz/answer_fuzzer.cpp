@@ -81,7 +81,7 @@ void check_stream(const wire::Question& question, const std::vector<Event>& even
 
 }  // namespace
 
-void check(std::string_view input) {
+void fuzz_answer(std::string_view input) {
   const std::vector<Event> events = events_of({input});
   const auto same = [](const Event& a, const Event& b) {
     return a.name == b.name && a.data == b.data;

@@ -7,7 +7,7 @@
 
 namespace seamline::fuzz {
 
-void check(std::string_view input) {
+void fuzz_config(std::string_view input) {
   const auto settings = server::parse_config(input, "/etc/seamline.toml");
   if (!settings) {
     REQUIRE(settings.error().message.starts_with("/etc/seamline.toml:"));

@@ -11,7 +11,7 @@
 
 namespace seamline::fuzz {
 
-void check(std::string_view input) {
+void fuzz_files(std::string_view input) {
   const auto lines = static_cast<std::size_t>(std::ranges::count(input, '\n')) + 1;
   if (const auto file = upkeep::read_import_file(input, "")) {
     for (const upkeep::ImportItem& item : file->items) {

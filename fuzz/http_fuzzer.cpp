@@ -41,7 +41,7 @@ void check_forwarding(const net::Message& request) {
 
 }  // namespace
 
-void check(std::string_view input) {
+void fuzz_http(std::string_view input) {
   for (const auto reads : {Parser::Reads::request, Parser::Reads::response}) {
     const auto whole = read(reads, {input});
     const auto cut = read(reads, pieces_of(input));

@@ -29,7 +29,7 @@ void check_nesting(json::Value parent) {
 
 }  // namespace
 
-void check(std::string_view input) {
+void fuzz_json(std::string_view input) {
   if (const auto document = json::Document::parse(input)) {
     REQUIRE(document->root().raw() == text::trim(input));
     check_nesting(document->root());

@@ -1,9 +1,13 @@
-// All that reads running text: addresses, secrets, wording, and an answer's links and tags.
+// All that reads running text: addresses, secrets, wording, memories, and an answer's links and
+// tags.
 
 #include "action/link_filter.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "guard/tag_filter.h"
+#include "incident/orders.h"
+#include "memory/claims.h"
+#include "memory/requests.h"
 #include "policy/addresses.h"
 #include "policy/secrets.h"
 #include "policy/wording.h"
@@ -38,12 +42,30 @@ void check_secrets(std::string_view input) {
   if (!input.empty()) REQUIRE(json::Document::parse(kScanner.mask_json(input)));
 }
 
+void check_memory(std::string_view input) {
+  for (const memory::ExplicitRequest& request : memory::find_requests(input)) {
+    for (const text::Span span : {request.cue, request.value, request.subject}) {
+      REQUIRE(span.begin <= span.end && span.end <= input.size() && text::is_utf8(span.of(input)));
+    }
+  }
+  const std::string_view first = input.substr(0, input.find('\n'));
+  const std::string_view second = input.substr(first.size());
+  const memory::Statement left = memory::statement_of("", {std::string(first)});
+  const memory::Statement right = memory::statement_of("", {std::string(second)});
+  REQUIRE(contradicts(left, right) == contradicts(right, left));
+  REQUIRE(text::is_utf8(memory::with_new_value(first, second)));
+}
+
 }  // namespace
 
-void check(std::string_view input) {
+void fuzz_prose(std::string_view input) {
   if (!text::is_utf8(input)) return;
   check_filters(input);
   check_secrets(input);
+  check_memory(input);
+  for (const auto& order : incident::find_orders(input)) {
+    REQUIRE(!order.passage.empty() && text::is_utf8(order.passage));
+  }
   std::size_t previous = 0;
   for (const auto& [span, kind] : policy::find_addresses(input)) {
     REQUIRE(previous <= span.begin && span.begin < span.end && span.end <= input.size());

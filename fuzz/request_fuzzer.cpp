@@ -43,7 +43,7 @@ void check_request(const wire::Dialect& dialect, std::string_view input) {
 
 }  // namespace
 
-void check(std::string_view input) {
+void fuzz_request(std::string_view input) {
   for (const wire::Dialect* dialect : all_dialects()) check_request(*dialect, input);
 }
 

@@ -18,9 +18,6 @@
 
 namespace seamline::fuzz {
 
-// Each fuzzer defines this.
-void check(std::string_view input);
-
 // The input in pieces of 1 to 7 bytes, whose sizes follow from its own bytes.
 inline std::vector<std::string_view> pieces_of(std::string_view input) {
   std::vector<std::string_view> pieces;

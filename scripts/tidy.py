@@ -19,6 +19,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build/debug"
+AREAS = ["src", "tests", "bench", "fuzz", "python", "examples"]
 CORE = {"base", "policy", "store", "audit", "access", "history", "action"}
 EDGE = {"net", "outbound", "gateway", "api", "mcp", "web", "server", "library", "demo", "cli"}
 COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
@@ -43,11 +44,13 @@ def sources_in(file: Path) -> list[Path]:
 
 
 def group_of(file: Path) -> str:
-    """Folders have namespaces of their own, so they can be read together. Programs can't."""
+    """Folders have namespaces of their own, so they can be read together. Two mains can't."""
     area, folder, *_ = file.relative_to(ROOT).parts
     if area == "src":
         return "core" if folder in CORE else "edge" if folder in EDGE else "middle"
-    return "tests" if area == "tests" else str(file)
+    if area == "bench":
+        return str(file)
+    return "tests" if area == "tests" else "rest"
 
 
 def units_under(paths: list[Path]) -> list[Unit]:
@@ -90,7 +93,7 @@ def main() -> int:
     parser.add_argument("paths", nargs="*", type=Path, help="folders or files (default: all)")
     parser.add_argument("--analyzer", action="store_true", help="run the slow path analysis only")
     arguments = parser.parse_args()
-    units = units_under(arguments.paths or [ROOT / "src", ROOT / "tests", ROOT / "bench"])
+    units = units_under(arguments.paths or [ROOT / area for area in AREAS])
     if not units:
         parser.error("the build has no source there; run `cmake --preset debug`")
     options = ["--checks=-*,clang-analyzer-*"] if arguments.analyzer else []

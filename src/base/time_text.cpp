@@ -47,7 +47,11 @@ std::optional<std::chrono::milliseconds> take_seconds(std::string_view& text) {
 std::optional<std::chrono::minutes> read_offset(std::string_view text) {
   if (text.empty() || text == "Z" || text == "z") return std::chrono::minutes(0);
   const char sign = text.front();
-  text.remove_prefix(1);
+  // ISO 8601 also has "+08" and "+0800".
+  std::string digits(text.substr(1));
+  if (digits.size() == 2) digits += "00";
+  if (digits.size() == 4) digits.insert(2, ":");
+  text = digits;
   const auto offset = take_hour_and_minute(text);
   if (!offset || !text.empty() || (sign != '+' && sign != '-')) return std::nullopt;
   return sign == '+' ? *offset : -*offset;
