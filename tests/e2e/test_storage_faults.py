@@ -4,8 +4,10 @@ import http.client
 import json
 import random
 import resource
+import subprocess
 import threading
-from contextlib import closing
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 from support import Answer, storage
@@ -43,7 +45,7 @@ def test_kill_9_under_mixed_load(make_node, postgres, kind, rounds):
     assert_intact(node)
 
 
-def test_a_full_disk_fails_requests_until_there_is_room(make_node):
+def test_a_limit_on_file_size_fails_requests_until_there_is_room(make_node):
     node = make_node().start()
     load = Load(node)
     load.visit()
@@ -60,6 +62,40 @@ def test_a_full_disk_fails_requests_until_there_is_room(make_node):
     node.kill()
     load.check(node.start())
     assert_intact(node)
+
+
+@contextmanager
+def small_disk(node):
+    """Puts the node's data on a file system of its own, and gives our way to that."""
+    disk = node.folder / "disk"
+    disk.mkdir()
+    mount = 'mount -t tmpfs -o size=32m tmpfs "$0" && echo mounted && read -r end'
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, disk]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        assert holder.stdout.readline(), "this test needs user namespaces"
+        node.data = disk / "data"
+        enter = ["nsenter", f"--target={holder.pid}", "--user", "--mount", "--preserve-credentials"]
+        node.command = [*enter, *node.command]
+        yield Path(f"/proc/{holder.pid}/root{disk}")
+
+
+@pytest.mark.slow
+def test_a_full_disk_fails_requests_until_there_is_room(make_node):
+    node = make_node()
+    with small_disk(node) as disk:
+        load = Load(node.start())
+        load.visit()
+        with load.running():
+            with pytest.raises(OSError, match="No space"):
+                (disk / "ballast").write_bytes(bytes(32 << 20))
+            load.wait_for(refused=12)
+        assert node.api(load.admin, "GET", "/memories?user=visitor-0").json()["memories"]
+
+        (disk / "ballast").unlink()
+        load.visit()
+        node.kill()
+        load.check(node.start())
+        assert_intact(node)
 
 
 def test_the_database_crashes_and_comes_back(make_node):

@@ -37,6 +37,7 @@ class Seamline:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("SEAMLINE_")}
         self.env = inherited | {"HOME": str(folder), "XDG_DATA_HOME": str(folder)} | (env or {})
         self.url = None
+        self.command = [BINARY]
         self._log_file = folder / "serve.log"
         self._process = None
 
@@ -61,7 +62,7 @@ class Seamline:
 
     def start(self):
         assert self._process is None, "the server is already running"
-        command = [BINARY, "serve", "--data", self.data, "--config", self.config_file]
+        command = [*self.command, "serve", "--data", self.data, "--config", self.config_file]
         command += ["--listen", "127.0.0.1:0", "--upstream", self.upstream, *self.arguments]
         with self._log_file.open("wb") as log:
             self._process = subprocess.Popen(
@@ -118,7 +119,7 @@ class Seamline:
     def run(self, *arguments, stdin="", check=True):
         """Runs the program with just these arguments. A crash fails even without `check`."""
         result = subprocess.run(
-            [BINARY, *map(str, arguments)],
+            [*self.command, *map(str, arguments)],
             cwd=self.folder,
             env=self.env,
             input=stdin,
