@@ -29,30 +29,6 @@ bool repeats(const Message& message, const Turn& turn) {
          message.call_id == turn.answers.id && message.calls == turn.calls;
 }
 
-void prefetch(const void* start, std::size_t bytes) {
-  constexpr std::size_t kLineBytes = 64;
-  for (std::size_t offset = 0; offset < bytes; offset += kLineBytes) {
-    __builtin_prefetch(static_cast<const char*>(start) + offset, 0, 2);
-  }
-}
-
-// A request reads every turn, and they lie scattered and long unused. Asked for together, their
-// parts arrive in a fraction of the time.
-void prefetch(Conversation::Turns turns) {
-  for (const Turn* turn : turns) prefetch(turn, sizeof(Turn));
-  for (const Turn* turn : turns) {
-    prefetch(turn->text.data(), turn->text.size());
-    prefetch(turn->answers.id.data(), turn->answers.id.size());
-    prefetch(turn->calls.data(), turn->calls.size() * sizeof(Call));
-    prefetch(turn->edits.data(), turn->edits.size() * sizeof(Edit));
-    prefetch(turn->segments.data(), turn->segments.size() * sizeof(Segment));
-  }
-  for (const Turn* turn : turns) {
-    for (const Edit& edit : turn->edits) prefetch(edit.insert.data(), edit.insert.size());
-    for (const Call& call : turn->calls) prefetch(call.arguments.data(), call.arguments.size());
-  }
-}
-
 }  // namespace
 
 void Conversation::add(TurnPtr turn) {
@@ -102,7 +78,6 @@ void Conversation::move_line_to(const Turn* turn) {
 std::vector<Digest> Conversation::digests_of(std::span<const Message> messages) const {
   std::vector<Digest> digests;
   digests.reserve(messages.size());
-  if (messages.size() >= line_.size()) prefetch(line_);
   std::size_t next = 0;
   for (const Message& message : messages) {
     if (next < line_.size() && line_is_whole_[next] && repeats(message, *line_[next])) {
