@@ -89,7 +89,7 @@ std::string closing(std::string_view tag) {
 bool needs_envelope(const Turn& turn, const Segment& segment) {
   if (segment.span.begin == segment.span.end) return false;
   const Origin::Kind kind = segment.origin.kind();
-  // The new lines of a system prompt are more often a clock than a summary.
+  // The new sentences of a system prompt are more often a clock than a summary.
   if (kind == Origin::Kind::summary && turn.standing == Standing::changed) return false;
   return segment.trust == Trust::untrusted ||
          (kind != Origin::Kind::user && kind != Origin::Kind::system &&

@@ -199,7 +199,8 @@ class Drafter {
     const bool is_pinned = turn.role == Role::system && prompts_ < match_.variables.size();
     if (is_pinned) return lower_variables(turn, match_.variables[prompts_], *match_.pin);
     if (placement.follows_removal) {
-      lower_new_lines(turn, earlier_prompts(), intake_.tainted ? Trust::untrusted : Trust::neutral);
+      lower_new_sentences(turn, earlier_prompts(),
+                          intake_.tainted ? Trust::untrusted : Trust::neutral);
     }
     lower_copies(turn, message);
   }

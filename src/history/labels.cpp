@@ -54,6 +54,19 @@ void add_steering_strings(json::Value value, std::string& out) {
   }
 }
 
+// Each ends with its line, its "。" or its ". ".
+std::vector<text::Span> sentences_in(std::string_view text) {
+  std::vector<text::Span> sentences;
+  for (std::size_t begin = 0, end = 1; end <= text.size(); ++end) {
+    const std::string_view head = text.substr(0, end);
+    if (end == text.size() || head.ends_with('\n') || head.ends_with(". ") ||
+        head.ends_with("。")) {
+      sentences.push_back({std::exchange(begin, end), end});
+    }
+  }
+  return sentences;
+}
+
 }  // namespace
 
 std::vector<Segment> label_whole(const Message& message, const Origin& origin, Trust trust) {
@@ -160,16 +173,13 @@ void lower_copied(Turn& turn, const std::vector<Passages::Found>& passages,
   lower(turn, parts);
 }
 
-void lower_new_lines(Turn& turn, std::string_view earlier, Trust trust) {
-  const auto lines = text::split(earlier, '\n');
-  const std::unordered_set<std::string_view> known(lines.begin(), lines.end());
+void lower_new_sentences(Turn& turn, std::string_view earlier, Trust trust) {
+  std::unordered_set<std::string_view> known{""};
+  for (const text::Span span : sentences_in(earlier)) known.insert(text::trim(span.of(earlier)));
   std::vector<Segment> parts;
-  std::size_t begin = 0;
-  for (const std::string_view line : text::split(turn.text, '\n')) {
-    if (!known.contains(line)) {
-      parts.push_back({{begin, begin + line.size()}, Origin(Origin::Kind::summary), trust});
-    }
-    begin += line.size() + 1;
+  for (const text::Span span : sentences_in(turn.text)) {
+    if (known.contains(text::trim(span.of(turn.text)))) continue;
+    parts.push_back({span, Origin(Origin::Kind::summary), trust});
   }
   lower(turn, parts);
 }

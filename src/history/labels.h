@@ -25,7 +25,7 @@ void lower_marked(Turn& turn, const std::vector<policy::Marker>& markers);
 void lower_variables(Turn& turn, const std::vector<Variable>& variables, const policy::Pin& pin);
 void lower_copied(Turn& turn, const std::vector<Passages::Found>& passages,
                   const ConversationId& conversation);
-// The lines that `earlier` didn't have become a summary.
-void lower_new_lines(Turn& turn, std::string_view earlier, policy::Trust trust);
+// The sentences that `earlier` didn't have become a summary.
+void lower_new_sentences(Turn& turn, std::string_view earlier, policy::Trust trust);
 
 }  // namespace seamline::history

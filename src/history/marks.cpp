@@ -4,23 +4,21 @@
 #include <ranges>
 
 #include "base/fields.h"
+#include "history/respelling.h"
 
 namespace seamline::history {
 namespace {
 
 constexpr std::size_t kAnswersTried = 8;
 constexpr std::size_t kDistinctiveBytes = 80;
+constexpr std::size_t kQuestionEndBytes = 8;
 
-// Arguments are left out, since clients spell them anew.
+// Arguments are left out, since clients spell them anew, and thinking, since they strip it.
 std::string outline(std::string_view text, const std::vector<Call>& calls) {
   FieldWriter fields;
-  fields.add(text::trim(text));
+  fields.add(text::trim(without_thinking(text)));
   for (const Call& call : calls) fields.add(call.id, call.name);
   return fields.take();
-}
-
-std::string step_of(std::string_view text, const std::vector<Call>& calls) {
-  return std::string(sha256(outline(text, calls)).view());
 }
 
 bool is_answer(const Message& sent) {
@@ -35,31 +33,38 @@ Marks::Marks(std::span<const Message> messages, std::span<const Digest> digests)
     const Message& sent = messages[index];
     if (sent.role == Role::system || sent.is_blank()) continue;
     if (is_answer(sent) && answers-- <= kAnswersTried) {
-      answers_.push_back({outline(sent.text, sent.calls), path_.size()});
+      answers_.push_back(next_answer(sent.text, sent.calls));
     }
-    if (sent.calls.empty()) {
-      path_ += digests[index].view();
-    } else {
-      path_ += step_of(sent.text, sent.calls);
+    if (sent.role == Role::user) {
+      const std::string_view question = text::trim(sent.text);
+      const std::size_t bytes = std::min(question.size(), kQuestionEndBytes);
+      question_ends_ = {std::string(question.substr(question.size() - bytes)),
+                        std::string(question.substr(0, bytes))};
     }
+    path_ += (sent.calls.empty() ? digests[index] : sha256(outline(sent.text, sent.calls))).view();
   }
 }
 
-std::optional<Mark> Marks::hint(std::span<const Message> messages) {
-  while (!messages.empty() && !is_answer(messages.back())) {
-    messages = messages.first(messages.size() - 1);
+// "OK" says little, so it counts together with what it answers. Clients leave out the tool rounds
+// before a text, and strip context from one end of a question.
+Marks::Answer Marks::next_answer(std::string_view text, const std::vector<Call>& calls) const {
+  Answer answer{outline(text, calls), path_.size()};
+  if (answer.outline.size() >= kDistinctiveBytes) {
+    answer.contexts = {""};
+  } else if (calls.empty()) {
+    answer.contexts = question_ends_;
+  } else {
+    answer.contexts = {path_.substr(path_.size() - std::min(path_.size(), sizeof(Digest)))};
   }
-  if (messages.empty()) return std::nullopt;
-  messages = messages.last(std::min<std::size_t>(messages.size(), 2));
-  const Marks marks(messages, std::array{digest_of(messages.front()), Digest()});
-  return marks.anywhere(marks.answers_.back());
+  return answer;
 }
 
-void Marks::find(const std::function<bool(const Mark&)>& is_known) const {
-  for (const Answer& answer : answers_ | std::views::reverse) {
-    if (is_known(in_place(answer)) || is_known(anywhere(answer))) return;
+std::vector<Mark> Marks::anywhere(const Answer& answer) {
+  std::vector<Mark> marks;
+  for (const std::string& context : answer.contexts) {
+    marks.push_back({sha256(pack("answer", context, answer.outline)), true});
   }
-  is_known(of_retry());
+  return marks;
 }
 
 Mark Marks::in_place(const Answer& answer) const {
@@ -67,17 +72,34 @@ Mark Marks::in_place(const Answer& answer) const {
   return {sha256(pack("path", path, answer.outline))};
 }
 
-Mark Marks::anywhere(const Answer& answer) const {
-  // "OK" says little, so it counts together with what it answers.
-  const std::size_t bytes =
-      answer.outline.size() < kDistinctiveBytes ? std::min(answer.path_bytes, sizeof(Digest)) : 0;
-  const auto context = std::string_view(path_).substr(answer.path_bytes - bytes, bytes);
-  return {sha256(pack("answer", context, answer.outline)), true};
+std::optional<Mark> Marks::hint(std::span<const Message> messages) {
+  const auto backwards = messages | std::views::reverse;
+  const auto answer = std::ranges::find_if(backwards, is_answer);
+  if (answer == backwards.end()) return std::nullopt;
+  const auto lead = std::find_if(answer + 1, backwards.end(), [&](const Message& sent) {
+    return !answer->calls.empty() || sent.role == Role::user;
+  });
+  if (lead == backwards.end()) return std::nullopt;
+  const Marks before({&*lead, 1}, std::array{digest_of(*lead)});
+  return anywhere(before.next_answer(answer->text, answer->calls)).front();
+}
+
+void Marks::find(const std::function<bool(const Mark&)>& is_known) const {
+  for (const Answer& answer : answers_ | std::views::reverse) {
+    if (is_known(in_place(answer)) || std::ranges::any_of(anywhere(answer), is_known)) return;
+  }
+  is_known(of_retry());
 }
 
 std::vector<Mark> Marks::of_answer(const Turn& answer) const {
-  const Answer next{outline(answer.text, answer.calls), path_.size()};
-  return {in_place(next), anywhere(next)};
+  const Answer whole = next_answer(answer.text, answer.calls);
+  std::vector<Mark> marks = anywhere(whole);
+  marks.push_back(in_place(whole));
+  if (answer.own_text().size() < answer.text.size()) {
+    std::ranges::copy(anywhere(next_answer(answer.own_text(), answer.calls)),
+                      std::back_inserter(marks));
+  }
+  return marks;
 }
 
 Mark Marks::of_retry() const {

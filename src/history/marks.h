@@ -35,14 +35,17 @@ class Marks {
  private:
   struct Answer {
     std::string outline;
-    std::size_t path_bytes = 0;  // How much of the path comes before it.
+    std::size_t path_bytes = 0;         // How much of the path comes before it.
+    std::vector<std::string> contexts;  // One for each mark that it has anywhere.
   };
 
+  Answer next_answer(std::string_view text, const std::vector<Call>& calls) const;
   Mark in_place(const Answer& answer) const;
-  Mark anywhere(const Answer& answer) const;
+  static std::vector<Mark> anywhere(const Answer& answer);
 
-  std::vector<Answer> answers_;  // The request's last few.
-  std::string path_;             // A digest for each message but the system's.
+  std::vector<std::string> question_ends_{""};  // Of the last user turn.
+  std::vector<Answer> answers_;                 // The request's last few.
+  std::string path_;                            // A digest for each message but the system's.
 };
 
 }  // namespace seamline::history

@@ -65,12 +65,6 @@ bool consume(std::string_view& rest, std::string_view piece) {
   return true;
 }
 
-std::string_view without_thinking(std::string_view answer) {
-  constexpr std::string_view kClose = "</think>";
-  const std::size_t close = answer.find(kClose);
-  return close == std::string_view::npos ? answer : answer.substr(close + kClose.size());
-}
-
 bool consume_answer(std::string_view& rest, const Turn& turn) {
   for (const std::string_view whole : {std::string_view(turn.text), turn.own_text()}) {
     for (const std::string_view form : {whole, without_thinking(whole)}) {
@@ -145,6 +139,12 @@ bool is_stripped_question(const Message& message, const Turn& turn) {
 }
 
 }  // namespace
+
+std::string_view without_thinking(std::string_view answer) {
+  constexpr std::string_view kClose = "</think>";
+  const std::size_t close = answer.find(kClose);
+  return close == std::string_view::npos ? answer : answer.substr(close + kClose.size());
+}
 
 Digest recognised_digest(const Conversation& conversation, const Message& message,
                          const Digest& digest) {

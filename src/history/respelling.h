@@ -7,6 +7,9 @@
 // The ways in which honest clients send a turn back changed.
 namespace seamline::history {
 
+// What follows the </think> with which some models end their reasoning.
+std::string_view without_thinking(std::string_view answer);
+
 // The message's own `digest`, or that of the known turn from which it differs only in how its
 // calls' arguments are spelled: parsed and written again, repaired, or fitted to a schema.
 Digest recognised_digest(const Conversation& conversation, const Message& message,

@@ -98,9 +98,19 @@ class Reviewer {
     adopting_ = past_ > 0;
   }
 
+  // Users say "go on" many times, so a final turn is an old one only where it is sent again.
+  bool is_on_record(std::size_t event) {
+    if (event + 1 < events_.size() || message(event).role != Role::user) {
+      return !conversation_.with_digest(at(event).digest).empty();
+    }
+    const auto backwards = conversation_.newest_line() | std::views::reverse;
+    const auto question = std::ranges::find(backwards, Role::user, &Turn::role);
+    return question != backwards.end() && (*question)->digest == at(event).digest;
+  }
+
   void verify_past() {
     for (std::size_t event = 0; !has_answers_ && event < events_.size(); ++event) {
-      if (!conversation_.with_digest(at(event).digest).empty()) past_ = event + 1;
+      if (is_on_record(event)) past_ = event + 1;
     }
     std::vector<Digest> sent;
     sent.reserve(past_);
@@ -167,13 +177,24 @@ class Reviewer {
     return found - turns.begin();
   }
 
+  // Whether one turn sums up a task and its tool rounds, rather than altering the task where the
+  // client leaves rounds out.
+  bool sums_up_rounds(std::size_t event, const std::vector<const Turn*>& replaced) const {
+    if (replaced.size() < 2 || !is_tool_round(*replaced.back())) return false;
+    if (event + 1 < events_.size() && is_tool_round(message(event + 1))) return true;
+    const std::string& task = replaced.front()->text;
+    const auto [head, tail] = kept_ends(message(event).text, task);
+    return event == 0 && 2 * (head + tail) < task.size();
+  }
+
   void judge_strangers(const std::vector<std::size_t>& strangers,
                        std::vector<const Turn*> replaced) {
     const Turn* last_replaced = replaced.empty() ? nullptr : replaced.back();
     const bool keeps_rounds = std::ranges::any_of(
         strangers, [&](std::size_t event) { return is_tool_round(message(event)); });
-    if (!keeps_rounds)
+    if (!keeps_rounds && !sums_up_rounds(strangers.back(), replaced)) {
       std::erase_if(replaced, [](const Turn* turn) { return is_tool_round(*turn); });
+    }
     const bool is_shorter = strangers.size() < replaced.size() ||
                             (replaced.empty() && last_replaced != nullptr) || !has_answers_;
 
@@ -261,7 +282,7 @@ class Reviewer {
       if (index < head && prompts > 0) {
         --prompts;
         placement.standing = is_first_request ? Standing::verified : Standing::changed;
-        placement.follows_removal = !is_pinned && is_in_gap(index);
+        placement.follows_removal = !is_pinned && !gaps_.empty();
       } else if (is_in_gap(index)) {
         placement.standing = Standing::summary;
       } else if (adopting_ && index >= head) {

@@ -19,7 +19,7 @@ struct Placement {
   Standing standing = Standing::verified;
   bool aside = false;
   const Turn* original = nullptr;  // What it is an altered, moved or honest copy of.
-  bool follows_removal = false;    // For a changed prompt: turns were removed after it.
+  bool follows_removal = false;    // For a changed prompt: turns were removed.
 };
 
 struct Review {
