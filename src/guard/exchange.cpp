@@ -3,24 +3,13 @@
 #include <algorithm>
 #include <deque>
 
-#include "guard/answer.h"
-#include "guard/notices.h"
-#include "guard/remembering.h"
+#include "guard/choice.h"
 
 namespace seamline::guard {
 namespace {
 
 using history::Turn;
 using history::TurnPtr;
-
-// One choice, judged and not yet stored.
-struct Choice {
-  AnswerDraft draft;
-  std::string last_text;  // What the filters had kept back.
-  std::span<const std::string> disabled_links;
-  std::vector<Ruling> rulings;
-  MemoryReport memory;
-};
 
 bool is_finding(const Turn* turn) {
   return turn != nullptr && history::is_finding(turn->standing);
@@ -48,10 +37,8 @@ struct Exchange::State {
   void store_early(bool for_retry);
   AnswerDraft draft_of(std::string text) const;
   Choice judge(std::size_t index, const Proposal& proposal);
-  std::string notices_of(const Choice& choice) const;
   Outcome conclude(std::span<const Choice> choices, std::vector<TurnPtr>& turns,
                    std::vector<history::Mark>& marks) const;
-  void log_links(store::Transaction& transaction, const Choice& choice) const;
   bool is_stored(const Turn& answer) const;
 
   Core& core;
@@ -95,29 +82,6 @@ Choice Exchange::State::judge(std::size_t index, const Proposal& proposal) {
   return choice;
 }
 
-std::string Exchange::State::notices_of(const Choice& choice) const {
-  std::string notices;
-  const auto add = [&](std::string_view notice) {
-    notices.append(choice.draft.text.empty() && notices.empty() ? "" : "\n\n").append(notice);
-  };
-  const auto language = [&] { return language_of(inbound.intake.turns); };
-  if (!choice.disabled_links.empty() && !observes())
-    add(notice_of_links(choice.disabled_links.size(), language()));
-  for (const Ruling& ruling : choice.rulings) {
-    if (ruling.is_released) continue;
-    add(notice_of_hold(ruling.call->name, ruling.verdict.findings.front(),
-                       ruling.approval ? &*ruling.approval : nullptr, core.policy().public_url,
-                       language()));
-  }
-  if (reads_prose() && core.policy().memory.citations == policy::Citations::footnote) {
-    if (std::ranges::none_of(choice.rulings, &Ruling::is_released)) {
-      for (const std::string& notice : choice.memory.notices) add(notice);
-    }
-    if (!choice.memory.footnote.empty()) add(choice.memory.footnote);
-  }
-  return core.secrets().mask(notices);
-}
-
 // Adds the answers to `turns`, and says what the client gets.
 Outcome Exchange::State::conclude(std::span<const Choice> choices, std::vector<TurnPtr>& turns,
                                   std::vector<history::Mark>& marks) const {
@@ -131,16 +95,12 @@ Outcome Exchange::State::conclude(std::span<const Choice> choices, std::vector<T
       if (ruling.is_released) {
         release.calls.push_back(index);
         calls.push_back(*ruling.call);
-        continue;
+      } else if (ruling.approval) {
+        outcome.approvals.push_back(ruling.approval->id);
       }
-      if (ruling.approval) outcome.approvals.push_back(ruling.approval->id);
-      holds.add(
-          json::Object()
-              .set_or_null("approval_id", ruling.approval ? ruling.approval->id : ApprovalId())
-              .set("tool", ruling.call->name)
-              .set("rule", ruling.verdict.findings.front().rule));
     }
-    const std::string notices = notices_of(choice);
+    list_holds(choice, holds);
+    const std::string notices = notices_of(core, inbound, choice, reads_prose());
     if (!reads_prose() && calls.empty() && !choice.rulings.empty()) {
       outcome.refusal = Error{ErrorKind::forbidden, std::string(text::trim(notices)), "call_held"};
     }
@@ -163,24 +123,6 @@ Outcome Exchange::State::conclude(std::span<const Choice> choices, std::vector<T
                                                      : json::Object())
                          .str();
   return outcome;
-}
-
-void Exchange::State::log_links(store::Transaction& transaction, const Choice& choice) const {
-  constexpr std::size_t kLinksLogged = 20;
-  if (choice.disabled_links.empty()) return;
-  json::Array links;
-  for (const std::string& link :
-       choice.disabled_links.first(std::min(choice.disabled_links.size(), kLinksLogged)))
-    links.add(link);
-  core.log().append(
-      transaction,
-      {.user = request.user,
-       .action = "link.judge",
-       .subject = inbound.header().id.str(),
-       .outcome = observes() ? "would_disable" : "disabled",
-       .changed_by = request.principal.label(),
-       .reason = "a link in the answer could carry data out",
-       .details = json::Object().set("turn", inbound.turn_number()).set("links", links)});
 }
 
 bool Exchange::State::is_stored(const Turn& answer) const {
@@ -303,7 +245,7 @@ Result<Outcome> Exchange::close(const std::vector<Proposal>& proposals) {
       for (Choice& choice : choices) {
         for (Ruling& ruling : choice.rulings)
           settle(state.core, transaction, state.occasion(), ruling);
-        state.log_links(transaction, choice);
+        log_links(state.core, transaction, state.occasion(), choice);
       }
       conclude();
     }
