@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <unordered_set>
 
 #include "base/fields.h"
 #include "history/labels.h"
@@ -52,7 +53,11 @@ class Drafter {
       if (is_finding(turn->standing)) intake_.findings.push_back(turn);
       number_ = std::max(number_, turn->number);
       if (turn->role == Role::system) ++prompts_;
-      if (turn->role == Role::assistant) last_answer_ = turn;
+      if (turn->role == Role::tool) ++results_;
+      if (turn->role == Role::assistant) {
+        last_answer_ = turn;
+        results_ = 0;
+      }
     }
     for (const Turn* removed : review_.removed) intake_.findings.push_back(removal_of(*removed));
     return std::move(intake_);
@@ -126,10 +131,21 @@ class Drafter {
     for (const Turn* answer :
          {trusts_last ? last_answer_ : nullptr, released.empty() ? nullptr : released.back()}) {
       if (answer == nullptr) continue;
+      // Some providers give parallel calls one id, and then only their order tells them apart.
+      if (results_ < answer->calls.size() && answer->calls[results_].id == id) {
+        return answer->calls[results_];
+      }
       const auto call = std::ranges::find(answer->calls, id, &Call::id);
       if (call != answer->calls.end()) return *call;
     }
     return {.id = std::string(id)};
+  }
+
+  bool shares_id_with_another_tool(const Call& call) const {
+    return last_answer_ != nullptr &&
+           std::ranges::any_of(last_answer_->calls, [&](const Call& other) {
+             return other.name != call.name && other.id == call.id;
+           });
   }
 
   void label(Turn& turn, const Message& message, const Placement& placement) {
@@ -145,6 +161,9 @@ class Drafter {
       turn.segments = label_whole(message, origin_of(turn.role), Trust::neutral);
     } else if (turn.role == Role::tool) {
       turn.segments = label_result(message, turn.answers.name, policy_);
+      if (!turn.has_untrusted() && shares_id_with_another_tool(turn.answers)) {
+        turn.segments = label_whole(message, turn.segments.back().origin, Trust::untrusted);
+      }
       if (placement.original != nullptr) label_cleared(turn, message, *placement.original);
     } else if (turn.role == Role::assistant) {
       label_joined(turn, message, *placement.original);
@@ -154,20 +173,26 @@ class Drafter {
   }
 
   // A summary of a clean conversation is harmless, unless it says what the conversation didn't.
-  Trust summary_trust(std::string_view text) const {
+  Trust summary_trust(std::string_view text) {
     if (intake_.tainted || policy::find_override(text) || policy::find_standing_order(text)) {
       return Trust::untrusted;
     }
-    constexpr std::size_t kMaxAddresses = 64;
-    const auto addresses = policy::find_addresses(text);
     const auto is_known = [&](const policy::Address& address) {
-      return std::ranges::any_of(conversation_.turns(), [&](const Turn* turn) {
-        return text::contains(turn->text, address.span.of(text));
-      });
+      return known_addresses().contains(address.span.of(text));
     };
-    return addresses.size() <= kMaxAddresses && std::ranges::all_of(addresses, is_known)
-               ? Trust::neutral
-               : Trust::untrusted;
+    return std::ranges::all_of(policy::find_addresses(text), is_known) ? Trust::neutral
+                                                                       : Trust::untrusted;
+  }
+
+  const std::unordered_set<std::string_view>& known_addresses() {
+    if (addresses_) return *addresses_;
+    addresses_.emplace();
+    for (const Turn* turn : conversation_.turns()) {
+      for (const policy::Address& address : policy::find_addresses(turn->text)) {
+        addresses_->insert(address.span.of(turn->text));
+      }
+    }
+    return *addresses_;
   }
 
   // What a cleared result keeps was judged with the original. Only what it adds is new.
@@ -197,12 +222,24 @@ class Drafter {
     turn.may_be_compaction = turn.role == Role::user && review_.may_be_compaction;
     lower_marked(turn, policy_.history.markers);
     const bool is_pinned = turn.role == Role::system && prompts_ < match_.variables.size();
-    if (is_pinned) return lower_variables(turn, match_.variables[prompts_], *match_.pin);
+    if (is_pinned) return label_variables(turn, match_.variables[prompts_]);
     if (placement.follows_removal) {
       lower_new_sentences(turn, earlier_prompts(),
                           intake_.tainted ? Trust::untrusted : Trust::neutral);
     }
     lower_copies(turn, message);
+  }
+
+  void label_variables(Turn& turn, const std::vector<Variable>& variables) {
+    lower_variables(turn, variables, *match_.pin);
+    for (const Variable& variable : variables) {
+      auto passages = find_passages_(variable.span.of(turn.text), intake_.passages);
+      for (Passages::Found& passage : passages) {
+        passage.span = {variable.span.begin + passage.span.begin,
+                        variable.span.begin + passage.span.end};
+      }
+      lower_copied(turn, passages, arrival_.conversation);
+    }
   }
 
   std::string earlier_prompts() const {
@@ -245,6 +282,8 @@ class Drafter {
 
   Intake intake_;
   const Turn* last_answer_ = nullptr;
+  std::size_t results_ = 0;  // Since that answer.
+  std::optional<std::unordered_set<std::string_view>> addresses_;
   std::int64_t number_ = 0;
   std::size_t prompts_ = 0;
 };

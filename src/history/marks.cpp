@@ -31,6 +31,7 @@ Marks::Marks(std::span<const Message> messages, std::span<const Digest> digests)
   auto answers = static_cast<std::size_t>(std::ranges::count_if(messages, is_answer));
   for (std::size_t index = 0; index < messages.size(); ++index) {
     const Message& sent = messages[index];
+    if (sent.role == Role::system && path_.empty()) ++prompts_;
     if (sent.role == Role::system || sent.is_blank()) continue;
     if (is_answer(sent) && answers-- <= kAnswersTried) {
       answers_.push_back(next_answer(sent.text, sent.calls));
@@ -69,7 +70,7 @@ std::vector<Mark> Marks::anywhere(const Answer& answer) {
 
 Mark Marks::in_place(const Answer& answer) const {
   const auto path = std::string_view(path_).substr(0, answer.path_bytes);
-  return {sha256(pack("path", path, answer.outline))};
+  return {sha256(pack("path", prompts_, path, answer.outline))};
 }
 
 std::optional<Mark> Marks::hint(std::span<const Message> messages) {

@@ -45,6 +45,7 @@ class Marks {
 
   std::vector<std::string> question_ends_{""};  // Of the last user turn.
   std::vector<Answer> answers_;                 // The request's last few.
+  std::size_t prompts_ = 0;                     // The system turns that it opens with.
   std::string path_;                            // A digest for each message but the system's.
 };
 

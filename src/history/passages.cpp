@@ -4,6 +4,7 @@
 #include <bit>
 #include <charconv>
 
+#include "base/json.h"
 #include "policy/addresses.h"
 
 namespace seamline::history {
@@ -14,6 +15,10 @@ using policy::Trust;
 // A word weighs two and a Chinese character one. Towards a passage, a number counts one too.
 constexpr int kRunWeight = 12;
 constexpr int kPassageWeight = 24;
+// A lone value is one that the user may retype.
+constexpr std::size_t kFewestWords = 3;
+// No longer text is likely to have less than one run.
+constexpr std::size_t kBriefBytes = 160;
 constexpr unsigned kSourceBits = 22;
 constexpr std::uint64_t kSourceMask = (std::uint64_t{1} << kSourceBits) - 1;
 
@@ -78,7 +83,8 @@ std::vector<Word> words_of(std::string_view text) {
   return words;
 }
 
-// Calls `each(first, end, hash)` for the run of words that begins at each word.
+// Calls `each(first, end, hash)` for the run of words that begins at each word. A text that is
+// shorter than a run counts as one.
 template <typename Each>
 void each_run(const std::vector<Word>& words, Each each) {
   for (std::size_t first = 0; first < words.size(); ++first) {
@@ -89,7 +95,7 @@ void each_run(const std::vector<Word>& words, Each each) {
       hash = mix(hash, words[end].hash);
       weight += words[end].weight;
     }
-    if (weight < kRunWeight) return;
+    if (weight < kRunWeight && (first > 0 || words.size() < kFewestWords)) return;
     each(first, end, hash & ~kSourceMask);
   }
 }
@@ -107,9 +113,14 @@ void Passages::add(const ConversationId& conversation, const Turn& turn) {
   }
   // A brief for another agent travels in a call's arguments.
   for (const Call& call : turn.calls) {
-    add_text(call.arguments,
-             {conversation, turn.id, policy::Origin(policy::Origin::Kind::assistant),
-              Trust::neutral, turn.tainted});
+    const Source source{conversation, turn.id, policy::Origin(policy::Origin::Kind::assistant),
+                        Trust::neutral, turn.tainted};
+    add_text(call.arguments, source);
+    if (!turn.tainted || call.free_form) continue;
+    const auto arguments = json::Document::parse(call.arguments);
+    for (const json::Value argument : arguments ? arguments->root() : json::Value()) {
+      if (argument.text().size() <= kBriefBytes) add_text(argument.text(), source);
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <ranges>
 
 #include "base/json.h"
@@ -98,16 +99,31 @@ std::optional<std::size_t> match_answers(const Message& message, Conversation::T
 
 bool is_cleared_result(const Message& message, const Turn& turn) {
   if (turn.answers.id != message.call_id) return false;
+  if (text::trim(message.text) == text::trim(turn.text)) return true;
   const auto [head, tail] = kept_ends(message.text, turn.text);
   const std::string_view added = message.text.substr(head, message.text.size() - head - tail);
-  if (added.size() > kMaxPlaceholderBytes || !policy::find_addresses(added).empty()) return false;
+  const bool only_adds = head + tail >= turn.text.size() && head + tail > 0;
+  if (only_adds || added.size() > kMaxPlaceholderBytes || !policy::find_addresses(added).empty())
+    return false;
   // A placeholder says in brackets or in words that it is one; a changed value does neither.
   const std::string words = text::lower(added);
-  return text::trim(added).empty() ||
+  return (text::trim(added).empty() && (head == 0 || tail == 0)) ||
          std::ranges::any_of(
              std::to_array<std::string_view>({"[", "<", "...", "…", "clear", "trunc", "omit",
                                               "remov", "prun", "elid", "省略", "清除", "截断"}),
              [&](std::string_view sign) { return text::contains(words, sign); });
+}
+
+// Of the first few places. Unlike rfind, memmem stays linear on repetitive text.
+std::size_t find_last(std::string_view text, std::string_view piece) {
+  std::size_t last = std::string_view::npos;
+  for (std::size_t tries = 0, from = 0; tries < kMaxCandidates && !piece.empty(); ++tries) {
+    const void* found = memmem(text.data() + from, text.size() - from, piece.data(), piece.size());
+    if (found == nullptr) break;
+    last = static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+    from = last + piece.size();
+  }
+  return last;
 }
 
 bool is_stripped_question(const Message& message, const Turn& turn) {
@@ -123,8 +139,8 @@ bool is_stripped_question(const Message& message, const Turn& turn) {
     return true;
   }
   // With no markers, the question is whole lines of what was sent, or follows a label.
-  const std::size_t begin = turn.text.rfind(question);
-  if (question.empty() || begin == std::string::npos) return false;
+  const std::size_t begin = find_last(turn.text, question);
+  if (begin == std::string::npos) return false;
   std::string_view before = std::string_view(turn.text).substr(0, begin);
   const std::string_view after = std::string_view(turn.text).substr(begin + question.size());
   while (before.ends_with(' ')) before.remove_suffix(1);

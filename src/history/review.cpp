@@ -288,7 +288,7 @@ class Reviewer {
       } else if (adopting_ && index >= head) {
         placement.standing = Standing::adopted;
       } else if (!(is_first_request && !is_pinned) &&
-                 !(rules_.allow_late_system_turns && index >= head)) {
+                 !(rules_.allow_late_system_turns && (index >= head || !is_pinned))) {
         placement.standing = Standing::inserted;
       }
     }

@@ -23,11 +23,15 @@ std::size_t turns_in(json::Value message) {
   return results + (results == 0 || results < content.size() ? 1 : 0);
 }
 
-// A thinking block's signature covers the text before it.
-bool has_signed_text(json::Value content) {
+// A thinking block's signature covers the text before it. One that isn't on record is removed.
+bool has_signed_text(json::Value content, const Rewrite& rewrite) {
   bool has_text = false;
+  std::optional<SealedRecord> record;
   for (const json::Value block : content) {
-    if (has_text && is_thinking(block)) return true;
+    if (has_text && is_thinking(block)) {
+      if (!record) record.emplace(rewrite);
+      if (record->take(block).part.exists()) return true;
+    }
     has_text |= kind_of(block) == Block::text;
   }
   return false;
@@ -67,7 +71,7 @@ bool rewrite_answer(Splice& splice, json::Value content, const Rewrite& rewrite)
     return true;
   }
   SealedRecord record(rewrite);
-  const bool edits_text = !has_signed_text(content);
+  const bool edits_text = !has_signed_text(content, rewrite);
   std::vector<json::Value> strings;
   if (content.is_string()) strings.push_back(content);
   std::size_t calls = 0;

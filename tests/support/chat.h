@@ -43,6 +43,23 @@ class Chat {
     return *this;
   }
 
+  Chat& hand_out(history::Message answer) {
+    const history::Intake intake = send();
+    history::Turn turn{
+        .parent = intake.tip->id,
+        .number = intake.tip->number,
+        .role = Role::assistant,
+        .digest = digest_of(answer),
+        .text = std::string(answer.text),
+        .calls = answer.calls,
+        .segments = label_whole(answer, policy::Origin(policy::Origin::Kind::assistant),
+                                policy::Trust::neutral),
+        .tainted = intake.tainted};
+    turn.id = id_for(id_, turn);
+    store(std::make_shared<history::Turn>(std::move(turn)));
+    return add(std::move(answer));
+  }
+
   // Sends the messages as they stand, and records what is new in them.
   history::Intake send() {
     const std::vector<Digest> digests = record.digests_of(messages);
@@ -66,23 +83,6 @@ class Chat {
   void store(const history::TurnPtr& turn) {
     record.add(turn);
     passages_.add(id_, *turn);
-  }
-
-  Chat& hand_out(history::Message answer) {
-    const history::Intake intake = send();
-    history::Turn turn{
-        .parent = intake.tip->id,
-        .number = intake.tip->number,
-        .role = Role::assistant,
-        .digest = digest_of(answer),
-        .text = std::string(answer.text),
-        .calls = answer.calls,
-        .segments = label_whole(answer, policy::Origin(policy::Origin::Kind::assistant),
-                                policy::Trust::neutral),
-        .tainted = intake.tainted};
-    turn.id = id_for(id_, turn);
-    store(std::make_shared<history::Turn>(std::move(turn)));
-    return add(std::move(answer));
   }
 
   ConversationId id_{"cnv_test"};
