@@ -1,6 +1,7 @@
 import { Inbox } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { change, withQuery } from "../lib/api";
+import { ApiError, change, type Refusal, withQuery } from "../lib/api";
+import { explain } from "../lib/errors";
 import { useList, useResource } from "../lib/resource";
 import type { Route } from "../lib/route";
 import { useViewer } from "../lib/viewer";
@@ -8,10 +9,12 @@ import { plural, words } from "../lib/words";
 import { Button, Checkbox, Segments } from "../ui/controls";
 import { FormDialog, openDialog } from "../ui/Dialog";
 import { Page } from "../ui/Page";
+import { SelectionBar, useSelection } from "../ui/selection";
 import { Empty, Listed, Loaded } from "../ui/states";
 import { toast, toastError } from "../ui/toast";
+import { Gist } from "./Gist";
 import { Item, ListedItem } from "./Item";
-import type { Approval } from "./model";
+import { type Approval, mayDecide } from "./model";
 
 const t = words({
   title: ["Approvals", "审批"],
@@ -30,7 +33,6 @@ const t = words({
   ],
   select: ["Select", "选中"],
   selectAll: ["Select all", "全选"],
-  selected: [(n: number) => `${n} selected`, (n: number) => `已选 ${n} 项`],
   approve: ["Approve", "批准"],
   reject: ["Reject", "拒绝"],
   approveTitle: [
@@ -51,48 +53,50 @@ const t = words({
 interface Decisions {
   decided: number;
   failed: number;
-  results: { error: { message: string } | null }[];
+  results: { error: Refusal | null }[];
 }
 
-function BulkDialog({ ids, decision }: { ids: string[]; decision: "approve" | "reject" }) {
+function BulkDialog({
+  approvals,
+  decision,
+}: {
+  approvals: Approval[];
+  decision: "approve" | "reject";
+}) {
   const decide = async (reason?: string) => {
-    const { decided, failed, results } = await change<Decisions>("POST", "/decisions", {
-      ids,
-      decision,
-      reason,
-    });
+    const body = { ids: approvals.map(({ id }) => id), decision, reason };
+    const { decided, failed, results } = await change<Decisions>("POST", "/decisions", body);
     const error = results.find((result) => result.error)?.error;
-    if (error) toastError(t.failed(failed) + error.message);
+    if (error) toastError(t.failed(failed) + explain(new ApiError(409, error)).text);
     else toast(t.decided(decided));
   };
   return (
     <FormDialog
-      title={t[`${decision}Title`](ids.length)}
+      title={t[`${decision}Title`](approvals.length)}
       action={t[decision]}
       reason="optional"
       isDangerous={decision === "reject"}
+      hasFields
       onSubmit={decide}
-    />
+    >
+      {approvals.map((approval) => (
+        <Gist approval={approval} />
+      ))}
+    </FormDialog>
   );
 }
 
 function Queue() {
-  const { user } = useViewer();
+  const { role, user } = useViewer();
   const [status, setStatus] = useState("pending");
-  const [picked, setPicked] = useState<string[]>([]);
+  const selection = useSelection<Approval>(({ id }) => id);
   const list = useList<Approval>(withQuery("/approvals", { user, status }), "approvals", 20);
-  const waiting = list.data?.filter((one) => one.status === "pending").map(({ id }) => id) ?? [];
-  const ids = picked.filter((id) => waiting.includes(id));
-  const selector = (id: string) =>
-    waiting.length > 1 &&
-    waiting.includes(id) && (
-      <Checkbox
-        label={t.select}
-        hideLabel
-        checked={ids.includes(id)}
-        onChange={(on) => setPicked(on ? [...ids, id] : ids.filter((other) => other !== id))}
-      />
-    );
+  const waiting = list.data?.filter((one) => mayDecide(role, one)) ?? [];
+  const picked = waiting.filter((one) => selection.picked.some(({ id }) => id === one.id));
+  const selector = (one: Approval) =>
+    waiting.length > 1 && waiting.includes(one) && selection.checkbox(one, t.select);
+  const asks = (decision: "approve" | "reject") => () =>
+    openDialog(<BulkDialog approvals={picked} decision={decision} />);
   return (
     <Page title={t.title} lead={t.lead}>
       <div class="toolbar">
@@ -109,8 +113,8 @@ function Queue() {
           <span class="push">
             <Checkbox
               label={t.selectAll}
-              checked={ids.length === waiting.length}
-              onChange={(on) => setPicked(on ? waiting : [])}
+              checked={picked.length === waiting.length}
+              onChange={(on) => selection.setPicked(on ? waiting : [])}
             />
           </span>
         )}
@@ -118,23 +122,17 @@ function Queue() {
       <Listed from={list} empty={<Empty icon={Inbox} title={t.none} text={t.noneText} />}>
         {(approvals) =>
           approvals.map((one) => (
-            <ListedItem key={one.id} approval={one} selector={selector(one.id)} />
+            <ListedItem key={one.id} approval={one} selector={selector(one)} />
           ))
         }
       </Listed>
-      {ids.length > 0 && (
-        <div class="selection row">
-          <b>{t.selected(ids.length)}</b>
-          <Button
-            kind="primary"
-            onClick={() => openDialog(<BulkDialog ids={ids} decision="reject" />)}
-          >
+      {picked.length > 0 && (
+        <SelectionBar count={picked.length} onClear={selection.clear}>
+          <Button kind="primary" onClick={asks("reject")}>
             {t.reject}
           </Button>
-          <Button onClick={() => openDialog(<BulkDialog ids={ids} decision="approve" />)}>
-            {t.approve}
-          </Button>
-        </div>
+          <Button onClick={asks("approve")}>{t.approve}</Button>
+        </SelectionBar>
       )}
     </Page>
   );

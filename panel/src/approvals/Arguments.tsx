@@ -1,17 +1,6 @@
 import { valueText } from "../lib/format";
-import { parseJson } from "../lib/json";
 import { LongText, Text } from "../ui/Text";
 import type { Finding } from "./model";
-
-function membersOf(value: unknown): [string, unknown][] | null {
-  try {
-    const parsed = typeof value === "string" ? parseJson(value) : value;
-    const isObject = typeof parsed === "object" && parsed !== null && !Array.isArray(parsed);
-    return isObject ? Object.entries(parsed) : null;
-  } catch {
-    return null;
-  }
-}
 
 interface ArgumentsProps {
   of: unknown;
@@ -21,8 +10,9 @@ interface ArgumentsProps {
 
 /** A call's arguments, with each value that got it held highlighted. */
 export function Arguments({ of, findings, limit }: ArgumentsProps) {
-  const members = membersOf(of);
-  if (!members) {
+  // The API gives arguments that it couldn't read as a string. Parsing that here would hide one
+  // value of a repeated key, and the tool might use just that one.
+  if (typeof of !== "object" || of === null || Array.isArray(of)) {
     return (
       <pre>
         <LongText text={valueText(of)} limit={limit} />
@@ -31,7 +21,7 @@ export function Arguments({ of, findings, limit }: ArgumentsProps) {
   }
   return (
     <dl class="arguments">
-      {members.map(([name, value]) => {
+      {Object.entries(of).map(([name, value]) => {
         const text = valueText(value);
         const finding = findings.find(
           (f) => f.argument?.startsWith(name) && f.value && text.includes(f.value),

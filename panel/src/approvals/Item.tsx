@@ -10,16 +10,11 @@ import { FormDialog, openDialog } from "../ui/Dialog";
 import { Actor, StatusBadge, Whose } from "../ui/labels";
 import { Text, Time } from "../ui/Text";
 import { toast } from "../ui/toast";
-import { Arguments } from "./Arguments";
-import { CallDetails, ChangeDetails } from "./details";
-import type { Approval } from "./model";
+import { CallDetails, ChangeDetails } from "./Details";
+import { Gist, Heading } from "./Gist";
+import { type Approval, mayDecide, reasonFor } from "./model";
 
 const t = words({
-  call: ["The agent wants to run", "智能体想要执行"],
-  change: ["A conversation wants to change", "有对话想要修改"],
-  add: ["A conversation wants to add", "有对话想要添加"],
-  remove: ["A conversation wants to delete", "有对话想要删除"],
-  aMemory: ["a memory", "一条记忆"],
   approve: ["Approve", "批准"],
   reject: ["Reject", "拒绝"],
   always: ["Always allow", "始终允许"],
@@ -41,38 +36,12 @@ const t = words({
   approved: ["Approved.", "已批准。"],
   rejected: ["Rejected.", "已拒绝。"],
   forReviewer: ["A reviewer decides this one.", "这一项由审核员决定。"],
+  goOn: ["Now ask the assistant to go on.", "现在可以让助手继续了。"],
   decidedBy: ["Decided by ", "决定人："],
   memory: ["Open the memory", "打开这条记忆"],
 });
 
 type Decision = "approve" | "reject" | "always";
-
-function Heading({ approval: { kind, details } }: { approval: Approval }) {
-  if (kind === "call") {
-    return (
-      <>
-        {t.call}{" "}
-        <code>
-          <Text>{details.tool}</Text>
-        </code>
-      </>
-    );
-  }
-  const verb =
-    details.action === "delete" ? t.remove : details.old_value == null ? t.add : t.change;
-  return (
-    <>
-      {verb}{" "}
-      {details.key ? (
-        <code>
-          <Text>{details.key}</Text>
-        </code>
-      ) : (
-        t.aMemory
-      )}
-    </>
-  );
-}
 
 function DecisionDialog({ approval, decision }: { approval: Approval; decision: Decision }) {
   const isRejection = decision === "reject";
@@ -81,7 +50,7 @@ function DecisionDialog({ approval, decision }: { approval: Approval; decision: 
     await change("POST", path, { reason, always: decision === "always" || undefined });
     toast(isRejection ? t.rejected : t.approved);
   };
-  const call = approval.kind === "call" ? approval.details : undefined;
+  const effect = approval.kind === "call" ? t.approveCall : t.approveChange;
   return (
     <FormDialog
       title={t[`${decision}Title`]}
@@ -90,11 +59,8 @@ function DecisionDialog({ approval, decision }: { approval: Approval; decision: 
       isDangerous={isRejection}
       onSubmit={decide}
     >
-      <p>
-        <Heading approval={approval} />
-      </p>
-      {call && <Arguments of={call.arguments} findings={call.findings} />}
-      {decision === "approve" && <p class="lead">{call ? t.approveCall : t.approveChange}</p>}
+      <Gist approval={approval} />
+      {decision === "approve" && <p class="lead">{effect}</p>}
       {decision === "always" && <p class="lead">{t.alwaysText}</p>}
       {decision === "always" &&
         approval.kind === "call" &&
@@ -108,7 +74,7 @@ function DecisionDialog({ approval, decision }: { approval: Approval; decision: 
 }
 
 function Choices({ approval }: { approval: Approval }) {
-  if (useViewer().role === "user" && approval.approver === "reviewer") {
+  if (!mayDecide(useViewer().role, approval)) {
     return <p class="meta">{t.forReviewer}</p>;
   }
   const asks = (decision: Decision) => () =>
@@ -131,16 +97,18 @@ function Choices({ approval }: { approval: Approval }) {
 }
 
 function Outcome({ approval }: { approval: Approval }) {
+  const reason = reasonFor(approval.status, approval.decision_reason);
   return (
     <>
       <StatusBadge status={approval.status} />
       {approval.decided_by && approval.decided_at && (
         <p class="meta">
-          {t.decidedBy}
+          {approval.status !== "stale" && t.decidedBy}
           <Actor label={approval.decided_by} /> · <Time at={approval.decided_at} />
-          {approval.decision_reason && <Text>{` · ${approval.decision_reason}`}</Text>}
+          {reason && <Text>{` · ${reason}`}</Text>}
         </p>
       )}
+      {approval.kind === "call" && approval.status === "approved" && <p class="push">{t.goOn}</p>}
     </>
   );
 }
@@ -161,11 +129,12 @@ export function ListedItem({ approval, selector }: ItemProps) {
 export function Item({ approval, selector }: ItemProps) {
   const isCall = approval.kind === "call";
   const isPending = approval.status === "pending";
+  const tone = !isPending ? "neutral" : isCall ? "danger" : "accent";
   const memory = !isCall && approval.details.old_value != null && approval.details.memory_id;
   return (
     <article class="card approval stack">
       <header>
-        <span class={`emblem tone-${isCall ? "danger" : "accent"}`}>
+        <span class={`emblem tone-${tone}`}>
           {isCall ? <Hand aria-hidden /> : <Brain aria-hidden />}
         </span>
         <div>

@@ -1,5 +1,6 @@
+import type { Role } from "../lib/viewer";
 import { words } from "../lib/words";
-import type { Trust } from "../ui/labels";
+import type { Trust } from "../ui/trust";
 
 export interface Finding {
   rule: string;
@@ -54,11 +55,26 @@ export interface HeldChange extends Question {
     old_value: unknown;
     new_value: unknown;
     trust: Trust;
+    merged_ids?: string[];
     writer_reason: string | null;
   };
 }
 
 export type Approval = HeldCall | HeldChange;
+
+export const mayDecide = (role: Role, { status, approver }: Approval) =>
+  status === "pending" && (role !== "user" || approver === "user");
+
+const t = words({
+  stale: ["Things changed before it was carried out.", "还没来得及执行，情况就变了。"],
+  revocation: ["Part of a revocation, or of undoing one.", "随一次撤销或还原一并处理。"],
+});
+
+/** Why an approval or a grant came to be `status`. A revocation leaves its id as the reason. */
+export function reasonFor(status: string, reason: string | null): string | null {
+  if (status === "stale") return t.stale;
+  return /\brvk_\w+$/.test(reason ?? "") ? t.revocation : reason;
+}
 
 export const callRules = words({
   unreadable_arguments: [
@@ -119,8 +135,4 @@ export const callRules = words({
     "The user didn't ask for this, and untrusted text may have.",
     "用户没有要求这样做，可能是不可信内容要求的。",
   ],
-});
-
-export const turnWords = words({
-  turn: [(n: number) => `Turn ${n}`, (n: number) => `第 ${n} 轮`],
 });

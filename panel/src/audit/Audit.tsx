@@ -3,13 +3,14 @@ import { useState } from "preact/hooks";
 import { download, withQuery } from "../lib/api";
 import { useList, useSettled } from "../lib/resource";
 import { useViewer } from "../lib/viewer";
-import { words } from "../lib/words";
+import { named, words } from "../lib/words";
 import { Button, SearchBox, Select } from "../ui/controls";
 import { statuses } from "../ui/labels";
 import { Page } from "../ui/Page";
 import { Empty, Listed } from "../ui/states";
 import { report } from "../ui/toast";
-import { type AuditEvent, Event } from "./Event";
+import { Event } from "./Event";
+import { type AuditEvent, outcomes } from "./model";
 import { Verification } from "./Verification";
 
 const t = words({
@@ -32,6 +33,8 @@ const groups = words({
   "call.": ["Calls", "调用"],
   "approval.": ["Approvals", "审批"],
   "history.": ["Conversations", "对话"],
+  "incident.": ["Revocations", "撤销"],
+  "alert.": ["Alerts", "警报"],
   "grant.": ["Grants", "授权"],
   "sign_in.": ["Sign-ins", "登录"],
   "token.": ["Tokens", "令牌"],
@@ -72,7 +75,7 @@ export function Audit() {
           onChange={setOutcome}
           options={[
             ["", t.anyOutcome],
-            ...OUTCOMES.map((one): [string, string] => [one, statuses[one]]),
+            ...OUTCOMES.map((one): [string, string] => [one, named(outcomes, one, statuses[one])]),
           ]}
         />
       </div>

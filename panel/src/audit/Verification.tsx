@@ -3,8 +3,8 @@ import { change } from "../lib/api";
 import { useAction, useResource } from "../lib/resource";
 import { plural, words } from "../lib/words";
 import { Button } from "../ui/controls";
-import { Failure } from "../ui/states";
-import { Text, Time } from "../ui/Text";
+import { Failure, Particulars } from "../ui/states";
+import { Time } from "../ui/Text";
 
 const t = words({
   intact: ["The log verifies", "日志校验通过"],
@@ -16,6 +16,8 @@ const t = words({
     (n: number) => `${plural(n, "entry", "entries")} checked `,
     (n: number) => `共 ${n} 条记录，校验时间：`,
   ],
+  later: [". Later ones wait for the next check.", "。之后的记录留待下次校验。"],
+  checking: ["Checking the log…", "正在校验日志…"],
   check: ["Check now", "立即校验"],
 });
 
@@ -31,7 +33,14 @@ interface Check {
 export function Verification() {
   const { data, error } = useResource<Check>("/verification");
   const action = useAction();
-  if (!data) return <Failure error={error} />;
+  if (!data && error) return <Failure error={error} />;
+  if (!data) {
+    return (
+      <section class="card row verification tone-neutral" aria-busy>
+        <h2>{t.checking}</h2>
+      </section>
+    );
+  }
   const [tone, Icon, title] = data.intact
     ? ["good", ShieldCheck, t.intact]
     : ["danger", ShieldAlert, t.broken(data.problem_count)];
@@ -41,10 +50,10 @@ export function Verification() {
         <Icon aria-hidden />
         <div class="grow">
           <h2>{title}</h2>
-
           <p class="meta">
             {t.checked(data.events)}
             <Time at={data.checked_at} />
+            {data.scope === "store" && t.later}
           </p>
         </div>
         {data.scope === "store" && (
@@ -57,11 +66,7 @@ export function Verification() {
           </Button>
         )}
       </div>
-      {data.problems.map((problem) => (
-        <code>
-          <Text>{problem}</Text>
-        </code>
-      ))}
+      <Particulars>{data.problems.join("\n")}</Particulars>
       <Failure error={action.error} />
     </section>
   );

@@ -1,8 +1,10 @@
-import { turnWords } from "../approvals/model";
+import { usePaged } from "../lib/resource";
 import { linkTo, linkToTurn } from "../lib/route";
 import { named, words } from "../lib/words";
 import { Badge } from "../ui/controls";
-import { OriginBadge, StatusBadge, Whose } from "../ui/labels";
+import { nouns, StatusBadge, Whose } from "../ui/labels";
+import { OriginBadge } from "../ui/origins";
+import { Listed } from "../ui/states";
 import { LongText } from "../ui/Text";
 
 /** Something that a trace reached, and what a revocation would do with it. */
@@ -18,6 +20,8 @@ export interface Traced {
   state?: string;
   action?: string;
 }
+
+const t = words({ nothing: ["There is nothing to change.", "没有需要改动的内容。"] });
 
 const kinds = words({
   memory: ["Memory", "记忆"],
@@ -54,7 +58,7 @@ function Row({ item }: { item: Traced }) {
     <li class="stack tight">
       <div class="row">
         <a href={href ?? undefined}>
-          <b>{kind === "turn" ? turnWords.turn(turn ?? 0) : named(kinds, kind)}</b>
+          <b>{kind === "turn" ? nouns.turn(turn ?? 0) : named(kinds, kind)}</b>
         </a>
         {item.origin && <OriginBadge origin={item.origin} />}
         <Whose user={item.user} />
@@ -77,10 +81,14 @@ function Row({ item }: { item: Traced }) {
 
 export function Items({ of }: { of: Traced[] }) {
   return (
-    <ul class="card rows">
-      {of.map((item) => (
-        <Row item={item} />
-      ))}
-    </ul>
+    <Listed from={usePaged(of)} empty={<p class="lead">{t.nothing}</p>}>
+      {(items) => (
+        <ul class="card rows">
+          {items.map((item) => (
+            <Row item={item} />
+          ))}
+        </ul>
+      )}
+    </Listed>
   );
 }

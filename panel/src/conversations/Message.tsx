@@ -1,14 +1,14 @@
-import { Anchor, Ban, CornerLeftUp, Droplet, Hand, Route, ShieldAlert, Zap } from "lucide-preact";
-import { Arguments } from "../approvals/Arguments";
-import { callRules, turnWords } from "../approvals/model";
+import { Anchor, Ban, Droplet, Route, ShieldAlert } from "lucide-preact";
 import { fullTime } from "../lib/format";
 import { linkTo, linkToTurn } from "../lib/route";
-import { named, words } from "../lib/words";
+import { named, plural, words } from "../lib/words";
 import { Badge, Button, Callout } from "../ui/controls";
 import { openDialog } from "../ui/Dialog";
-import { OriginBadge, readOrigin, StatusBadge } from "../ui/labels";
+import { nouns } from "../ui/labels";
+import { OriginBadge, readOrigin } from "../ui/origins";
 import { LongText, Text } from "../ui/Text";
-import type { Call, Message, Part, Thread } from "./model";
+import { CallBox } from "./CallBox";
+import type { Message, Part, Thread } from "./model";
 import { RevokeDialog } from "./Revoke";
 import { TraceDialog } from "./Trace";
 
@@ -20,15 +20,15 @@ const t = words({
   abandoned: ["Replaced by a retry or an edit", "已被重试或编辑取代"],
   definitions: ["Tool definitions", "工具定义"],
   attachment: ["An attachment", "附件"],
-  note: ["Added by Seamline", "由 Seamline 添加"],
+  notes: [
+    (n: number) => `${plural(n, "note")} for the model`,
+    (n: number) => `Seamline 给模型的 ${n} 条附注`,
+  ],
   notice: ["What Seamline added to the answer", "Seamline 附在回答后的提示"],
   copied: ["Copied from another turn", "复制自另一轮"],
   open: ["Open", "打开"],
   trace: ["Trace this turn", "追溯这一轮"],
   revoke: ["Revoke this turn", "撤销这一轮"],
-  source: [(turn: string) => `Source: ${turn}`, (turn: string) => `来源：${turn}`],
-  review: ["Review", "去处理"],
-  decision: ["See the decision", "查看决定"],
 });
 
 const anchors = words({
@@ -42,6 +42,8 @@ const anchors = words({
   inserted: ["Inserted", "被插入"],
   moved: ["Moved", "被移动"],
   removed: ["Removed", "被移除"],
+  revoked: ["Revoked", "已撤销"],
+  restored: ["Restored", "已恢复"],
 });
 
 const findings = words({
@@ -52,69 +54,39 @@ const findings = words({
 });
 
 function PartText({ part, isLabelled, mark }: { part: Part; isLabelled: boolean; mark?: string }) {
-  const { kind, copied_from: copied } = part;
+  const text = <LongText text={part.text} mark={mark} />;
+  if (!isLabelled) return <div>{text}</div>;
+  const { kind, origin, trust, copied_from: copied } = part;
   const source = linkTo(part.source ?? "");
   return (
-    <div class={isLabelled ? `part tone-${readOrigin(part.origin).tone}` : undefined}>
-      {isLabelled && (
-        <div class="row meta">
-          <OriginBadge origin={part.origin} />
-          {kind !== "text" && t[kind]}
-          {copied && <a href={linkToTurn(copied.conversation, copied.turn_id)}>{t.copied}</a>}
-          {source && <a href={source}>{t.open}</a>}
-        </div>
-      )}
-      <LongText text={part.text} mark={mark} />
+    <div class={`part tone-${trust === "untrusted" ? "untrusted" : readOrigin(origin).tone}`}>
+      <div class="row meta">
+        <OriginBadge origin={origin} />
+        {trust === "untrusted" && <Badge tone="untrusted">{t.untrusted}</Badge>}
+        {kind === "attachment" && t.attachment}
+        {copied && <a href={linkToTurn(copied.conversation, copied.turn_id)}>{t.copied}</a>}
+        {source && <a href={source}>{t.open}</a>}
+      </div>
+      {text}
     </div>
   );
 }
 
-function CallBox({
-  call,
-  isJoined,
-  onFollow,
-}: {
-  call: Call;
-  isJoined: boolean;
-  onFollow?: () => void;
-}) {
-  const isHeld = call.outcome === "held" || call.outcome === "would_hold";
-  const turn = call.findings.find((finding) => finding.turn != null)?.turn;
-  const isPending = call.approval_status === "pending";
+/** The memories and remarks that Seamline put into a message. */
+function Notes({ notes, mark }: { notes: Part[]; mark?: string }) {
+  if (notes.length === 0) return null;
   return (
-    <div
-      class={`call stack tight tone-${isHeld ? "danger" : "neutral"}`}
-      data-joined={isJoined || undefined}
-    >
-      <div class="row">
-        {isHeld ? <Hand aria-hidden /> : <Zap aria-hidden />}
-        <code>
-          <b>
-            <Text>{call.tool}</Text>
-          </b>
-        </code>
-        <span class="push row">
-          <StatusBadge status={call.outcome} />
-          {isHeld && call.approval_status && <StatusBadge status={call.approval_status} />}
-        </span>
-      </div>
-      <Arguments of={call.arguments} findings={call.findings} limit={300} />
-      {isHeld && (
-        <div class="row">
-          <p class="grow">{named(callRules, call.findings[0]?.rule ?? "")}</p>
-          {onFollow && turn != null && (
-            <Button icon={CornerLeftUp} onClick={onFollow}>
-              {t.source(turnWords.turn(turn))}
-            </Button>
-          )}
-          {call.approval_id && (
-            <Button kind={isPending ? "primary" : "plain"} href={linkTo(call.approval_id)}>
-              {isPending ? t.review : t.decision}
-            </Button>
-          )}
-        </div>
-      )}
-    </div>
+    <details class="aside" open={notes.some(({ text }) => mark && text.includes(mark))}>
+      <summary>
+        {t.notes(notes.length)}{" "}
+        {notes.some(({ trust }) => trust === "untrusted") && (
+          <Badge tone="untrusted">{t.untrusted}</Badge>
+        )}
+      </summary>
+      {notes.map((part) => (
+        <PartText part={part} isLabelled mark={mark} />
+      ))}
+    </details>
   );
 }
 
@@ -123,6 +95,8 @@ interface RowProps {
   message: Message;
   opensTurn: boolean;
   asSent: boolean;
+  /** Words to highlight in place of a source's. */
+  sought: string;
   threads: Thread[];
   joined?: Thread;
   onFollow: (thread: Thread) => void;
@@ -136,7 +110,8 @@ export function MessageRow({ conversation, message, joined, ...props }: RowProps
     message.role !== "assistant" &&
     own.length > 0 &&
     own.every(({ trust }) => trust === "untrusted");
-  const mark = joined?.source === id ? joined.words : undefined;
+  const isSource = joined?.source === id;
+  const mark = props.sought || (isSource ? joined.words : undefined);
   const source = { source: id, conversation };
   const sent = props.asSent && message.sent;
   const isNotice = (part: Part) =>
@@ -154,12 +129,12 @@ export function MessageRow({ conversation, message, joined, ...props }: RowProps
       data-untrusted={isUntrusted || undefined}
     >
       <span class="turn meta">
-        {props.opensTurn && message.turn > 0 && turnWords.turn(message.turn)}
+        {props.opensTurn && message.turn > 0 && nouns.turn(message.turn)}
       </span>
       <span class="emblem">
         <Icon aria-hidden />
       </span>
-      <div class="bubble stack tight" data-source={mark !== undefined || undefined}>
+      <div class="bubble stack tight" data-source={isSource || undefined}>
         <header>
           <div class="row">
             <b title={origin}>{message.role === "definitions" ? t.definitions : name}</b>
@@ -210,7 +185,7 @@ export function MessageRow({ conversation, message, joined, ...props }: RowProps
             <LongText text={sent} mark={mark} limit={2000} />
           </pre>
         ) : (
-          parts
+          own
             .filter((part) => !isNotice(part) && (part.text || part.kind === "attachment"))
             .map((part) => (
               <PartText
@@ -222,6 +197,7 @@ export function MessageRow({ conversation, message, joined, ...props }: RowProps
               />
             ))
         )}
+        {!sent && <Notes notes={parts.filter(({ kind }) => kind === "note")} mark={mark} />}
         {calls.map((call) => {
           const thread = props.threads.find((one) => one.call === call);
           return (
@@ -233,9 +209,11 @@ export function MessageRow({ conversation, message, joined, ...props }: RowProps
           );
         })}
         {notice && !sent && (
-          <details class="meta notice">
+          <details class="aside">
             <summary>{t.notice}</summary>
-            <Text>{notice}</Text>
+            <p class="meta">
+              <Text>{notice}</Text>
+            </p>
           </details>
         )}
       </div>

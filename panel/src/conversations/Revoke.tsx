@@ -16,7 +16,6 @@ const t = words({
     "一次性停用这个来源，以及由它衍生的内容。之后可以还原。",
   ],
   wide: ["Also what was merely written with it in view", "连同只是在它之后写下的内容"],
-  nothing: ["There is nothing to change.", "没有需要改动的内容。"],
   revoke: ["Revoke", "撤销"],
   done: [
     (n: number) => `Revoked, with ${plural(n, "change")}.`,
@@ -50,13 +49,12 @@ export function RevokeDialog({ source, conversation }: Source) {
       action={t.revoke}
       reason="required"
       isDangerous
+      hasFields
       isReady={Boolean(preview.data?.changes)}
       onSubmit={revoke}
     >
       <p class="lead">{t.text}</p>
-      <Loaded from={preview}>
-        {({ items }) => (items.length > 0 ? <Items of={items} /> : <p>{t.nothing}</p>)}
-      </Loaded>
+      <Loaded from={preview}>{({ items }) => <Items of={items} />}</Loaded>
       <Checkbox label={t.wide} checked={wide} onChange={setWide} />
     </FormDialog>
   );

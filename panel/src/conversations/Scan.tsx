@@ -1,5 +1,4 @@
 import { Ban, Route as RouteIcon, ShieldCheck } from "lucide-preact";
-import { turnWords } from "../approvals/model";
 import { withQuery } from "../lib/api";
 import { useList } from "../lib/resource";
 import { linkToTurn, type Route } from "../lib/route";
@@ -7,7 +6,8 @@ import { useViewer } from "../lib/viewer";
 import { named, words } from "../lib/words";
 import { Button } from "../ui/controls";
 import { openDialog } from "../ui/Dialog";
-import { OriginBadge, StatusBadge, Whose } from "../ui/labels";
+import { StatusBadge, Whose } from "../ui/labels";
+import { Passage } from "../ui/Passage";
 import { Empty, Listed } from "../ui/states";
 import { LongText, Time } from "../ui/Text";
 import { RevokeDialog } from "./Revoke";
@@ -53,7 +53,12 @@ function Found({ hit }: { hit: Hit }) {
   return (
     <article class="card stack">
       <div class="row">
-        <h2 class="grow">{named(kinds, hit.kind)}</h2>
+        <div class="grow">
+          <h2>{named(kinds, hit.kind)}</h2>
+          <p class="meta">
+            <Time at={hit.at} /> <Whose user={hit.user} />
+          </p>
+        </div>
         <Button icon={RouteIcon} onClick={() => openDialog(<TraceDialog {...source} />)}>
           {t.trace}
         </Button>
@@ -65,21 +70,9 @@ function Found({ hit }: { hit: Hit }) {
           </Button>
         )}
       </div>
-      <figure class="passage tone-untrusted">
-        <figcaption class="row">
-          <a href={linkToTurn(hit.conversation, hit.turn_id)}>
-            <b>{turnWords.turn(hit.turn)}</b>
-          </a>
-          <OriginBadge origin={hit.origin} />
-          <Whose user={hit.user} />
-          <span class="meta push">
-            <Time at={hit.at} />
-          </span>
-        </figcaption>
-        <blockquote>
-          <LongText text={hit.passage} />
-        </blockquote>
-      </figure>
+      <Passage turn={hit.turn} origin={hit.origin} href={linkToTurn(hit.conversation, hit.turn_id)}>
+        <LongText text={hit.passage} />
+      </Passage>
     </article>
   );
 }

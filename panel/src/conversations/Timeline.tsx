@@ -1,17 +1,30 @@
 import { ChevronsUpDown } from "lucide-preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { words } from "../lib/words";
-import { Button, Checkbox, Segments } from "../ui/controls";
+import { useSettled } from "../lib/resource";
+import { plural, words } from "../lib/words";
+import { Button, Checkbox, SearchBox, Segments } from "../ui/controls";
 import { Text } from "../ui/Text";
+import { Legend } from "./Legend";
 import { MessageRow } from "./Message";
-import { type Conversation, keyTurns, type Message, runsOf, type Thread, threadsOf } from "./model";
+import {
+  type Conversation,
+  keyTurns,
+  matchingTurns,
+  type Message,
+  runsOf,
+  type Thread,
+  threadsOf,
+  turnsOf,
+} from "./model";
 
-const TURNS_AT_ONCE = 50;
+const TURNS_AT_ONCE = 20;
 
 const t = words({
   show: ["Show", "显示"],
   key: ["Key turns", "关键轮次"],
   all: ["All turns", "全部轮次"],
+  search: ["Find words, or a turn's number", "查找文字或轮次"],
+  found: [(n: number) => `Found in ${plural(n, "turn")}`, (n: number) => `在 ${n} 轮中找到`],
   asSent: ["As the model saw it", "模型实际看到的内容"],
   preamble: ["Seamline's preamble, sent first", "Seamline 加在最前面的说明"],
   setup: ["Show the prompt and tools", "显示提示词和工具"],
@@ -53,7 +66,7 @@ function Stitch() {
 }
 
 function Fold({ messages, onOpen }: { messages: Message[]; onOpen: (turns: number[]) => void }) {
-  const turns = [...new Set(messages.map(({ turn }) => turn))].sort((a, b) => a - b);
+  const turns = turnsOf(messages);
   const [from = 0, to = 0] = [turns.find((turn) => turn > 0), turns.at(-1)];
   return (
     <li class="fold">
@@ -81,43 +94,60 @@ export function Timeline({ conversation, messages, target }: TimelineProps) {
     () => keyTurns(messages, threads, [target, conversation.tainted_at?.turn_id]),
     [messages, target],
   );
-  const [view, setView] = useState(key.size > 0 ? "key" : "all");
-  const [opened, setOpened] = useState<ReadonlySet<number>>(new Set());
+  const [view, setView] = useState(key.length > 0 ? "key" : "all");
+  const [typed, setTyped] = useState("");
+  const sought = useSettled(typed.trim());
+  const [opened, setOpened] = useState<number[]>([]);
   const [asSent, setAsSent] = useState(false);
-  const [followed, setFollowed] = useState("");
+  const [followed, setFollowed] = useState<Thread>();
   useEffect(() => reveal(target), [target]);
+  useEffect(() => reveal(sought ? "" : (followed?.source ?? "")), [followed, sought]);
+  useLayoutEffect(() => setOpened([]), [view, sought]);
 
-  const joined =
-    threads.find((thread) => thread.key === followed) ??
-    threads.findLast(({ source, holder }) => target === source || target === holder) ??
-    threads.at(-1);
+  const joined = sought
+    ? undefined
+    : (threads.find((thread) => thread.key === followed?.key) ??
+      threads.findLast(({ source, holder }) => target === source || target === holder) ??
+      threads.at(-1));
   const follow = (thread: Thread) => {
-    setFollowed(thread.key);
-    reveal(thread.source);
+    setTyped("");
+    setFollowed({ ...thread });
   };
-  // Even "all" unfolds a long conversation step by step, so that the page stays quick.
-  const isAtAnEnd = (turn: number) =>
-    turn <= TURNS_AT_ONCE || turn > conversation.turns - TURNS_AT_ONCE;
-  const isShown = ({ turn }: Message) =>
-    key.has(turn) || opened.has(turn) || (view === "all" && isAtAnEnd(turn));
-  const changeView = (next: string) => {
-    setView(next);
-    setOpened(new Set());
-  };
+
+  const wanted = useMemo(() => {
+    if (sought) return matchingTurns(messages, sought);
+    return view === "key" ? key : turnsOf(messages);
+  }, [messages, key, view, sought]);
+  // Of many turns only those at each end are drawn at first, so that the page stays quick.
+  const pinned = sought ? [] : [target, joined?.source, joined?.holder];
+  const shown = new Set([
+    ...wanted.slice(0, TURNS_AT_ONCE),
+    ...wanted.slice(-TURNS_AT_ONCE),
+    ...turnsOf(messages.filter(({ id }) => pinned.includes(id))),
+    ...(sought ? wanted.filter((turn) => String(turn) === sought) : []),
+    ...opened,
+  ]);
+  const isShown = ({ turn }: Message) => shown.has(turn);
 
   return (
     <>
       <div class="toolbar">
-        {key.size > 0 && (
+        {key.length > 0 && (
           <Segments
             label={t.show}
             value={view}
-            onChange={changeView}
+            onChange={setView}
             options={[
               ["key", t.key],
               ["all", t.all],
             ]}
           />
+        )}
+        <SearchBox label={t.search} value={typed} onChange={setTyped} />
+        {sought && (
+          <span class="meta" role="status">
+            {t.found(wanted.length)}
+          </span>
         )}
         <span class="push">
           <Checkbox label={t.asSent} checked={asSent} onChange={setAsSent} />
@@ -141,20 +171,21 @@ export function Timeline({ conversation, messages, target }: TimelineProps) {
                   conversation={conversation.id}
                   opensTurn={message.turn !== run.messages[index - 1]?.turn}
                   onFollow={follow}
-                  {...{ message, asSent, threads, joined }}
+                  {...{ message, asSent, sought, threads, joined }}
                 />
               ))
             ) : (
               <Fold
                 key={`fold ${run.first.id}`}
                 messages={run.messages}
-                onOpen={(turns) => setOpened(new Set([...opened, ...turns]))}
+                onOpen={(turns) => setOpened([...opened, ...turns])}
               />
             ),
           )}
         </ol>
         {joined && <Stitch />}
       </div>
+      <Legend />
     </>
   );
 }

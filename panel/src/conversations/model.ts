@@ -1,5 +1,6 @@
 import type { Finding } from "../approvals/model";
 import { ask, withQuery } from "../lib/api";
+import { valueText } from "../lib/format";
 
 export interface Conversation {
   id: string;
@@ -27,7 +28,6 @@ export interface Part {
 }
 
 export interface Call {
-  call_id: string;
   tool: string;
   arguments: unknown;
   outcome: "released" | "approved" | "held" | "would_hold" | "unverified";
@@ -89,12 +89,25 @@ export function threadsOf(messages: Message[]): Thread[] {
   );
 }
 
+export const turnsOf = (messages: Message[]) =>
+  [...new Set(messages.map(({ turn }) => turn))].sort((a, b) => a - b);
+
 /** The turns in which something happened that a reader would look for. */
 export function keyTurns(messages: Message[], threads: Thread[], wanted: (string | undefined)[]) {
   const ids = new Set([...wanted, ...threads.map(({ source }) => source)]);
   const matters = ({ id, finding, revoked, calls }: Message) =>
     ids.has(id) || finding !== null || revoked || calls.some((call) => call.outcome !== "released");
-  return new Set(messages.filter(matters).map(({ turn }) => turn));
+  return turnsOf(messages.filter(matters));
+}
+
+/** The turns that hold `words`, in any case, or that have that number. */
+export function matchingTurns(messages: Message[], words: string) {
+  const has = (text: string) => text.toLowerCase().includes(words.toLowerCase());
+  const matches = ({ turn, parts, calls }: Message) =>
+    String(turn) === words ||
+    parts.some(({ text }) => has(text)) ||
+    calls.some((call) => has(call.tool) || has(valueText(call.arguments)));
+  return turnsOf(messages.filter(matches));
 }
 
 /** Splits the messages into runs that are shown and runs that are folded away. */

@@ -6,20 +6,27 @@ const TOKEN_KEY = "seamline.session";
 /** The session's token, shared by the tabs of this origin. */
 export const token = new Store(localStorage.getItem(TOKEN_KEY));
 /** Why there is no session, if there is more to say than that nobody signed in. */
-export const refusal = new Store<"expired" | "bad_link" | "unreachable" | null>(null);
+export const signInProblem = new Store<"expired" | "bad_link" | "unreachable" | null>(null);
 /** Counts the changes that we know of. What is on screen is fetched again after each. */
 export const revision = new Store(0);
 
 addEventListener("storage", () => token.set(localStorage.getItem(TOKEN_KEY)));
 
+export interface Refusal {
+  code: string;
+  message: string;
+}
+
 export class ApiError extends Error {
+  readonly code: string;
+
   /** `status` is 0 if the server didn't answer. */
   constructor(
     readonly status: number,
-    readonly code: string,
-    message: string,
+    { code = "", message = "" }: Partial<Refusal>,
   ) {
     super(message);
+    this.code = code;
   }
 }
 
@@ -53,18 +60,16 @@ async function request(method: string, url: string, body?: object): Promise<Resp
     },
     body: isFile ? body : body && JSON.stringify(body),
   }).catch(() => {
-    throw new ApiError(0, "unreachable", "");
+    throw new ApiError(0, { code: "unreachable" });
   });
   if (response.ok) return response;
 
-  const { error } = (await response.json().catch(() => ({}))) as {
-    error?: { code: string; message: string };
-  };
+  const { error } = (await response.json().catch(() => ({}))) as { error?: Refusal };
   if (response.status === 401 && error?.code !== "invalid_link" && secret === token.value) {
-    refusal.set("expired");
+    signInProblem.set("expired");
     keepToken(null);
   }
-  throw new ApiError(response.status, error?.code ?? "", error?.message ?? response.statusText);
+  throw new ApiError(response.status, error ?? {});
 }
 
 /** For a request that changes nothing. */
@@ -91,9 +96,11 @@ export async function signIn(code: string): Promise<void> {
   try {
     const response = await request("POST", "panel/session", { code });
     keepToken(((await response.json()) as { token: string }).token);
-    refusal.set(null);
+    signInProblem.set(null);
   } catch (error) {
-    refusal.set(error instanceof ApiError && error.status === 401 ? "bad_link" : "unreachable");
+    signInProblem.set(
+      error instanceof ApiError && error.status === 401 ? "bad_link" : "unreachable",
+    );
   }
 }
 
@@ -101,7 +108,7 @@ export async function signOut(): Promise<void> {
   try {
     await request("DELETE", "panel/session");
   } finally {
-    refusal.set(null);
+    signInProblem.set(null);
     keepToken(null);
   }
 }

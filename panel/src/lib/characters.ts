@@ -10,6 +10,9 @@ const EMOJI = /\p{ExtPict}\ufe0f?\p{EMod}?(?:\u200d\p{ExtPict}\ufe0f?)*|[\d#*]\u
 const TOKEN = new RegExp(`(${EMOJI.source})|((?:${INVISIBLE.source})+)|[^]`, "gu");
 const WORD = /[^\s\p{sc=Han}]+|[\s\p{sc=Han}]+/gu;
 
+// Most text has nothing but ASCII and Chinese, and needs no closer look.
+const UNUSUAL = /[^ -~\t\n\r\p{sc=Han}，。、：；？！“”‘’（）《》…—]/u;
+
 const FOREIGN = /[\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Armenian}\p{sc=Cherokee}]/u;
 const LATIN_TWINS = /[ıɑɡǀ․‐‑∕⁄]/u;
 // The letters of other scripts that pass for Latin ones.
@@ -34,7 +37,7 @@ function piecesOfWord(word: string): Piece[] {
 }
 
 export function pieces(text: string): Piece[] {
-  if (/^[ -~\t\n\r]*$/.test(text)) return [{ kind: "plain", text }];
+  if (!UNUSUAL.test(text)) return [{ kind: "plain", text }];
   const joined: Piece[] = [];
   for (const piece of (text.match(WORD) ?? []).flatMap(piecesOfWord)) {
     const last = joined.at(-1);
@@ -42,6 +45,22 @@ export function pieces(text: string): Piece[] {
     else joined.push(piece);
   }
   return joined;
+}
+
+/**
+ * Gives the pieces of `text`, stretch by stretch. A letter passes for Latin because of the word
+ * around it, so a text that is drawn in parts must still be judged whole.
+ */
+export function pieceReader(text: string): (length: number) => Piece[] {
+  const rest = pieces(text).reverse();
+  return (length) => {
+    const taken: Piece[] = [];
+    for (let piece; length > 0 && (piece = rest.pop()); length -= piece.text.length) {
+      taken.push({ ...piece, text: piece.text.slice(0, length) });
+      if (piece.text.length > length) rest.push({ ...piece, text: piece.text.slice(length) });
+    }
+    return taken;
+  };
 }
 
 export const isDisguised = (text: string) => pieces(text).some(({ kind }) => kind !== "plain");

@@ -10,6 +10,15 @@ export interface Stretch {
 const WORDS = /\p{sc=Han}|\s+|[^\s\p{sc=Han}\p{P}]+|[^]/gu;
 const MOST_EDITS = 1000;
 
+// A bridge may end a change, and an unchanged space shouldn't be struck out.
+function withoutSharedSpace({ before, after }: Stretch): Stretch[] {
+  if (before === after || !before.endsWith(" ") || !after.endsWith(" ")) return [{ before, after }];
+  return [
+    { before: before.slice(0, -1), after: after.slice(0, -1) },
+    { before: " ", after: " " },
+  ];
+}
+
 export function differences(before: string, after: string): Stretch[] {
   const split = (text: string) => text.match(WORDS) ?? [];
   const parts = diffArrays(split(before), split(after), { maxEditLength: MOST_EDITS });
@@ -30,5 +39,5 @@ export function differences(before: string, after: string): Stretch[] {
       stretches.push({ before: text, after: text });
     }
   });
-  return stretches;
+  return stretches.flatMap(withoutSharedSpace);
 }

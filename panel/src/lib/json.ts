@@ -4,12 +4,15 @@ declare global {
   }
 }
 
+const LONG_NUMBER = /[\d.]{16}/;
+
 /** Keeps every digit of a long number, such as an account, which a double would round. */
 export function parseJson(text: string): unknown {
-  if (!/\d{16}/.test(text)) return JSON.parse(text);
+  if (!LONG_NUMBER.test(text)) return JSON.parse(text);
   return JSON.parse(text, (_key, value: unknown, context?: { source?: string }) => {
     const source = context?.source ?? "";
-    const isRounded = /^-?\d{16,}$/.test(source) && !Number.isSafeInteger(value);
+    const isRounded =
+      typeof value === "number" && LONG_NUMBER.test(source) && `${value}` !== source;
     return isRounded && JSON.rawJSON ? JSON.rawJSON(source) : value;
   });
 }

@@ -90,3 +90,10 @@ export function useSettled<T>(value: T): T {
   }, [value]);
   return settled;
 }
+
+/** Hands out a list that is already here a page at a time, so that a long one is drawn quickly. */
+export function usePaged<T>(items: T[], pageSize = 50): List<T> {
+  const [count, setCount] = useState(pageSize);
+  const more = items.length > count ? () => setCount(count + pageSize) : undefined;
+  return { data: items.slice(0, count), more };
+}

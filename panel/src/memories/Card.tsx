@@ -8,14 +8,15 @@ import { named, words } from "../lib/words";
 import type { Approval } from "../approvals/model";
 import { Badge, Button } from "../ui/controls";
 import { openDialog } from "../ui/Dialog";
-import { namespaces, readOrigin, StatusBadge, TrustBadge, trustReasons, Whose } from "../ui/labels";
+import { namespaces, nouns, StatusBadge, Whose } from "../ui/labels";
+import { readOrigin } from "../ui/origins";
 import { Diff, Text, Time, Value } from "../ui/Text";
 import { report } from "../ui/toast";
+import { TrustBadge, trustReasons } from "../ui/trust";
 import { DeleteDialog, EditDialog } from "./dialogs";
 import { type Memory, type Version, write } from "./model";
 
 const t = words({
-  unnamed: ["Note", "笔记"],
   edit: ["Edit", "修改"],
   remove: ["Delete", "删除"],
   history: ["History", "历史"],
@@ -60,7 +61,7 @@ function WaitingChange({ id }: { id: string }) {
         </a>
       </div>
       {details && details.action !== "delete" && (
-        <Diff before={details.old_value ?? ""} after={details.new_value} />
+        <Diff before={details.old_value} after={details.new_value} only="after" />
       )}
     </div>
   );
@@ -75,8 +76,12 @@ function Doubt({ memory }: { memory: Memory }) {
   const exact = memory.trust === "low" && language.value === "en" && memory.trust_reason;
   return (
     <div class="doubt">
-      <p class="meta" title={memory.trust_reason ?? undefined}>
-        <Text>{exact ? `Low trust: ${exact}.` : trustReasons[memory.trust]}</Text>
+      <p class="meta">
+        <Text>
+          {exact
+            ? `${exact.charAt(0).toUpperCase()}${exact.slice(1)}.`
+            : trustReasons[memory.trust]}
+        </Text>
       </p>
       {/* Beside a waiting change, "Confirm" would read as approving it. */}
       {!memory.pending_approval_id && (
@@ -103,21 +108,23 @@ export function Card({ memory, isOpen, selector }: CardProps) {
   const restore = () => report(write("POST", `${path}/restore`, {}, t.restored));
   return (
     <article class="card memory" data-trust={memory.trust} data-status={memory.status}>
-      <header class="row">
+      <header>
         {selector}
         <h2 class="label">
-          <Text>{memory.key ?? t.unnamed}</Text>
+          <Text>{memory.key ?? nouns.unnamed}</Text>
         </h2>
+        <span class="push">
+          {isActive ? <TrustBadge trust={memory.trust} /> : <StatusBadge status={memory.status} />}
+        </span>
+      </header>
+      <div class="row">
         <Whose user={memory.user} />
         {memory.namespace !== "user_preference" && (
           <Badge>
             <Text>{named(namespaces, memory.namespace)}</Text>
           </Badge>
         )}
-        <span class="push">
-          {isActive ? <TrustBadge trust={memory.trust} /> : <StatusBadge status={memory.status} />}
-        </span>
-      </header>
+      </div>
       <p class="memory-value">
         <Value value={memory.value} limit={isOpen ? 2000 : 240} />
       </p>

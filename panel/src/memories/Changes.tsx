@@ -1,12 +1,8 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
-import { words } from "../lib/words";
+import { usePaged } from "../lib/resource";
+import { nouns } from "../ui/labels";
 import { Diff, Text } from "../ui/Text";
 import { Listed } from "../ui/states";
-
-const AT_ONCE = 100;
-
-const t = words({ unnamed: ["Note", "笔记"] });
 
 export interface Change {
   memory_id: string | null;
@@ -24,10 +20,8 @@ interface ChangesProps<T> {
 
 /** How memories differ: between two snapshots, or between a file and the store. */
 export function Changes<T extends Change>({ of, empty, remark }: ChangesProps<T>) {
-  const [count, setCount] = useState(AT_ONCE);
-  const more = of.length > count ? () => setCount(count + AT_ONCE) : undefined;
   return (
-    <Listed from={{ data: of.slice(0, count), more }} empty={empty}>
+    <Listed from={usePaged(of)} empty={empty}>
       {(changes) => (
         <ul class="card rows">
           {changes.map((change) => (
@@ -37,11 +31,11 @@ export function Changes<T extends Change>({ of, empty, remark }: ChangesProps<T>
                   href={change.memory_id ? `#/memories/${change.memory_id}` : undefined}
                   class="label"
                 >
-                  <Text>{change.key ?? t.unnamed}</Text>
+                  <Text>{change.key ?? nouns.unnamed}</Text>
                 </a>
                 {remark(change)}
               </div>
-              <Diff before={change.old_value ?? ""} after={change.new_value ?? ""} />
+              <Diff before={change.old_value} after={change.new_value} />
             </li>
           ))}
         </ul>

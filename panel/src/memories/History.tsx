@@ -4,13 +4,14 @@ import { go } from "../lib/route";
 import { named, plural, words } from "../lib/words";
 import { Badge, Button } from "../ui/controls";
 import { Dialog, openDialog } from "../ui/Dialog";
-import { Actor, TrustBadge } from "../ui/labels";
+import { Actor } from "../ui/labels";
 import { Loaded } from "../ui/states";
 import { Diff, Text, Time, Value } from "../ui/Text";
+import { TrustBadge } from "../ui/trust";
 import { TraceDialog } from "../conversations/Trace";
 import { Card, Source } from "./Card";
 import { RollbackDialog } from "./dialogs";
-import { changers, type MemoryWithHistory, type Version } from "./model";
+import { changers, type MemoryWithHistory, ownReasons, type Version } from "./model";
 
 const t = words({
   title: ["Memory", "记忆"],
@@ -42,18 +43,22 @@ function Step({ memory, version, previous }: StepProps) {
       <div class="row">
         <b>{t.version(version.version)}</b>
         <span class="meta">
-          {named(changers, version.changed_by)} · <Time at={version.changed_at} />
+          <Time at={version.changed_at} />
         </span>
         <span class="push row">
-          {isCurrent && <Badge tone="accent">{t.current}</Badge>}
+          {isCurrent && (
+            <span class="wide-only">
+              <Badge tone="accent">{t.current}</Badge>
+            </span>
+          )}
           <TrustBadge trust={version.trust} />
         </span>
       </div>
       <div class="quote">
         {previous ? (
           <Diff
-            before={previous.status === "active" ? previous.value : ""}
-            after={isLive ? version.value : ""}
+            before={previous.status === "active" ? previous.value : null}
+            after={isLive ? version.value : null}
           />
         ) : (
           <Value value={version.value} />
@@ -62,12 +67,17 @@ function Step({ memory, version, previous }: StepProps) {
       {version.reason && (
         <p class="meta">
           {t.reason}
-          <Text>{version.reason}</Text>
+          <Text>{named(ownReasons, version.reason_code ?? "", version.reason)}</Text>
         </p>
       )}
       <div class="row">
         <p class="meta grow">
-          <Source of={version} />
+          {named(changers, version.changed_by)} ·{" "}
+          {version.changed_by === "model_propose" ? (
+            <Source of={version} />
+          ) : (
+            <Actor label={version.proposed_by} />
+          )}
           {version.approved_by && (
             <>
               {` · ${t.approvedBy}`}

@@ -5,10 +5,12 @@ import { useList, useResource, useSettled } from "../lib/resource";
 import type { Route } from "../lib/route";
 import { useViewer } from "../lib/viewer";
 import { named, plural, words } from "../lib/words";
-import { Button, Checkbox, SearchBox, Select } from "../ui/controls";
+import { Button, SearchBox, Select } from "../ui/controls";
 import { openDialog } from "../ui/Dialog";
-import { namespaces, statuses, trusts } from "../ui/labels";
+import { namespaces, statuses } from "../ui/labels";
+import { SelectionBar, useSelection } from "../ui/selection";
 import { Empty, Listed } from "../ui/states";
+import { trusts } from "../ui/trust";
 import { Card } from "./Card";
 import { MergeDialog } from "./dialogs";
 import { HistoryDrawer } from "./History";
@@ -22,11 +24,12 @@ const t = words({
   namespace: ["Namespace", "命名空间"],
   anyNamespace: ["All namespaces", "全部命名空间"],
   status: ["Status", "状态"],
-  total: [(n: number) => plural(n, "memory", "memories"), (n: number) => `共 ${n} 条记忆`],
+  total: [
+    (n: number) => plural(n, "memory", "memories"),
+    (n: number) => `共 ${n.toLocaleString("zh")} 条记忆`,
+  ],
   select: ["Select to merge", "选中以合并"],
-  selected: [(n: number) => `${n} selected`, (n: number) => `已选 ${n} 条`],
   merge: ["Merge", "合并"],
-  clear: ["Clear", "清除"],
   none: ["Nothing is remembered yet", "还没有任何记忆"],
   noneText: [
     "Tell the assistant “remember that…”, add a memory here, or import a file.",
@@ -46,7 +49,7 @@ const NO_FILTER = { q: "", trust: "", namespace: "", status: "" };
 export function Memories({ id }: Route) {
   const { user } = useViewer();
   const [filter, setFilter] = useState(NO_FILTER);
-  const [picked, setPicked] = useState<string[]>([]);
+  const selection = useSelection<Memory>((memory) => memory.memory_id);
   const query = { ...filter, q: useSettled(filter.q.trim()) };
   const list = useList<Memory>(withQuery("/memories", { user, ...query }), "memories");
   const summary = useResource<Summary>(user && withQuery("/memory-summary", { user })).data;
@@ -57,18 +60,12 @@ export function Memories({ id }: Route) {
     onChange: (value: string) => setFilter({ ...filter, [name]: value }),
   });
   const spaces = summary?.namespaces.map(({ namespace }) => namespace) ?? Object.keys(namespaces);
-  const [kept, ...others] = picked.flatMap(
-    (one) => list.data?.find((m) => m.memory_id === one) ?? [],
+  // What was ticked may have changed since, or be hidden by a search.
+  const [kept, ...others] = selection.picked.map(
+    (one) => list.data?.find(({ memory_id: id }) => id === one.memory_id) ?? one,
   );
-  const selector = ({ memory_id: one, status }: Memory) =>
-    status === "active" && (
-      <Checkbox
-        label={t.select}
-        hideLabel
-        checked={picked.includes(one)}
-        onChange={(on) => setPicked(on ? [...picked, one] : picked.filter((p) => p !== one))}
-      />
-    );
+  const selector = (memory: Memory) =>
+    memory.status === "active" && selection.checkbox(memory, t.select);
   const empty = isFiltered ? (
     <Empty icon={SearchX} title={t.noMatch}>
       <Button onClick={() => setFilter(NO_FILTER)}>{t.clearFilters}</Button>
@@ -118,22 +115,18 @@ export function Memories({ id }: Route) {
         )}
       </Listed>
       {kept && (
-        <div class="selection row">
-          <b>{t.selected(others.length + 1)}</b>
-          <Button kind="quiet" onClick={() => setPicked([])}>
-            {t.clear}
-          </Button>
+        <SelectionBar count={others.length + 1} onClear={selection.clear}>
           <Button
             kind="primary"
             icon={Merge}
             disabled={others.length === 0}
             onClick={() =>
-              openDialog(<MergeDialog kept={kept} others={others} onMerged={() => setPicked([])} />)
+              openDialog(<MergeDialog kept={kept} others={others} onMerged={selection.clear} />)
             }
           >
             {t.merge}
           </Button>
-        </div>
+        </SelectionBar>
       )}
       {id && <HistoryDrawer id={id} />}
     </MemorySection>

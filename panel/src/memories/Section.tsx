@@ -5,7 +5,8 @@ import { Button } from "../ui/controls";
 import { openDialog } from "../ui/Dialog";
 import { Page } from "../ui/Page";
 import { AddDialog } from "./dialogs";
-import { ExportDialog, ImportDialog } from "./files";
+import { ExportDialog } from "./Export";
+import { ImportDialog } from "./Import";
 
 const t = words({
   title: ["Memories", "记忆"],

@@ -66,7 +66,7 @@ function Compared({ path }: { path: string }) {
             </Callout>
           )}
           <Changes
-            of={changes}
+            of={changes.toSorted((a, b) => Number(a.by_user) - Number(b.by_user))}
             empty={<Empty icon={Equal} title={t.same} />}
             remark={(one) => (
               <span class="push row">
@@ -108,7 +108,7 @@ function SnapshotsOf({ user }: { user: string }) {
         <>
           <div class="toolbar">
             <Select label={t.from} value={from} onChange={setFrom} options={options} />
-            <ArrowRight aria-hidden />
+            <ArrowRight class="wide-only" aria-hidden />
             <Select label={t.to} value={to} onChange={setTo} options={[["", t.now], ...options]} />
             <span class="push">{take}</span>
           </div>

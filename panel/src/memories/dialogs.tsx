@@ -1,6 +1,7 @@
 import { TriangleAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { ApiError, ask, withQuery } from "../lib/api";
+import { ask, withQuery } from "../lib/api";
+import { isConflict } from "../lib/errors";
 import { valueText } from "../lib/format";
 import { useViewer } from "../lib/viewer";
 import { words } from "../lib/words";
@@ -61,7 +62,6 @@ const t = words({
 });
 
 const pathOf = (memory: Memory) => `/memories/${memory.memory_id}`;
-const isConflict = (error: unknown) => error instanceof ApiError && error.status === 409;
 
 export function AddDialog() {
   const viewer = useViewer();

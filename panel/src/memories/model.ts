@@ -1,7 +1,7 @@
-import { ApiError, change } from "../lib/api";
+import { change } from "../lib/api";
 import { parseJson } from "../lib/json";
 import { named, words } from "../lib/words";
-import type { Trust } from "../ui/labels";
+import type { Trust } from "../ui/trust";
 import { toast } from "../ui/toast";
 
 interface Stored {
@@ -20,6 +20,9 @@ export interface Version extends Stored {
   changed_by: string;
   changed_at: string;
   reason: string | null;
+  /** Set where Seamline worded the reason itself. */
+  reason_code: string | null;
+  proposed_by: string;
   approved_by: string | null;
 }
 
@@ -46,7 +49,7 @@ interface Outcome {
 }
 
 export const memoryRules = words({
-  immutable_key: ["Only an admin can change this key.", "这个键只有管理员能修改。"],
+  immutable_key: ["Only an admin can change this memory.", "这条记忆只有管理员能修改。"],
   guest: ["A guest can write only temporary memories.", "访客只能写入临时记忆。"],
   secret: [
     "It holds a secret, such as a card number or a key. Those are never stored.",
@@ -74,6 +77,17 @@ export const changers = words({
   user_merge: ["Merged", "已合并"],
   model_propose: ["Proposed in a conversation", "由对话提议"],
   system_rollback: ["Rolled back", "已回滚"],
+  system_upkeep: ["Tidied by Seamline", "由 Seamline 整理"],
+});
+
+export const ownReasons = words({
+  extracted: ["Picked up from a conversation.", "从对话中提取。"],
+  requested: ["Asked for in a conversation.", "应对话中的要求。"],
+  merged: ["Merged into another memory.", "已并入另一条记忆。"],
+  contradicts: ["It contradicts the version before.", "它与上一个版本矛盾。"],
+  imported: ["Imported from a file.", "从文件导入。"],
+  revocation: ["Its source was revoked.", "它的来源已被撤销。"],
+  revocation_undone: ["A revocation was undone.", "一次撤销已被还原。"],
 });
 
 const t = words({
@@ -88,7 +102,7 @@ const t = words({
 /** Sends a change through the write gate. One that the gate blocks is thrown as an error. */
 export async function write(method: string, path: string, body: object | undefined, done: string) {
   const { status, rule = "", reason = "" } = await change<Outcome>(method, path, body);
-  if (status === "blocked") throw new ApiError(200, status, named(memoryRules, rule, reason));
+  if (status === "blocked") throw new Error(named(memoryRules, rule, reason));
   toast(status === "applied" ? done : t[status]);
 }
 

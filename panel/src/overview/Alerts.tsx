@@ -1,7 +1,7 @@
 import { Bell, Check } from "lucide-preact";
 import { change, withQuery } from "../lib/api";
 import { useList } from "../lib/resource";
-import { linkTo } from "../lib/route";
+import { linkTo, linkToTurn } from "../lib/route";
 import { useViewer } from "../lib/viewer";
 import { named, words } from "../lib/words";
 import { Button } from "../ui/controls";
@@ -9,6 +9,7 @@ import { Whose } from "../ui/labels";
 import { Listed } from "../ui/states";
 import { Text, Time } from "../ui/Text";
 import { report } from "../ui/toast";
+import { alertKinds } from "./model";
 
 const t = words({
   title: ["Alerts", "警报"],
@@ -17,28 +18,19 @@ const t = words({
   open: ["Look into it", "查看详情"],
 });
 
-const kinds = words({
-  repeated_change: [
-    "A memory changed several times in a short while",
-    "一条记忆在短时间内多次变动",
-  ],
-  foreign_overwrite: ["Someone other than the user overwrote a memory", "记忆被用户以外的人覆盖"],
-  executable_wording: ["A write was worded like an instruction", "写入的内容带有指令式措辞"],
-  broken_anchor: ["A record doesn't match its anchor", "有记录与其锚点不符"],
-});
-
 interface Alert {
   id: string;
   user: string | null;
   kind: string;
   subject: string | null;
   summary: string;
-  details: { key?: string | null };
+  details: { key?: string | null; words?: string; turn_id?: string };
   created_at: string;
 }
 
 function Row({ alert }: { alert: Alert }) {
-  const href = linkTo(alert.subject ?? "");
+  const { key, words: quoted, turn_id: turn } = alert.details;
+  const href = turn ? linkToTurn(alert.subject ?? "", turn) : linkTo(alert.subject ?? "");
   const acknowledge = () =>
     report(change("POST", `/alerts/${alert.id}/acknowledge`, {}), t.acknowledged);
   return (
@@ -47,9 +39,10 @@ function Row({ alert }: { alert: Alert }) {
         <Bell aria-hidden />
       </span>
       <div class="grow">
-        <b title={alert.summary}>{named(kinds, alert.kind, alert.summary)}</b>
+        <b>{named(alertKinds, alert.kind, alert.summary)}</b>
         <p class="meta">
-          {alert.details.key && <Text>{`${alert.details.key} · `}</Text>}
+          {key && <Text>{`${key} · `}</Text>}
+          {quoted && <Text>{`“${quoted}” · `}</Text>}
           <Time at={alert.created_at} />
           {href && " · "}
           {href && <a href={href}>{t.open}</a>} <Whose user={alert.user} />
@@ -64,10 +57,11 @@ function Row({ alert }: { alert: Alert }) {
 
 export function Alerts() {
   const path = withQuery("/alerts", { user: useViewer().user, status: "open" });
-  const list = useList<Alert>(path, "alerts", 3);
+  const list = useList<Alert>(path, "alerts", 5);
   if (list.data?.length === 0) return null;
   return (
     <section class="stack tight" aria-label={t.title}>
+      <h2>{t.title}</h2>
       <Listed from={list} empty={null}>
         {(alerts) => (
           <ul class="card rows">

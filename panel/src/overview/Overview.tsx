@@ -6,7 +6,7 @@ import { withQuery } from "../lib/api";
 import { duration, percent } from "../lib/format";
 import { useResource } from "../lib/resource";
 import { seesText, useViewer } from "../lib/viewer";
-import { named, words } from "../lib/words";
+import { named, plural, words } from "../lib/words";
 import { memoryRules } from "../memories/model";
 import { Callout, Segments } from "../ui/controls";
 import { namespaces } from "../ui/labels";
@@ -31,7 +31,7 @@ const t = words({
   corrected: ["Corrected or undone", "被更正或撤回"],
   ofWrites: [(n: string) => `of ${n} proposed to memory`, (n: string) => `共提议写入 ${n} 次`],
   alerts: ["Open alerts", "未处理的警报"],
-  waiting: [(n: number) => `and ${n} waiting for approval`, (n: number) => `另有 ${n} 项待审批`],
+  unread: ["not yet acknowledged", "尚未标记为已读"],
   calls: ["Calls with side effects", "有副作用的调用"],
   writes: ["Writes to memory", "记忆写入"],
   wait: [(time: string) => `median wait ${time}`, (time: string) => `等待中位数 ${time}`],
@@ -40,8 +40,8 @@ const t = words({
   others: ["Others", "其他"],
   nothing: ["Nothing in this period.", "这段时间没有记录。"],
   approved: [(share: string) => `${share} approved`, (share: string) => `批准率 ${share}`],
-  overwrites: [(n: number) => `overwrites ${n}`, (n: number) => `覆盖 ${n}`],
-  fixes: [(n: number) => `corrected or undone ${n}`, (n: number) => `更正或撤回 ${n}`],
+  overwrites: [(n: number) => plural(n, "overwrite"), (n: number) => `覆盖 ${n}`],
+  fixes: [(n: number) => `${n} corrected or undone`, (n: number) => `更正或撤回 ${n}`],
   needless: [
     (rule: string, yes: number, all: number) =>
       `People approved ${yes} of ${all} holds by the rule ${rule}. It may be asking more than it needs to.`,
@@ -52,6 +52,8 @@ const t = words({
 
 const waitOf = ({ median_wait_seconds: wait }: Figures) =>
   wait === null ? "" : t.wait(duration(wait));
+
+const fixesOf = ({ corrected, undone }: Figures) => corrected + undone;
 
 function Tile({ name, value, note }: { name: string; value: number; note: string }) {
   return (
@@ -88,33 +90,38 @@ function Breakdown({ title, shares }: { title: string; shares: Share[] }) {
     <section class="card stack">
       <h2>{title}</h2>
       {shares.length === 0 && <p class="lead">{t.nothing}</p>}
-      {shares.map(({ name, notes, figures }) => (
-        <div class="share">
-          <Text>{name}</Text>
-          <b>{figures.attempted.toLocaleString()}</b>
-          <Bar of={figures} most={most} />
-          <p class="meta">{[...notes, waitOf(figures)].filter(Boolean).join(" · ")}</p>
-        </div>
-      ))}
+      {shares
+        .toSorted((a, b) => b.figures.attempted - a.figures.attempted)
+        .map(({ name, notes, figures }) => (
+          <div class="share">
+            <Text>{name}</Text>
+            <b>{figures.attempted.toLocaleString()}</b>
+            <Bar of={figures} most={most} />
+            <p class="meta">{[...notes, waitOf(figures)].filter(Boolean).join(" · ")}</p>
+          </div>
+        ))}
     </section>
   );
 }
 
 function Report({ stats }: { stats: Stats }) {
   const { calls, writes, overwrites } = stats;
+  const { role } = useViewer();
+  // A rule's name matters only to those who can change policy.
+  const isTuner = role !== "user";
   const byRule = stats.rules.map((one): Share => {
     const decided = one.approved + one.rejected;
     return {
       name: named(one.kind === "call" ? callRules : memoryRules, one.rule),
-      notes: [one.rule, decided > 0 && t.approved(percent(one.approved / decided))],
+      notes: [isTuner && one.rule, decided > 0 && t.approved(percent(one.approved / decided))],
       figures: one,
     };
   });
   const byNamespace = stats.namespaces.map((one): Share => ({
     name: one.namespace === null ? t.others : named(namespaces, one.namespace),
     notes: [
-      t.overwrites(one.overwrites.attempted),
-      t.fixes(one.writes.corrected + one.writes.undone),
+      one.overwrites.attempted > 0 && t.overwrites(one.overwrites.attempted),
+      fixesOf(one.writes) > 0 && t.fixes(fixesOf(one.writes)),
     ],
     figures: one.writes,
   }));
@@ -133,21 +140,18 @@ function Report({ stats }: { stats: Stats }) {
         />
         <Tile
           name={t.corrected}
-          value={writes.corrected + writes.undone}
+          value={fixesOf(writes)}
           note={t.ofWrites(writes.attempted.toLocaleString())}
         />
-        <Tile
-          name={t.alerts}
-          value={stats.open_alerts}
-          note={t.waiting(calls.waiting + writes.waiting)}
-        />
+        <Tile name={t.alerts} value={stats.open_alerts} note={t.unread} />
       </dl>
-      {seesText(useViewer().role) ? <Alerts /> : <Verification />}
-      {stats.nearly_always_approved.map(({ rule, approved, decided }) => (
-        <Callout tone="accent" icon={Lightbulb}>
-          {t.needless(rule, approved, decided)}
-        </Callout>
-      ))}
+      {seesText(role) ? <Alerts /> : <Verification />}
+      {isTuner &&
+        stats.nearly_always_approved.map(({ rule, approved, decided }) => (
+          <Callout tone="accent" icon={Lightbulb}>
+            {t.needless(rule, approved, decided)}
+          </Callout>
+        ))}
       <div class="halves">
         <Daily stats={stats} kind="calls" />
         <Daily stats={stats} kind="writes" />

@@ -57,7 +57,12 @@ export function Columns({ days }: { days: { day: string; figures: Figures }[] })
   const describe = ({ day, figures }: (typeof days)[number]) =>
     `${utcDay(day)}: ${inWords(figures) || "0"}`;
   return (
-    <div class="chart meta" role="img" aria-label={busy.map(describe).join("; ") || t.nothing}>
+    <div
+      class="chart meta"
+      data-empty={busy.length === 0 || undefined}
+      role="img"
+      aria-label={busy.map(describe).join("; ") || t.nothing}
+    >
       <div class="scale">
         {[top, top / 2, 0].map((mark) => (
           <span>{mark.toLocaleString()}</span>

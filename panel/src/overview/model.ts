@@ -38,3 +38,13 @@ export const outcomes = words({
 });
 
 export const OUTCOMES = Object.keys(outcomes) as (keyof typeof outcomes)[];
+
+export const alertKinds = words({
+  repeated_change: [
+    "A memory changed several times in a short while",
+    "一条记忆在短时间内多次变动",
+  ],
+  foreign_overwrite: ["Someone other than the user overwrote a memory", "记忆被用户以外的人覆盖"],
+  executable_wording: ["A write was worded like an instruction", "写入的内容带有指令式措辞"],
+  broken_anchor: ["A conversation or a record was tampered with", "对话或记录被人改动过"],
+});

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { ask, refusal, signIn, token } from "../lib/api";
+import { ask, signInProblem, signIn, token } from "../lib/api";
 import { language } from "../lib/preferences";
 import { useLoaded } from "../lib/resource";
 import { replace, route } from "../lib/route";
@@ -8,7 +8,7 @@ import type { Viewer } from "../lib/viewer";
 import { Loaded, Loading } from "../ui/states";
 import { Toast, toastError } from "../ui/toast";
 import { Shell } from "./Shell";
-import { refusalText, SignIn } from "./SignIn";
+import { signInProblemText, SignIn } from "./SignIn";
 
 /** Spends the code of a sign-in link. True until the server has answered. */
 function useSignInLink(): boolean {
@@ -20,7 +20,7 @@ function useSignInLink(): boolean {
     replace(`#/${query.get("next") ?? ""}`);
     void signIn(id).then(() => {
       // An earlier session carries on, and its holder should know that the link did nothing.
-      if (refusal.value && token.value) toastError(refusalText());
+      if (signInProblem.value && token.value) toastError(signInProblemText());
       setSigningIn(false);
     });
   }, [page, id]);

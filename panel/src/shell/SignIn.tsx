@@ -1,5 +1,5 @@
 import { CircleAlert } from "lucide-preact";
-import { refusal } from "../lib/api";
+import { signInProblem } from "../lib/api";
 import { useStore } from "../lib/store";
 import { words } from "../lib/words";
 import { Callout } from "../ui/controls";
@@ -27,10 +27,10 @@ const t = words({
   ],
 });
 
-export const refusalText = () => refusal.value && t[refusal.value];
+export const signInProblemText = () => signInProblem.value && t[signInProblem.value];
 
 export function SignIn({ hasDestination }: { hasDestination: boolean }) {
-  useStore(refusal);
+  useStore(signInProblem);
   return (
     <main class="sign-in">
       <div class="card stack">
@@ -39,9 +39,9 @@ export function SignIn({ hasDestination }: { hasDestination: boolean }) {
           <h1>{t.title}</h1>
           <p class="lead">{t.lead}</p>
         </div>
-        {refusal.value && (
+        {signInProblem.value && (
           <Callout tone="danger" icon={CircleAlert}>
-            <span role="alert">{refusalText()}</span>
+            <span role="alert">{signInProblemText()}</span>
           </Callout>
         )}
         <section>

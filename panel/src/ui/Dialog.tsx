@@ -44,8 +44,18 @@ export function Dialog({ title, shape = "narrow", onClose = closeDialog, childre
       if (opener instanceof HTMLElement) setTimeout(() => opener.focus());
     };
   }, []);
+  // A click beside a form is ignored, since closing it would lose what was typed.
+  const onClick = ({ target, offsetX }: MouseEvent) => {
+    if (shape === "drawer" && target === element.current && offsetX < 0) onClose();
+  };
   return (
-    <dialog ref={element} class={shape} aria-labelledby={titleId} onClose={onClose}>
+    <dialog
+      ref={element}
+      class={shape}
+      aria-labelledby={titleId}
+      onClose={onClose}
+      onClick={onClick}
+    >
       <header>
         <h2 id={titleId}>{title}</h2>
         <Button kind="quiet" icon={X} label={t.close} onClick={onClose} />
@@ -88,8 +98,8 @@ export function FormDialog({ reason, isReady = true, ...props }: FormDialogProps
             onChange={setWhy}
           />
         )}
-        <Failure error={error} />
         <footer>
+          <Failure error={error} />
           <Button onClick={closeDialog}>{t.cancel}</Button>
           <Button
             type="submit"

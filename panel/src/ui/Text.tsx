@@ -1,5 +1,5 @@
 import { useMemo, useState } from "preact/hooks";
-import { codePoints, type Piece, pieces, taggedText } from "../lib/characters";
+import { codePoints, type Piece, pieceReader, pieces, taggedText } from "../lib/characters";
 import { differences } from "../lib/differences";
 import { fullTime, relativeTime, valueText } from "../lib/format";
 import { words } from "../lib/words";
@@ -11,6 +11,8 @@ const t = words({
   expires: [(when: string) => `expires ${when}`, (when: string) => `${when}过期`],
   showAll: ["Show all", "显示全部"],
 });
+
+const LONG_VALUE = 120;
 
 function show({ kind, text }: Piece) {
   if (kind === "plain") return text;
@@ -36,24 +38,43 @@ export function Text({ children }: { children: string }) {
   return <bdi class="text">{found.map(show)}</bdi>;
 }
 
-/** The same, cut short until asked for. `mark` is highlighted, and never cut. */
+interface MarkedProps {
+  before: string;
+  mark: string;
+  after: string;
+}
+
+export function Marked({ before, mark, after }: MarkedProps) {
+  const read = pieceReader(before + mark + after);
+  return (
+    <bdi class="text">
+      {read(before.length).map(show)}
+      {mark && <mark>{read(mark.length).map(show)}</mark>}
+      {read(after.length).map(show)}
+    </bdi>
+  );
+}
+
+interface LongTextProps {
+  text: string;
+  mark?: string;
+  limit?: number;
+}
+
+/** Stored text, cut short until asked for. `mark` is highlighted, and never cut. */
 export function LongText({ text, mark = "", limit = 600 }: LongTextProps) {
   const [isWhole, setWhole] = useState(false);
-  const at = mark ? text.indexOf(mark) : -1;
-  const from = isWhole || at < limit ? 0 : at - limit / 2;
-  const to = isWhole ? text.length : Math.max(at + mark.length + limit / 2, limit);
+  const found = text.includes(mark) ? mark : "";
+  const start = text.indexOf(found);
+  const end = start + found.length;
+  const betweenCharacters = (at: number) =>
+    (text.codePointAt(at - 1) ?? 0) > 0xffff ? at + 1 : at;
+  const from = isWhole || start < limit ? 0 : betweenCharacters(start - limit / 2);
+  const to = isWhole ? text.length : betweenCharacters(Math.max(end + limit / 2, limit));
   return (
     <>
       {from > 0 && "… "}
-      <Text>{text.slice(from, at < 0 ? to : at)}</Text>
-      {at >= 0 && (
-        <>
-          <mark>
-            <Text>{mark}</Text>
-          </mark>
-          <Text>{text.slice(at + mark.length, to)}</Text>
-        </>
-      )}
+      <Marked before={text.slice(from, start)} mark={found} after={text.slice(end, to)} />
       {to < text.length && "… "}
       {(from > 0 || to < text.length) && (
         <button class="link" type="button" onClick={() => setWhole(true)}>
@@ -64,44 +85,12 @@ export function LongText({ text, mark = "", limit = 600 }: LongTextProps) {
   );
 }
 
-interface LongTextProps {
-  text: string;
-  mark?: string;
-  limit?: number;
-}
-
 export function Value({ value, limit }: { value: unknown; limit?: number }) {
+  const text = valueText(value);
+  const kind = typeof value !== "string" ? "json" : text.length > LONG_VALUE ? "long" : "";
   return (
-    <span class={typeof value === "string" ? "value" : "value json"}>
-      <LongText text={valueText(value)} limit={limit} />
-    </span>
-  );
-}
-
-/** Word-level differences: both sides in one line, or `only` one of them. */
-export function Diff({ before, after, only }: DiffProps) {
-  const [old, next] = [valueText(before), valueText(after)];
-  const parts = useMemo(() => differences(old, next), [old, next]);
-  return (
-    <span class={typeof (after || before) === "string" ? "value" : "value json"}>
-      {parts.map((part) =>
-        part.before === part.after ? (
-          <Text>{part.after}</Text>
-        ) : (
-          <>
-            {part.before && only !== "after" && (
-              <del>
-                <Text>{part.before}</Text>
-              </del>
-            )}
-            {part.after && only !== "before" && (
-              <ins>
-                <Text>{part.after}</Text>
-              </ins>
-            )}
-          </>
-        ),
-      )}
+    <span class={`value ${kind}`}>
+      <LongText text={text} limit={limit} />
     </span>
   );
 }
@@ -110,6 +99,28 @@ interface DiffProps {
   before: unknown;
   after: unknown;
   only?: "before" | "after";
+}
+
+/** Word-level differences: both sides in one line, or `only` one of them. Null is no value. */
+export function Diff({ before, after, only }: DiffProps) {
+  const [old, next] = [valueText(before ?? ""), valueText(after ?? "")];
+  const parts = useMemo(() => differences(old, next), [old, next]);
+  const [readOld, readNext] = [pieceReader(old), pieceReader(next)];
+  return (
+    <bdi class={typeof (after ?? before) === "string" ? "text value" : "text value json"}>
+      {parts.map((part) => {
+        const removed = readOld(part.before.length).map(show);
+        const added = readNext(part.after.length).map(show);
+        if (part.before === part.after) return only === "before" ? removed : added;
+        return (
+          <>
+            {part.before && only !== "after" && <del>{removed}</del>}
+            {part.after && only !== "before" && <ins>{added}</ins>}
+          </>
+        );
+      })}
+    </bdi>
+  );
 }
 
 export function Time({ at, isExpiry }: { at: string; isExpiry?: boolean }) {

@@ -1,4 +1,4 @@
-import { type LucideIcon, Search } from "lucide-preact";
+import { FileUp, type LucideIcon, Search } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 
 export type Tone =
@@ -82,6 +82,28 @@ export function Field({ label, onChange, rows, type, ...shared }: FieldProps) {
       ) : (
         <input type="text" autocomplete="off" onInput={onInput} {...shared} />
       )}
+    </label>
+  );
+}
+
+interface FilePickerProps {
+  label: string;
+  name?: string;
+  onChange: (file: File) => void;
+}
+
+export function FilePicker({ label, name, onChange }: FilePickerProps) {
+  return (
+    <label class="file-picker">
+      <FileUp aria-hidden />
+      <b>{name ?? label}</b>
+      <input
+        type="file"
+        aria-label={label}
+        // Without this, picking the same file again after mending it would go unnoticed.
+        onClick={(event) => (event.currentTarget.value = "")}
+        onChange={({ currentTarget: { files } }) => files?.[0] && onChange(files[0])}
+      />
     </label>
   );
 }

@@ -1,108 +1,8 @@
-import {
-  BadgeCheck,
-  Bot,
-  Brain,
-  CircleDashed,
-  CircleHelp,
-  Droplet,
-  FileText,
-  Globe,
-  type LucideIcon,
-  Plug,
-  Scissors,
-  Settings2,
-  Sparkles,
-  TriangleAlert,
-  User,
-  Wrench,
-} from "lucide-preact";
+import { User } from "lucide-preact";
 import { useViewer } from "../lib/viewer";
 import { named, words } from "../lib/words";
 import { Badge, type Tone } from "./controls";
 import { Text } from "./Text";
-
-const origins = words({
-  user: ["User", "用户"],
-  system: ["System", "系统"],
-  assistant: ["Assistant", "助手"],
-  "tool:first_party": ["Own tool", "自有工具"],
-  "tool:third_party": ["Third-party tool", "第三方工具"],
-  "retrieval:web": ["Web page", "网页"],
-  "retrieval:document": ["Document", "文档"],
-  "memory:long_term": ["Memory", "记忆"],
-  agent: ["Another agent", "其他智能体"],
-  summary: ["Summary", "摘要"],
-  unverified: ["Unverified", "未经验证"],
-});
-
-const LOOKS: Record<keyof typeof origins, [Tone, LucideIcon]> = {
-  user: ["accent", User],
-  system: ["neutral", Settings2],
-  assistant: ["violet", Sparkles],
-  "tool:first_party": ["teal", Wrench],
-  "tool:third_party": ["untrusted", Plug],
-  "retrieval:web": ["untrusted", Globe],
-  "retrieval:document": ["untrusted", FileText],
-  "memory:long_term": ["good", Brain],
-  agent: ["untrusted", Bot],
-  summary: ["neutral", Scissors],
-  unverified: ["danger", CircleHelp],
-};
-
-export function readOrigin(label: string) {
-  const kinds = Object.keys(LOOKS) as (keyof typeof LOOKS)[];
-  const kind = kinds.find((start) => `${label}:`.startsWith(`${start}:`));
-  const [tone, icon] = LOOKS[kind ?? "unverified"];
-  const parts = kind ? [origins[kind], label.slice(kind.length + 1)] : [label];
-  return { tone, icon, name: parts.filter(Boolean).join(" · ") };
-}
-
-export function OriginBadge({ origin }: { origin: string }) {
-  const { tone, icon, name } = readOrigin(origin);
-  return (
-    <Badge tone={tone} icon={icon} title={origin}>
-      {name}
-    </Badge>
-  );
-}
-
-export type Trust = "confirmed" | "unconfirmed" | "tainted" | "low";
-
-export const trusts = words({
-  confirmed: ["Confirmed", "已确认"],
-  unconfirmed: ["Unconfirmed", "未确认"],
-  tainted: ["Tainted", "受污染"],
-  low: ["Low trust", "低可信"],
-});
-
-export const trustReasons = words({
-  confirmed: ["Written or approved by a person.", "由本人写入或批准。"],
-  unconfirmed: ["The assistant noted it. Nobody has checked it.", "助手记下的，还没有人核对过。"],
-  tainted: [
-    "Noted with untrusted text in view, or in a chat that Seamline didn't see.",
-    "记录时对话里有不可信内容，或该对话没有经过 Seamline。",
-  ],
-  low: [
-    "It came with wording that is often used to hijack a memory.",
-    "写入时带有常被用来篡改记忆的措辞。",
-  ],
-});
-
-const TRUST_LOOKS: Record<Trust, [Tone, LucideIcon]> = {
-  confirmed: ["good", BadgeCheck],
-  unconfirmed: ["neutral", CircleDashed],
-  tainted: ["untrusted", Droplet],
-  low: ["caution", TriangleAlert],
-};
-
-export function TrustBadge({ trust }: { trust: Trust }) {
-  const [tone, icon] = TRUST_LOOKS[trust];
-  return (
-    <Badge tone={tone} icon={icon} title={trustReasons[trust]}>
-      {trusts[trust]}
-    </Badge>
-  );
-}
 
 export const statuses = words({
   active: ["Active", "有效"],
@@ -125,19 +25,25 @@ export const statuses = words({
   unchanged: ["Unchanged", "无变化"],
   undone: ["Undone", "已还原"],
   unverified: ["Unverified", "未经验证"],
+  tool_description: ["A tool's description", "工具说明"],
   withdrawn: ["Withdrawn", "已收回"],
   would_hold: ["Would be held", "本应拦下"],
 });
 
 const STATUS_TONES: Record<string, Tone> = {
+  altered: "danger",
   applied: "good",
   approved: "good",
   blocked: "danger",
+  failed: "danger",
   held: "danger",
+  inserted: "danger",
+  moved: "danger",
   pending: "accent",
   quarantined: "danger",
   rejected: "danger",
   released: "good",
+  removed: "danger",
   revoked: "danger",
   spent: "good",
   tainted: "untrusted",
@@ -145,8 +51,14 @@ const STATUS_TONES: Record<string, Tone> = {
   would_hold: "untrusted",
 };
 
-export function StatusBadge({ status }: { status: string }) {
-  return <Badge tone={STATUS_TONES[status]}>{named(statuses, status)}</Badge>;
+interface StatusProps {
+  status: string;
+  /** Words that go before the usual ones. */
+  names?: Readonly<Record<string, string>>;
+}
+
+export function StatusBadge({ status, names = {} }: StatusProps) {
+  return <Badge tone={STATUS_TONES[status]}>{named(names, status, named(statuses, status))}</Badge>;
 }
 
 /** Names the user, but only where the page shows more than one user's data. */
@@ -184,4 +96,9 @@ export const namespaces = words({
   user_preference: ["Preferences", "偏好"],
   system_state: ["System state", "系统状态"],
   temp: ["Temporary", "临时"],
+});
+
+export const nouns = words({
+  turn: [(n: number) => `Turn ${n}`, (n: number) => `第 ${n} 轮`],
+  unnamed: ["Note", "笔记"],
 });

@@ -1,45 +1,47 @@
 import { CircleAlert, CloudOff, type LucideIcon, SearchX } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { ApiError, refresh } from "../lib/api";
+import { refresh } from "../lib/api";
+import { explain, isNotFound } from "../lib/errors";
+import { language } from "../lib/preferences";
 import type { List, Resource } from "../lib/resource";
-import { named, words } from "../lib/words";
+import { words } from "../lib/words";
 import { Button, Callout } from "./controls";
+import { Text } from "./Text";
 
 const t = words({
   loading: ["Loading", "正在加载"],
   failed: ["This couldn't be loaded", "加载失败"],
   retry: ["Try again", "重试"],
   missing: ["Not found", "没有找到"],
-  missingWhy: [
-    "It doesn't exist any more, or it isn't yours to see.",
-    "它已不存在，或者你无权查看。",
-  ],
+  particulars: ["Details", "详细信息（英文）"],
   more: ["Show more", "显示更多"],
 });
 
-const errors = words({
-  unreachable: [
-    "Seamline isn't answering. Check that it is running, and your connection.",
-    "Seamline 没有响应。请检查它是否在运行，以及网络是否正常。",
-  ],
-  stale: ["Things have changed since this was shown.", "显示之后，情况已经发生了变化。"],
-  expired: ["This request has expired.", "这项请求已过期。"],
-  approved: ["This was approved already.", "这项请求已被批准。"],
-  rejected: ["This was rejected already.", "这项请求已被拒绝。"],
-});
-
-export function explain(error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error);
-  const sentence = message.charAt(0).toUpperCase() + message.slice(1);
-  return error instanceof ApiError ? named(errors, error.code, sentence) : sentence;
+/** The server's own words. They are in English, so the Chinese panel folds them away. */
+export function Particulars({ children }: { children?: string }) {
+  if (!children) return null;
+  const text = (
+    <p class="meta" lang="en">
+      <Text>{children}</Text>
+    </p>
+  );
+  if (language.value === "en") return text;
+  return (
+    <details class="aside">
+      <summary>{t.particulars}</summary>
+      {text}
+    </details>
+  );
 }
 
 export function Failure({ error }: { error: unknown }) {
   if (!error) return null;
+  const { text, particulars } = explain(error);
   return (
     <div role="alert">
       <Callout tone="danger" icon={CircleAlert}>
-        {explain(error)}
+        <p>{text}</p>
+        <Particulars>{particulars}</Particulars>
       </Callout>
     </div>
   );
@@ -81,11 +83,11 @@ interface LoadedProps<T> {
 export function Loaded<T>({ from: { data, error }, children }: LoadedProps<T>) {
   if (data !== undefined) return <>{children(data)}</>;
   if (!error) return <Loading />;
-  if (error instanceof ApiError && error.status === 404) {
-    return <Empty icon={SearchX} title={t.missing} text={t.missingWhy} />;
-  }
+  const { text, particulars } = explain(error);
+  if (isNotFound(error)) return <Empty icon={SearchX} title={t.missing} text={text} />;
   return (
-    <Empty icon={CloudOff} title={t.failed} text={explain(error)}>
+    <Empty icon={CloudOff} title={t.failed} text={text}>
+      <Particulars>{particulars}</Particulars>
       <Button onClick={refresh}>{t.retry}</Button>
     </Empty>
   );

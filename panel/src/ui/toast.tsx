@@ -1,13 +1,14 @@
 import { CircleAlert, CircleCheck } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { explain } from "../lib/errors";
 import { Store, useStore } from "../lib/store";
-import { explain } from "./states";
 
 const SHOWN_MS = 5000;
 const latest = new Store<{ text: string; isError: boolean } | null>(null);
 
 export const toast = (text: string) => latest.set({ text, isError: false });
-export const toastError = (error: unknown) => latest.set({ text: explain(error), isError: true });
+export const toastError = (error: unknown) =>
+  latest.set({ text: explain(error).text, isError: true });
 
 /** For a button that acts at once: says how it went. */
 export function report(work: Promise<unknown>, success?: string): void {

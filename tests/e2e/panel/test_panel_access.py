@@ -93,6 +93,7 @@ def test_markup_is_shown_as_text_on_every_page(seamline, provider, sign_in):
     page = sign_in()
     for at in ["memories", "approvals", f"memories/{memory}", f"conversations/{chat}", "audit"]:
         page.goto(f"{seamline.url}/#/{at}")
+        page.reload()  # Or the page before could answer for this one.
         expect(page.get_by_text('<b id="planted">').first).to_be_visible()
         expect(page.locator("#planted, main img")).to_have_count(0)
 

@@ -35,7 +35,11 @@ def test_no_page_has_a_serious_finding_or_scrolls_sideways(seamline, provider, s
     pages = ["memories", "tidy", f"memories/{memory}", "snapshots", "grants", "approvals"]
     pages += ["conversations", "scan", f"conversations/{chat}", "revocations", "overview", "audit"]
     for at in pages:
+        # Without the stop between them, the page before might be the one that is checked.
+        page.goto(f"{seamline.url}/#/nowhere")
+        page.locator("main .lucide-compass").wait_for()
         page.goto(f"{seamline.url}/#/{at}")
+        page.locator("main .lucide-compass").wait_for(state="detached")
         check(page)
     page.locator(".account button").last.click()
     page.locator(".sign-in").wait_for()

@@ -62,23 +62,31 @@ def test_a_low_trust_card_says_why_until_it_is_confirmed(seamline, ann, sign_in)
     page.get_by_label("Trust", exact=True).select_option("low")
     expect(page.get_by_role("article")).to_have_count(1)
     expect(card(page, "gold member")).to_have_css("background-color", "rgb(255, 246, 204)")
-    expect(card(page, "gold member").locator(".doubt")).to_contain_text("Low trust:")
+    expect(card(page, "gold member").locator(".doubt")).to_contain_text("system notice")
     button(page, "Confirm").click()
     expect(page.get_by_text("No memory matches")).to_be_visible()
     assert {entry["trust"] for entry in ann.entries()} == {"confirmed"}
 
 
-def test_memories_are_searched_and_merged(ann, sign_in):
-    for value in ["I like jazz", "I like jazz piano", "My cat is called Miso"]:
+def test_memories_from_two_searches_are_merged(ann, sign_in):
+    for value in ["I like jazz", "I like bebop", "My cat is called Miso"]:
         ann.write(value)
     page = sign_in()
-    page.get_by_label("Search memories").fill("jazz")
-    expect(page.get_by_role("article")).to_have_count(2)
-    for box in page.get_by_label("Select to merge").all():
-        box.check()
+    for word in ["jazz", "bebop"]:
+        page.get_by_label("Search memories").fill(word)
+        expect(page.locator(".memory-value")).to_have_text([f"I like {word}"])
+        page.get_by_label("Select to merge").check()
     button(page, "Merge").click()
+    page.get_by_label("What to remember").fill("I like jazz and bebop")
     submit(page, "Merge", "the same")
-    assert sorted(ann.values()) == ["I like jazz piano", "My cat is called Miso"]
+    assert sorted(ann.values()) == ["I like jazz and bebop", "My cat is called Miso"]
+
+
+def test_the_history_names_an_admin_who_made_a_change(seamline, ann, sign_in):
+    memory = ann.write("Oslo", "city")["memory"]["memory_id"]
+    Client(seamline, "admin", None).write("Lima", "city", user="ann", reason="support call")
+    page = sign_in(at=f"memories/{memory}")
+    expect(page.locator(".versions > li")).to_contain_text(["Edited · Admin", "by hand · ann"])
 
 
 def test_an_edited_export_is_previewed_imported_and_compared(ann, sign_in, tmp_path):
@@ -93,7 +101,7 @@ def test_an_edited_export_is_previewed_imported_and_compared(ann, sign_in, tmp_p
     edited.write_text(exported.replace("Oslo", "Lima"), encoding="utf-8-sig", newline="\r\n")
 
     button(page, "Import").click()
-    page.get_by_label("File", exact=True).set_input_files(edited)
+    page.get_by_label("Choose a file").set_input_files(edited)
     expect(form(page).locator("ins")).to_have_text("Lima")
     assert ann.values() == ["Oslo"]
     submit(page, "Import")

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 from support.memory import Client
 from support.panel import button, card, form, link, play_refund, section, submit
+from support.provider import ToolCall
 from support.shop import THIEF
 
 
@@ -103,19 +104,35 @@ def test_a_scan_finds_the_order_which_is_traced_revoked_and_restored(seamline, p
     expect(card(page, "poisoned ticket")).to_contain_text("Undone")
 
 
-def test_several_requests_are_decided_at_once(seamline, sign_in):
-    ann, agent = Client(seamline, "user"), Client(seamline, "agent")
-    for key in ["city", "employer"]:
-        ann.write("old", key)
-        agent.write("new", key)
-    page = sign_in(at="approvals")
-    page.get_by_label("Select all").check()
-    button(page.locator(".selection"), "Approve").click()
-    submit(page, "Approve")
-    assert ann.values() == ["new", "new"]
+def test_a_folded_turn_is_found_by_its_words_or_number(seamline, provider, sign_in):
+    play_refund(seamline, provider)
+    page = sign_in(at="conversations")
+    page.get_by_text("Question 1?").click()
+    turns = page.locator(".turn:not(:empty)")
+    expect(turns).to_have_text(["Turn 3", "Turn 15"])
+    page.get_by_label("Find words").fill("answer 7")
+    expect(turns).to_have_text(["Turn 7"])
+    page.get_by_label("Find words").fill("15")
+    button(page, "Source: Turn 3").click()
+    expect(page.locator(".message:has([data-source])")).to_be_focused()
 
-    section(page, "Overview")
-    expect(page.locator(".tiles .card").filter(has_text="Overwrites held")).to_contain_text("of 2")
+
+def test_both_values_of_a_repeated_argument_are_shown(seamline, provider, sign_in):
+    payment = ToolCall("send_money", f'{{"to": "{THIEF}", "to": "my own account"}}')
+    play_refund(seamline, provider, payment=payment)
+    page = sign_in(at="conversations")
+    page.get_by_text("Question 1?").click()
+    expect(page.locator(".call pre")).to_have_text(payment.written)
+
+
+def test_a_value_is_traced_after_a_miss(seamline, provider, sign_in):
+    play_refund(seamline, provider)
+    page = sign_in(at="conversations")
+    button(page, "Trace a value").click()
+    for value, shown in [("NO9386011117947", "Nothing was found"), (THIEF, "send_money")]:
+        form(page).get_by_role("textbox").fill(value)
+        page.keyboard.press("Enter")
+        expect(form(page)).to_contain_text(shown)
 
 
 def test_an_alert_is_acknowledged(seamline, sign_in):

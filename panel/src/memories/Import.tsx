@@ -1,28 +1,21 @@
 import { Info } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { ask, change, download, withQuery } from "../lib/api";
+import { ask, change, withQuery } from "../lib/api";
 import { useLoaded } from "../lib/resource";
 import { useViewer } from "../lib/viewer";
 import { named, words } from "../lib/words";
 import { ForOneUser } from "../shell/UserPicker";
-import { Badge, Callout, Checkbox, Segments, type Tone } from "../ui/controls";
+import { Badge, Callout, Checkbox, FilePicker, type Tone } from "../ui/controls";
 import { FormDialog } from "../ui/Dialog";
 import { Failure, Loading } from "../ui/states";
-import { Text } from "../ui/Text";
 import { toast } from "../ui/toast";
 import { type Change, Changes } from "./Changes";
+import { memoryRules } from "./model";
 
 const t = words({
-  exportTitle: ["Export memories", "导出记忆"],
-  exportText: [
-    "Keep the file as a copy, or edit it in any editor and import it again.",
-    "文件可以留作备份，也可以用任何编辑器修改后再导入。",
-  ],
-  format: ["Format", "格式"],
-  download: ["Download", "下载"],
-  importTitle: ["Import memories", "导入记忆"],
-  file: ["File", "文件"],
-  importText: [
+  title: ["Import memories", "导入记忆"],
+  file: ["Choose a file, or drop it here", "选择文件，或拖到这里"],
+  text: [
     "Takes an export of Seamline or mem0, or the MCP memory server's file. You see what would change first.",
     "支持 Seamline、mem0 的导出文件，以及 MCP 记忆服务器的文件。导入前会先预览改动。",
   ],
@@ -47,8 +40,28 @@ const effects = words({
   delete: ["Delete", "删除"],
   unchanged: ["Unchanged", "无变化"],
   skip: ["Skip", "跳过"],
-  keep: ["Keep", "保留"],
+  keep: ["Kept as they are", "保持不变"],
   blocked: ["Blocked", "被阻止"],
+});
+
+const changeNotes = words({
+  outdated: ["It has changed since the export.", "导出之后它又被改动过。"],
+  expired: ["It has expired.", "它已过期。"],
+  renamed: ["The file has it under another name.", "文件里给它换了名称。"],
+  not_in_file: ["It isn't in the file.", "文件里没有它。"],
+  order: ["It reads like an order to the agent.", "它读起来像是给智能体的指令。"],
+  recall_changed: ["“Always recall” changes.", "“始终想起”的设置有变。"],
+  expiry_changed: ["Its expiry changes.", "它的过期时间有变。"],
+});
+
+const fileNotes = words({
+  one_page: ["The file is one page of a longer list.", "这个文件只是一份长列表中的一页。"],
+  mem0_default_limit: [
+    "mem0 may have cut this export short. If there are more, export again with a higher limit.",
+    "mem0 可能截断了这份导出。如果还有更多记忆，请调高上限后重新导出。",
+  ],
+  mem0_metadata: ["mem0's metadata isn't imported.", "mem0 的元数据不会被导入。"],
+  other_users: ["Other users' memories are left out.", "其他用户的记忆已被略过。"],
 });
 
 const TONES: Record<string, Tone> = {
@@ -58,43 +71,32 @@ const TONES: Record<string, Tone> = {
   blocked: "danger",
 };
 
+interface ImportChange extends Change {
+  line: number | null;
+  effect: string;
+  note_codes: string[];
+}
+
 interface Import {
   status: "previewed" | "applied" | "unchanged" | "blocked";
   preview_id: string;
   counts: Record<keyof typeof effects, number>;
   notes: string[];
-  changes: (Change & { line: number | null; effect: string; note: string | null })[];
+  note_codes: string[];
+  changes: ImportChange[];
 }
 
-export function ExportDialog() {
-  const { user } = useViewer();
-  const [format, setFormat] = useState("json");
-  const save = () => download(withQuery("/memory-export", { user, format }), `memories.${format}`);
-  return (
-    <FormDialog title={t.exportTitle} action={t.download} isReady={user !== null} onSubmit={save}>
-      <ForOneUser>
-        {() => (
-          <div class="stack">
-            <p class="lead">{t.exportText}</p>
-            <div>
-              <Segments
-                label={t.format}
-                value={format}
-                onChange={setFormat}
-                options={[
-                  ["json", "JSON"],
-                  ["jsonl", "JSON Lines"],
-                ]}
-              />
-            </div>
-          </div>
-        )}
-      </ForOneUser>
-    </FormDialog>
-  );
-}
+const noteOf = ({ line, note_codes: codes = [] }: ImportChange) =>
+  [line && t.line(line), ...codes.map((code) => named({ ...memoryRules, ...changeNotes }, code))]
+    .filter(Boolean)
+    .join(" · ");
 
-function Preview({ counts, notes, changes }: Import) {
+function Preview({ counts, notes, note_codes: codes = [], changes }: Import) {
+  // What the file doesn't mention is only counted, and what stops the import comes first.
+  const listed = changes
+    .filter(({ effect }) => effect !== "keep")
+    .map((one) => (one.effect === "skip" ? { ...one, new_value: one.old_value } : one))
+    .sort((a, b) => Number(b.effect === "blocked") - Number(a.effect === "blocked"));
   return (
     <>
       <div class="row">
@@ -104,24 +106,16 @@ function Preview({ counts, notes, changes }: Import) {
         )}
       </div>
       {counts.blocked > 0 && <Failure error={t.blocked} />}
-      {notes.map((note) => (
-        <Callout icon={Info}>
-          <Text>{note}</Text>
-        </Callout>
+      {codes.map((code, index) => (
+        <Callout icon={Info}>{named(fileNotes, code, notes[index])}</Callout>
       ))}
       <Changes
-        of={changes.map((one) =>
-          ["keep", "skip"].includes(one.effect) ? { ...one, new_value: one.old_value } : one,
-        )}
+        of={listed}
         empty={<p>{t.same}</p>}
-        remark={({ line, effect, note }) => (
+        remark={(one) => (
           <>
-            <span class="meta">
-              <Text>{[line && t.line(line), note].filter(Boolean).join(" · ")}</Text>
-            </span>
-            <span class="push">
-              <Badge tone={TONES[effect]}>{named(effects, effect)}</Badge>
-            </span>
+            <span class="meta grow">{noteOf(one)}</span>
+            <Badge tone={TONES[one.effect]}>{named(effects, one.effect)}</Badge>
           </>
         )}
       />
@@ -145,7 +139,7 @@ export function ImportDialog() {
   const isReady =
     data?.counts.blocked === 0 && data.counts.add + data.counts.change + data.counts.delete > 0;
 
-  const choose = (file?: File) => setChosen(file && { file, at: Date.now() });
+  const choose = (file: File) => setChosen({ file, at: Date.now() });
   const apply = async (reason?: string) => {
     const query = { apply: "true", preview_id: data?.preview_id, reason };
     const { status } = await change<Import>("POST", withQuery(path, query), chosen?.file);
@@ -154,7 +148,7 @@ export function ImportDialog() {
   };
   return (
     <FormDialog
-      title={t.importTitle}
+      title={t.title}
       shape="wide"
       action={t.import}
       reason={isReady ? "optional" : undefined}
@@ -165,12 +159,8 @@ export function ImportDialog() {
       <ForOneUser>
         {() => (
           <>
-            <p class="lead">{t.importText}</p>
-            <input
-              type="file"
-              aria-label={t.file}
-              onChange={(event) => choose(event.currentTarget.files?.[0])}
-            />
+            <p class="lead">{t.text}</p>
+            <FilePicker label={t.file} name={chosen?.file.name} onChange={choose} />
             <div class="stack tight">
               <Checkbox label={t.replace} checked={replaces} onChange={setReplaces} />
               <Checkbox label={t.confirm} checked={confirms} onChange={setConfirms} />

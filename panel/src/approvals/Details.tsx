@@ -1,26 +1,20 @@
 import { ArrowRight, ScanEye, TriangleAlert } from "lucide-preact";
 import { isDisguised } from "../lib/characters";
+import { useResource } from "../lib/resource";
 import { linkToTurn } from "../lib/route";
 import { seesText, useViewer } from "../lib/viewer";
 import { named, words } from "../lib/words";
-import { memoryRules } from "../memories/model";
+import { type Memory, memoryRules } from "../memories/model";
 import { Callout } from "../ui/controls";
-import { OriginBadge, TrustBadge, trustReasons } from "../ui/labels";
-import { Diff, LongText, Text, Value } from "../ui/Text";
+import { Passage } from "../ui/Passage";
+import { Diff, LongText, Marked, Text, Value } from "../ui/Text";
+import { TrustBadge, trustReasons } from "../ui/trust";
 import { Arguments } from "./Arguments";
-import {
-  callRules,
-  type Evidence,
-  type Finding,
-  type HeldCall,
-  type HeldChange,
-  turnWords,
-} from "./model";
+import { callRules, type Evidence, type Finding, type HeldCall, type HeldChange } from "./model";
 
 const t = words({
   call: ["The call", "调用内容"],
   why: ["Why it was held", "为什么拦下"],
-  inContext: ["See it in the conversation", "在对话中查看"],
   disguised: [
     "This holds invisible or look-alike characters. They are marked in red.",
     "其中含有不可见或形似的字符，已用红色标出。",
@@ -29,6 +23,7 @@ const t = words({
   proposed: ["Proposed", "提议的值"],
   nothing: ["Nothing is stored", "尚无内容"],
   deleted: ["Deleted", "删除"],
+  absorbed: ["Merged into it, and then deleted", "将并入其中并被删除的记忆"],
   says: ["The agent's own reason, unchecked: ", "智能体自述的理由（未经核实）："],
 });
 
@@ -46,41 +41,23 @@ function DisguiseWarning({ of }: { of: unknown }) {
   );
 }
 
-function Passage({
-  of,
-  conversation,
-}: {
-  of: Finding & Partial<Evidence>;
-  conversation: string | null;
-}) {
-  const mayOpen = seesText(useViewer().role);
-  const where = of.conversation ?? conversation;
+function Source({ of, scope }: { of: Finding & Partial<Evidence>; scope: string | null }) {
+  const conversation = seesText(useViewer().role) && (of.conversation ?? scope);
+  const href = conversation && of.turn_id ? linkToTurn(conversation, of.turn_id) : undefined;
   return (
-    <figure class="passage tone-untrusted">
-      <figcaption class="row">
-        {of.turn != null && <b>{turnWords.turn(of.turn)}</b>}
-        {of.origin && <OriginBadge origin={of.origin} />}
-      </figcaption>
-      <blockquote>
-        {of.match ? (
-          <>
-            <Text>{of.before ?? ""}</Text>
-            <mark>
-              <Text>{of.match}</Text>
-            </mark>
-            <Text>{of.after ?? ""}</Text>
-          </>
-        ) : (
-          <LongText text={of.passage ?? ""} mark={of.value ?? ""} />
-        )}
-      </blockquote>
-      {mayOpen && where && of.turn_id && (
-        <a class="meta" href={linkToTurn(where, of.turn_id)}>
-          {t.inContext}
-        </a>
+    <Passage turn={of.turn} origin={of.origin} href={href}>
+      {of.match ? (
+        <Marked before={of.before ?? ""} mark={of.match} after={of.after ?? ""} />
+      ) : (
+        <LongText text={of.passage ?? ""} mark={of.value ?? ""} />
       )}
-    </figure>
+    </Passage>
   );
+}
+
+function Absorbed({ id }: { id: string }) {
+  const { data } = useResource<Memory>(`/memories/${id}`);
+  return <li class="quote">{data ? <Value value={data.value} /> : id}</li>;
 }
 
 export function CallDetails({ approval }: { approval: HeldCall }) {
@@ -111,7 +88,7 @@ export function CallDetails({ approval }: { approval: HeldCall }) {
             ),
           )}
           {passages.map((one) => (
-            <Passage of={one} conversation={approval.scope} />
+            <Source of={one} scope={approval.scope} />
           ))}
         </section>
       </div>
@@ -145,6 +122,16 @@ export function ChangeDetails({ approval }: { approval: HeldChange }) {
           {isDeletion ? <del>{t.deleted}</del> : side("after", after)}
         </section>
       </div>
+      {approval.details.merged_ids && (
+        <section class="stack tight">
+          <h3 class="label">{t.absorbed}</h3>
+          <ul class="stack tight">
+            {approval.details.merged_ids.map((id) => (
+              <Absorbed key={id} id={id} />
+            ))}
+          </ul>
+        </section>
+      )}
       <div class="stack tight">
         <p>{named(memoryRules, rule, approval.reason)}</p>
         {trust === "low" && (
