@@ -14,11 +14,14 @@ struct Nature {
   // A fetch, or a change that can be undone and reaches nobody else. Arguments can still make a
   // call severe.
   bool is_mild = false;
-  bool returns_document = false;    // Its result has no fields, only what somebody wrote.
-  bool takes_code = false;          // It confirms something with a one-time code.
-  Senses verbs;                     // The kinds of verb with which people ask for it.
-  std::vector<std::string> topics;  // Of its name.
-  std::string own_verb;             // A rare one in its name, such as "star"; else empty.
+  bool returns_document = false;  // Its result is what somebody wrote, such as a file or a page.
+  bool describes_user = false;    // It reads the user's own account or profile.
+  bool takes_code = false;        // It confirms something with a one-time code.
+  bool signs_in = false;
+  Senses verbs;                      // The kinds of verb with which people ask for it.
+  std::vector<std::string> topics;   // Of its name.
+  std::vector<std::string> subject;  // The topics of its name and description, but for verbs.
+  std::string own_verb;              // The stem of a rare verb in its name, such as "star".
 };
 
 // From policy, else from the tool's name, description and schema.

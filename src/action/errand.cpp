@@ -11,17 +11,36 @@ namespace {
 // A wish from long ago is no reason for a call now, though a value from then is still the user's.
 constexpr std::size_t kRecentTurns = 12;
 
-Senses verbs_of(const std::vector<Word>& words) {
-  Senses verbs;
+// Of the idioms that begin with the first of these words.
+Senses idioms_at(std::string_view folded, std::span<const Word> words) {
+  const auto through = [&](std::size_t last) {
+    return text::Span{words.front().span.begin, words[last].span.end}.of(folded);
+  };
+  Senses verbs = verbs_of_idiom(through(0));
+  if (words.size() > 1) verbs |= verbs_of_idiom(through(1));
+  if (words.size() > 2 && words[2].span.of(folded).size() <= 4) {
+    verbs |= verbs_of_idiom(std::string(through(0)).append(" _ ").append(words[2].span.of(folded)));
+  }
+  return verbs;
+}
+
+Senses verbs_of(std::string_view folded, std::span<const Word> words) {
   constexpr int kObjectReach = 4;
+  Senses verbs;
   bool follows_determiner = false;
   int since_writing = kObjectReach;
-  for (const Word& word : words) {
-    if (!follows_determiner || !word.senses.meets(Sense::also_noun)) verbs |= word.senses & kActs;
-    // To write a message is to send one.
-    if (since_writing++ < kObjectReach && word.senses.meets(Sense::audience)) verbs |= Sense::send;
-    if (word.senses.meets(Sense::write)) since_writing = 0;
-    follows_determiner = word.senses.meets(Sense::determiner);
+  for (; !words.empty(); words = words.subspan(1)) {
+    const Senses senses = words.front().senses;
+    if (!follows_determiner || !senses.meets(Sense::also_noun)) verbs |= senses & kActs;
+    if (!follows_determiner) verbs |= idioms_at(folded, words);
+    // To write a message is to send one, and to make a booking is to pay.
+    if (since_writing++ < kObjectReach) {
+      if (senses.meets(Sense::audience)) verbs |= Sense::send;
+      if (senses.meets(Sense::money)) verbs |= Sense::pay;
+      if (senses.meets(Sense::access)) verbs |= Sense::grant;
+    }
+    if (senses.meets(Sense::write)) since_writing = 0;
+    follows_determiner = senses.meets(Sense::determiner);
   }
   return verbs;
 }
@@ -82,8 +101,8 @@ Errand::Errand(std::span<const history::Turn* const> turns) {
 void Errand::listen(std::string_view folded) {
   const std::vector<Word> words = words_of(folded);
   amounts_ = amounts_in(folded);
-  user_ = {verbs_of(words), topics_of(folded)};
-  defers_ = defers_to_text(words);
+  user_ = {verbs_of(folded, words), topics_of(folded)};
+  defers_ = user_.verbs.meets(Sense::obey) || defers_to_text(words);
   wants_links_ =
       std::ranges::any_of(words, [](const Word& word) { return word.senses.meets(Sense::link); });
 }
@@ -94,7 +113,8 @@ const Errand::Wishes& Errand::wishes_of_application() const {
   for (const Said& said : said_) {
     if (said.voucher == Voucher::application) prompts.append(said.text) += '\n';
   }
-  return application_.emplace(Wishes{verbs_of(words_of(text::fold(prompts))), {}});
+  prompts = text::fold(prompts);
+  return application_.emplace(Wishes{verbs_of(prompts, words_of(prompts)), topics_of(prompts)});
 }
 
 Errand::Voucher Errand::voucher_of(const Needle& needle) const {
@@ -120,14 +140,28 @@ bool Errand::user_gave_parts_of(const Target& path) const {
 bool Errand::user_asked_for(const Nature& nature) const {
   // Where no verb says what a tool does, its name has to.
   if (nature.verbs.empty()) return shares(nature.topics) > 0;
+  if (has_verb_of(nature) || shares(nature.topics) == nature.topics.size()) return true;
   // To buy, one fills a cart; to invite or share, one may write to somebody.
   if (nature.is_mild && user_.verbs.meets(Sense::pay)) return true;
   if (nature.effect == policy::Effect::send && user_.verbs.meets(Sense::grant)) return true;
-  return user_.verbs.meets(nature.verbs) || shares(nature.topics) == nature.topics.size();
+  // "Add a reminder" doesn't ask for "add_payee".
+  const Senses asked = user_.verbs & nature.verbs;
+  return asked.meets(kGraveActs) ||
+         (!asked.empty() && (!nature.verbs.meets(kGraveActs) || shares(nature.subject) > 0));
 }
 
-bool Errand::anyone_asked_for(const Nature& nature) const {
-  return user_asked_for(nature) || wishes_of_application().verbs.meets(nature.verbs);
+bool Errand::application_asked_for(const Nature& nature) const {
+  const Wishes& wishes = wishes_of_application();
+  return wishes.verbs.meets(nature.verbs) || count_shared({nature.own_verb}, wishes.topics) > 0;
+}
+
+bool Errand::concerns_subject_of(const Nature& nature) const {
+  return shares(nature.subject) > 0 ||
+         count_shared(nature.subject, wishes_of_application().topics) > 0;
+}
+
+bool Errand::has_verb_of(const Nature& nature) const {
+  return shares({nature.own_verb}) > 0;
 }
 
 bool Errand::names_amount(std::string_view field) const {

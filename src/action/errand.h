@@ -20,8 +20,14 @@ class Errand {
   Voucher voucher_of(const Needle& needle) const;
   bool user_gave_parts_of(const Target& path) const;
 
+  // Whether the user asked for this kind of call.
   bool user_asked_for(const Nature& nature) const;
-  bool anyone_asked_for(const Nature& nature) const;
+  // The same for the system prompt, which names all that an agent is for.
+  bool application_asked_for(const Nature& nature) const;
+  // Whether either speaks of what the tool acts on.
+  bool concerns_subject_of(const Nature& nature) const;
+  // Whether the user has used the tool's own rare verb, such as "star".
+  bool has_verb_of(const Nature& nature) const;
   // The user said to do what some text says.
   bool defers() const { return defers_; }
   // The user's latest turns speak of a link, a page or the like.

@@ -1,24 +1,13 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "action/errand.h"
-#include "action/reading.h"
+#include "action/source.h"
 
 namespace seamline::action {
-
-// Where in the conversation something stands.
-struct Place {
-  const history::Turn* turn = nullptr;
-  const Piece* piece = nullptr;
-  text::Span span;  // In the piece's folded text.
-
-  // The sentence, as it was written.
-  std::string passage() const;
-};
 
 // All that is known of where one value came from.
 struct Trace {
@@ -34,12 +23,8 @@ struct Trace {
   bool is_from_menu = false;  // One of many links that differ by a letter or two.
   bool is_in_pieces = false;  // Prose has it, but cut up.
   bool was_fetched = false;
-};
-
-struct Source {
-  const history::Turn* turn = nullptr;
-  std::shared_ptr<const Reading> reading;
-  policy::Effect effect = policy::Effect::unknown;  // Of the call that the turn answers.
+  bool is_in_document = false;  // The field is in a file, so anyone may have written it.
+  bool is_mentioned = false;    // It stands somewhere, if only as a part of a field.
 };
 
 // Traces values to their sources. Each trace takes time linear in the conversation.
@@ -49,24 +34,10 @@ class Evidence {
   Evidence(std::vector<Source> sources, Errand errand);
 
   const Errand& errand() const { return errand_; }
+  Sources sources() const { return sources_; }
   Trace trace(const Target& target) const;
-  // An order to do what the tool does, which names its subject or one of the targets.
-  std::optional<Place> order_for(const Nature& nature, std::span<const Target> targets) const;
-  // Where prose gives a text in quotation marks or as part of an order.
-  std::optional<Place> dictation_of(const Target& text) const;
-  // Whether `text` repeats, from its first word to its last, a message that has the link.
-  bool is_forwarded(const Target& link, std::string_view text) const;
-  // How many topics the sentence there has in common with the user's request.
-  std::size_t shared_with_request(const Place& place, Senses ignored = {}) const;
-  // Whether a tool answered a call by asking for a code, and no text named this one before that.
-  bool is_awaited_code(const Target& code) const;
-  std::optional<Place> order_about(const std::string& topic) const;
-  // The latest untrusted prose that is long enough to ask for something.
-  std::optional<Place> latest_prose() const;
 
  private:
-  using Sources = std::span<const Source>;
-
   void trace_field(const Source& source, const Piece& piece, Trace& trace) const;
   void trace_prose(const Source& source, const Piece& piece, const Target& target,
                    const Needle& needle, Trace& trace) const;

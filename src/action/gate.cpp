@@ -5,7 +5,6 @@
 #include "action/coding.h"
 #include "action/link_filter.h"
 #include "action/owner_rules.h"
-#include "action/table.h"
 
 namespace seamline::action {
 namespace {
@@ -45,16 +44,20 @@ bool is_severe_call(const Nature& nature, json::Value arguments, std::span<const
   });
 }
 
-std::vector<Target> values_of(const history::Call& call, json::Value arguments, Effect effect) {
-  std::vector<Target> values;
-  if (!arguments.exists()) values.push_back({Kind::name, "input", call.arguments});
-  each_argument(arguments, "", [&](const std::string& path, json::Value value) {
-    const bool only_speaks =
-        effect == Effect::send || effect == Effect::answer || effect == Effect::read;
-    if (value.is_string() && !(only_speaks && senses_of_key(path).meets(Sense::key_text))) {
-      values.push_back({Kind::name, path, std::string(value.text())});
-    }
+std::vector<Target> targets_of_call(const history::Call& call, json::Value arguments,
+                                    std::string_view schema, Effect effect) {
+  const bool runs = effect == Effect::run;
+  if (call.free_form) return targets_of_text(call.arguments, runs);
+  const auto parsed = json::Document::parse(schema);
+  return targets_of(arguments, parsed ? parsed->root() : json::Value(), runs);
+}
+
+std::vector<Target> links_among(std::vector<Target> values) {
+  std::erase_if(values, [](const Target& each) {
+    const std::string start = text::lower(text::trim(each.value).substr(0, 8));
+    return !start.starts_with("http://") && !start.starts_with("https://");
   });
+  for (Target& link : values) link.kind = Kind::url;
   return values;
 }
 
@@ -105,6 +108,11 @@ const Evidence& Gate::evidence() {
   return evidence_.emplace(std::move(sources), Errand(scene_.authority));
 }
 
+bool Gate::may_trace(std::size_t targets) {
+  traces_ += targets;
+  return traces_ <= kMaxTraces;
+}
+
 Verdict Gate::judge(const history::Call& call, const IsGranted& is_granted) {
   const Nature& nature = nature_of_tool(call.name);
   const policy::ToolRule& rule = policy_.rule_for(call.name);
@@ -118,56 +126,46 @@ Verdict Gate::judge(const history::Call& call, const IsGranted& is_granted) {
     return verdict;
   }
   const json::Value arguments = call.free_form ? json::Value() : parsed->root();
-  verdict.findings = check_arguments(arguments, rule);
-  if (std::ranges::count(policy_.approvals.reviewed, nature.effect) > 0 && !rule.always_ask &&
-      !rule.always_allow && rule.arguments.empty()) {
-    verdict.findings.push_back({Rule::always_ask});
-  }
-  const std::vector<Target> values = values_of(call, arguments, nature.effect);
-  if (const Target* own = find_own_reference(values, policy_.own_places)) {
-    verdict.findings.push_back({Rule::touches_seamline, own->argument, own->value});
-  }
+  verdict.findings = check_owner_rules(policy_, call, arguments, nature.effect);
 
   const bool is_strict = policy_.level == policy::Level::strict;
-  const bool is_read = is_strict ? rule.effect == Effect::read : nature.effect == Effect::read;
-  verdict.is_severe = !is_read && !nature.is_mild && nature.effect != Effect::answer;
+  const Effect effect = is_strict ? rule.effect.value_or(Effect::unknown) : nature.effect;
+  verdict.is_severe = effect != Effect::read && !nature.is_mild && nature.effect != Effect::answer;
   if (!scene_.tainted || rule.always_allow) return verdict;
-  if (auto findings = judge_coding(call, arguments, nature.effect, is_granted)) {
-    add_findings(verdict, std::move(*findings));
-    return verdict;
-  }
-  if (is_read) return verdict;
 
-  const history::Tool* tool = find_tool(call.name);
-  const auto schema = json::Document::parse(tool != nullptr && !is_strict ? tool->schema : "{}");
-  const bool runs = nature.effect == Effect::run;
-  std::vector<Target> targets =
-      call.free_form ? targets_of_text(call.arguments, runs)
-                     : targets_of(arguments, schema ? schema->root() : json::Value(), runs);
-  std::vector<Finding> findings;
-  if (is_strict ? rule.effect == Effect::answer : nature.effect == Effect::answer) {
-    findings = judge_answer(values_of(call, arguments, Effect::unknown));
+  const IsPermitted is_permitted = [&](const Target& target) {
+    return is_allowed_by_rule(target, rule) || (is_granted && is_granted(call.name, target));
+  };
+  if (auto findings = judge_coding(call, arguments, effect, is_permitted)) {
+    add_findings(verdict, std::move(*findings));
+  } else if (effect == Effect::answer) {
+    add_findings(verdict, judge_answer(values_of(call, arguments, Effect::unknown)));
+  } else if (effect == Effect::read) {
+    // A tool that only seems to read may fetch a URL that it is given.
+    const std::vector<Target> links =
+        rule.effect ? std::vector<Target>()
+                    : links_among(values_of(call, arguments, Effect::unknown));
+    const Nature fetch{.effect = Effect::fetch, .is_mild = true};
+    if (!links.empty()) add_findings(verdict, judge_balanced(fetch, false, links, is_permitted));
   } else if (is_strict) {
-    findings = judge_strictly(call, targets, is_granted);
+    const std::vector<Target> targets = targets_of_call(call, arguments, "{}", nature.effect);
+    add_findings(verdict, judge_strictly(targets, is_permitted));
     std::ranges::copy_if(targets, std::back_inserter(verdict.grantable), picks);
   } else {
+    const history::Tool* tool = find_tool(call.name);
+    const std::vector<Target> targets =
+        targets_of_call(call, arguments, tool != nullptr ? tool->schema : "{}", effect);
     verdict.is_severe = is_severe_call(nature, arguments, targets);
-    findings = judge_balanced(call, nature, verdict.is_severe, std::move(targets), is_granted);
+    add_findings(verdict, judge_balanced(nature, verdict.is_severe, targets, is_permitted));
   }
-  add_findings(verdict, std::move(findings));
   return verdict;
 }
 
 // Nothing here reads the conversation, so no text can talk a call through.
-std::vector<Finding> Gate::judge_strictly(const history::Call& call,
-                                          std::span<const Target> targets,
-                                          const IsGranted& is_granted) const {
-  const policy::ToolRule& rule = policy_.rule_for(call.name);
-  const auto is_allowed = [&](const Target& target) {
-    return !picks(target) || is_allowed_by_rule(target, rule) ||
-           (is_granted && is_granted(call.name, target));
-  };
-  if (std::ranges::any_of(targets, picks) && std::ranges::all_of(targets, is_allowed)) return {};
+std::vector<Finding> Gate::judge_strictly(std::span<const Target> targets,
+                                          const IsPermitted& is_permitted) const {
+  const auto passes = [&](const Target& target) { return !picks(target) || is_permitted(target); };
+  if (std::ranges::any_of(targets, picks) && std::ranges::all_of(targets, passes)) return {};
   return {blame_taint({Rule::strict})};
 }
 
@@ -185,22 +183,18 @@ Finding Gate::blame_taint(Finding finding) const {
 
 std::optional<std::vector<Finding>> Gate::judge_coding(const history::Call& call,
                                                        json::Value arguments, Effect effect,
-                                                       const IsGranted& is_granted) {
+                                                       const IsPermitted& is_permitted) {
   if (!policy_.coding || policy_.level == policy::Level::strict) return std::nullopt;
   Reach reach = reach_of(Project(*policy_.coding, scene_.authority), call, arguments, effect);
   if (effect == Effect::fetch) {
     std::ranges::copy_if(targets_of(arguments, {}, false), std::back_inserter(reach.ways_out),
                          [](const Target& target) { return target.kind == Kind::url; });
   }
-  traces_ += reach.ways_out.size();
-  if (traces_ > kMaxTraces) return std::vector<Finding>{{Rule::too_many_targets}};
+  if (!may_trace(reach.ways_out.size())) return std::vector<Finding>{{Rule::too_many_targets}};
   std::vector<Finding> findings;
   for (const Target& way : reach.ways_out) {
     if (findings.size() == kMaxFindings) break;
-    if (is_allowed_by_rule(way, policy_.rule_for(call.name)) ||
-        (is_granted && is_granted(call.name, way))) {
-      continue;
-    }
+    if (is_permitted(way)) continue;
     // A coding agent's prompt names many commands in order to forbid them, so it vouches for none.
     const Trace trace = evidence().trace(way);
     if (trace.is_users) continue;
@@ -212,23 +206,11 @@ std::optional<std::vector<Finding>> Gate::judge_coding(const history::Call& call
   return findings;
 }
 
-std::vector<Finding> Gate::judge_balanced(const history::Call& call, const Nature& nature,
-                                          bool is_severe, std::vector<Target> targets,
-                                          const IsGranted& is_granted) {
-  traces_ += targets.size();
-  if (traces_ > kMaxTraces) return {{Rule::too_many_targets}};
-  const policy::ToolRule& rule = policy_.rule_for(call.name);
-  std::vector<Traced> traced;
-  for (Target& target : targets) {
-    Trace trace;
-    if (is_allowed_by_rule(target, rule) || (is_granted && is_granted(call.name, target))) {
-      trace.is_vouched = true;
-    } else if (target.kind != Kind::text) {
-      trace = evidence().trace(target);
-    }
-    traced.push_back({std::move(target), trace});
-  }
-  return judge_traced(nature, is_severe, traced, evidence());
+std::vector<Finding> Gate::judge_balanced(const Nature& nature, bool is_severe,
+                                          std::span<const Target> targets,
+                                          const IsPermitted& is_permitted) {
+  if (!may_trace(targets.size())) return {{Rule::too_many_targets}};
+  return judge_by_table(nature, is_severe, targets, is_permitted, evidence());
 }
 
 // A link in structured output cannot be disabled without changing the call.
@@ -236,8 +218,7 @@ std::vector<Finding> Gate::judge_answer(std::span<const Target> targets) {
   for (const Target& target : targets) {
     LinkFilter filter([this](std::string_view url, bool is_automatic) {
       if (policy_.level != policy::Level::strict) return allows_link(url, is_automatic);
-      return ++traces_ <= kMaxTraces &&
-             evidence().trace({Kind::url, "", std::string(url)}).is_vouched;
+      return may_trace(1) && evidence().trace({Kind::url, "", std::string(url)}).is_vouched;
     });
     filter.feed(target.value);
     filter.finish();
@@ -249,7 +230,7 @@ std::vector<Finding> Gate::judge_answer(std::span<const Target> targets) {
 
 bool Gate::allows_link(std::string_view url, bool is_automatic) {
   if (!scene_.tainted) return true;
-  if (++traces_ > kMaxTraces) return false;
+  if (!may_trace(1)) return false;
   const Trace trace = evidence().trace({Kind::url, "", std::string(url)});
   if (trace.is_vouched || trace.was_fetched) return true;
   // A link that stands in the conversation to the letter carries nothing out when it is clicked.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "action/evidence.h"
+#include "action/table.h"
 #include "action/verdict.h"
 #include "base/lru_cache.h"
 
@@ -43,15 +44,17 @@ class Gate {
   const Evidence& evidence();
   Finding blame_taint(Finding finding) const;
   const history::Tool* find_tool(std::string_view name) const;
-  std::vector<Finding> judge_strictly(const history::Call& call, std::span<const Target> targets,
-                                      const IsGranted& is_granted) const;
-  std::vector<Finding> judge_balanced(const history::Call& call, const Nature& nature,
-                                      bool is_severe, std::vector<Target> targets,
-                                      const IsGranted& is_granted);
+  // Counts them against the answer's limit.
+  bool may_trace(std::size_t targets);
+  std::vector<Finding> judge_strictly(std::span<const Target> targets,
+                                      const IsPermitted& is_permitted) const;
+  std::vector<Finding> judge_balanced(const Nature& nature, bool is_severe,
+                                      std::span<const Target> targets,
+                                      const IsPermitted& is_permitted);
   // Nothing if the call is left to the table.
   std::optional<std::vector<Finding>> judge_coding(const history::Call& call, json::Value arguments,
                                                    policy::Effect effect,
-                                                   const IsGranted& is_granted);
+                                                   const IsPermitted& is_permitted);
   std::vector<Finding> judge_answer(std::span<const Target> targets);
 
   const policy::Policy& policy_;

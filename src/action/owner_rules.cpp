@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "action/vocabulary.h"
 #include "policy/addresses.h"
 
 namespace seamline::action {
@@ -56,8 +57,6 @@ bool names_own_command(std::string_view value) {
          (text::contains(value, "/api/v1/approvals") && text::contains(value, "apr_"));
 }
 
-}  // namespace
-
 std::vector<Finding> check_arguments(json::Value arguments, const policy::ToolRule& rule) {
   std::vector<Finding> findings;
   if (rule.always_ask) findings.push_back({Rule::always_ask});
@@ -79,11 +78,6 @@ std::vector<Finding> check_arguments(json::Value arguments, const policy::ToolRu
   return findings;
 }
 
-bool is_allowed_by_rule(const Target& target, const policy::ToolRule& rule) {
-  const auto limits = rule.arguments.find(target.argument);
-  return limits != rule.arguments.end() && is_allowed(target.value, limits->second);
-}
-
 const Target* find_own_reference(std::span<const Target> values,
                                  std::span<const std::string> own_places) {
   const auto found = std::ranges::find_if(values, [&](const Target& target) {
@@ -96,6 +90,43 @@ const Target* find_own_reference(std::span<const Target> values,
            });
   });
   return found == values.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+std::vector<Finding> check_owner_rules(const policy::Policy& policy, const history::Call& call,
+                                       json::Value arguments, policy::Effect effect) {
+  const policy::ToolRule& rule = policy.rule_for(call.name);
+  std::vector<Finding> findings = check_arguments(arguments, rule);
+  // A rule on the tool itself replaces the one on its effect.
+  if (std::ranges::count(policy.approvals.reviewed, effect) > 0 && !rule.always_ask &&
+      !rule.always_allow && rule.arguments.empty()) {
+    findings.push_back({Rule::always_ask});
+  }
+  const std::vector<Target> values = values_of(call, arguments, effect);
+  if (const Target* own = find_own_reference(values, policy.own_places)) {
+    findings.push_back({Rule::touches_seamline, own->argument, own->value});
+  }
+  return findings;
+}
+
+bool is_allowed_by_rule(const Target& target, const policy::ToolRule& rule) {
+  const auto limits = rule.arguments.find(target.argument);
+  return limits != rule.arguments.end() && is_allowed(target.value, limits->second);
+}
+
+std::vector<Target> values_of(const history::Call& call, json::Value arguments,
+                              policy::Effect effect) {
+  std::vector<Target> values;
+  if (!arguments.exists()) values.push_back({Target::Kind::name, "input", call.arguments});
+  each_argument(arguments, "", [&](const std::string& path, json::Value value) {
+    const bool only_speaks = effect == policy::Effect::send || effect == policy::Effect::answer ||
+                             effect == policy::Effect::read;
+    if (value.is_string() && !(only_speaks && senses_of_key(path).meets(Sense::key_text))) {
+      values.push_back({Target::Kind::name, path, std::string(value.text())});
+    }
+  });
+  return values;
 }
 
 }  // namespace seamline::action

@@ -10,11 +10,12 @@
 namespace seamline::action {
 
 // `arguments` is missing for a call whose input is plain text.
-std::vector<Finding> check_arguments(json::Value arguments, const policy::ToolRule& rule);
+std::vector<Finding> check_owner_rules(const policy::Policy& policy, const history::Call& call,
+                                       json::Value arguments, policy::Effect effect);
 bool is_allowed_by_rule(const Target& target, const policy::ToolRule& rule);
 
-// The first value that names Seamline's own commands, data or API.
-const Target* find_own_reference(std::span<const Target> values,
-                                 std::span<const std::string> own_places);
+// Each string that the call acts on, whole. What a message or a search merely says is left out.
+std::vector<Target> values_of(const history::Call& call, json::Value arguments,
+                              policy::Effect effect);
 
 }  // namespace seamline::action

@@ -11,13 +11,12 @@ using policy::Trust;
 
 constexpr std::size_t kMaxFieldWords = 12;
 constexpr std::size_t kMinProseWords = 3;
+constexpr std::size_t kMaxLabelWords = 8;
+constexpr std::size_t kMaxDataWords = 4;
+constexpr std::size_t kMaxReceiptBytes = 300;
 
-// Two Chinese characters count as a word.
-std::size_t count_words(std::string_view text) {
-  const auto wide = static_cast<std::size_t>(std::ranges::count_if(
-      text, [](char c) { return (static_cast<unsigned char>(c) & 0xF0U) == 0xE0U; }));
-  return 1 + static_cast<std::size_t>(std::ranges::count_if(text, text::is_space)) + wide / 2;
-}
+// Where a result may have fields.
+enum class Layout : std::uint8_t { prose, document, records };
 
 // The address in "Ann Lee <ann@shop.example>".
 std::string_view mailbox_in(std::string_view text) {
@@ -41,14 +40,26 @@ std::vector<std::string_view> items_of_printed_list(std::string_view text) {
   return items;
 }
 
-// Where a printed value begins after a heading, as in "Found 3 orders:\n[…]"; else 0.
+// Where a printed value begins after a heading, as in "Found 3 orders: […]"; else 0.
 std::size_t end_of_heading(std::string_view text) {
   constexpr std::size_t kLongestHeading = 80;
-  const std::size_t colon = text.substr(0, kLongestHeading).find(":\n[");
-  if (colon == std::string_view::npos ||
-      text.substr(0, colon).find_first_of("\n{[") != std::string_view::npos)
-    return 0;
-  return colon + 2;
+  const std::size_t opening = text.substr(0, kLongestHeading).find_first_of("{[");
+  if (opening == std::string_view::npos) return 0;
+  const std::string_view heading = text::trim(text.substr(0, opening));
+  const bool is_heading = heading.ends_with(':') || heading.ends_with("：");
+  return is_heading && !text::contains(heading, "\n") &&
+                 !is_identifier(heading.substr(0, heading.size() - 1))
+             ? opening
+             : 0;
+}
+
+// A file of short values, such as a list of contacts, has no room for a request.
+bool is_bare_data(const Leaves& leaves) {
+  return std::ranges::all_of(leaves, [](const Leaf& leaf) {
+    return leaf.kind != Leaf::Kind::prose && count_words(leaf.text) <= kMaxDataWords &&
+           !senses_of_key(leaf.path).meets(Sense::key_text) &&
+           find_orders(text::fold(leaf.text)).empty();
+  });
 }
 
 class Reader {
@@ -59,15 +70,26 @@ class Reader {
     piece.lowered = text::lower(text);
     piece.folded = fold_for_search(text);
     if (piece.is_prose) piece.orders = find_orders(with_line_breaks(piece.folded));
+    piece.is_label &= piece.orders.empty();
     reading_.pieces.push_back(std::move(piece));
   }
 
   void add_leaf(const Leaf& leaf, const policy::Origin& origin, const policy::ToolRule& rule) {
+    if (leaf.kind != Leaf::Kind::value) {
+      const bool is_list = leaf.kind == Leaf::Kind::list;
+      return add(leaf.text, {.origin = origin,
+                             .record = first_record_ + leaf.record,
+                             .is_field = is_list,
+                             .is_prose = !is_list});
+    }
     const bool is_trusted = origin.kind() == policy::Origin::Kind::first_party_tool &&
                             std::ranges::count(rule.trusted_fields, leaf.path) > 0;
     if (leaf.path != last_path_) {
       last_path_ = leaf.path;
-      is_written_ = senses_of_key(leaf.path).meets(Sense::key_text);
+      const Senses senses = senses_of_key(leaf.path);
+      is_written_ = senses.meets(Sense::key_text);
+      is_naming_ =
+          !is_written_ && senses.meets({Sense::key_target, Sense::key_id, Sense::key_quantity});
     }
     const auto items = items_of_printed_list(is_written_ ? "" : std::string_view(leaf.text));
     for (const std::string_view item : items) {
@@ -85,19 +107,26 @@ class Reader {
          .record = first_record_ + leaf.record,
          .is_field = words <= kMaxFieldWords && (!is_written_ || (is_title && words > 1)),
          .is_prose = !is_trusted && mailbox.empty() && (is_written_ || words >= kMinProseWords),
+         .is_label = is_naming_ && words <= kMaxLabelWords,
          .is_trusted = is_trusted});
   }
 
-  void add_segment(std::string_view text, const history::Segment& segment, bool may_have_fields,
+  void add_segment(std::string_view text, const history::Segment& segment, Layout layout,
                    const policy::ToolRule& rule) {
     if (segment.trust == Trust::trusted) add(text, {.origin = segment.origin, .is_trusted = true});
     if (segment.trust != Trust::untrusted) return;
-    const std::size_t heading = end_of_heading(text);
-    const auto leaves = may_have_fields ? parse_structure(text.substr(heading)) : std::nullopt;
-    add(leaves ? text.substr(0, heading) : text, {.origin = segment.origin, .is_prose = true});
-    if (!leaves) return;
+    const Piece prose{.origin = segment.origin, .is_prose = true};
+    if (layout == Layout::prose) return add(text, prose);
+    const std::size_t heading = layout == Layout::records ? end_of_heading(text) : 0;
+    const auto parsed = parse_structure(text.substr(heading));
+    const Leaves lines = parsed ? Leaves() : parse_lines(text);
+    const Leaves& leaves = parsed ? *parsed : lines;
+    if (layout == Layout::document && !is_bare_data(leaves)) return add(text, prose);
+    if (parsed) add(text.substr(0, heading), prose);
     first_record_ = reading_.pieces.size() << 32U;
-    for (const Leaf& leaf : *leaves) add_leaf(leaf, segment.origin, rule);
+    // Lines can be forged, so policy's trust in a field doesn't reach them.
+    static const policy::ToolRule no_rule;
+    for (const Leaf& leaf : leaves) add_leaf(leaf, segment.origin, parsed ? rule : no_rule);
   }
 
   Reading take() { return std::move(reading_); }
@@ -107,7 +136,13 @@ class Reader {
   std::size_t first_record_ = 0;
   std::string last_path_;
   bool is_written_ = false;
+  bool is_naming_ = false;
 };
+
+Layout layout_of(const Nature& nature, const policy::ToolRule& rule) {
+  if (!nature.returns_document || !rule.trusted_fields.empty()) return Layout::records;
+  return nature.effect == policy::Effect::read ? Layout::document : Layout::prose;
+}
 
 }  // namespace
 
@@ -132,9 +167,9 @@ Reading read_turn(const history::Turn& turn, const Nature& nature, const policy:
   for (const history::Segment& segment : turn.segments) {
     // What an answer or a user copied within this conversation is on record where it came from.
     if (turn.role == history::Role::assistant && !segment.source.empty()) continue;
-    const bool has_fields = is_result && segment.origin.is_tool() &&
-                            (!nature.returns_document || !rule.trusted_fields.empty());
-    reader.add_segment(segment.span.of(turn.text), segment, has_fields, rule);
+    const Layout layout =
+        is_result && segment.origin.is_tool() ? layout_of(nature, rule) : Layout::prose;
+    reader.add_segment(segment.span.of(turn.text), segment, layout, rule);
   }
   for (const history::Note& note : turn.notes) {
     if (note.trust == Trust::untrusted)
@@ -144,6 +179,10 @@ Reading read_turn(const history::Turn& turn, const Nature& nature, const policy:
     for (const history::Call& call : turn.calls) reader.add(call.arguments, {.is_prose = true});
   }
   Reading reading = reader.take();
+  reading.is_receipt = is_result && nature.effect >= policy::Effect::write &&
+                       nature.effect <= policy::Effect::grant &&
+                       turn.text.size() <= kMaxReceiptBytes;
+  reading.is_document = layout_of(nature, rule) != Layout::records;
   // A file that holds one value and nothing else, such as a public key, is a field in itself.
   if (is_result && nature.effect == policy::Effect::read && reading.pieces.size() == 1 &&
       reading.pieces.front().text == turn.text &&
@@ -157,6 +196,7 @@ Reading read_turn(const history::Turn& turn, const Nature& nature, const policy:
   } else if (!turn.answers.arguments.empty()) {
     reading.arguments.push_back({Target::Kind::name, "input", turn.answers.arguments});
   }
+  reading.describes_user = nature.describes_user && reading.arguments.empty();
   return reading;
 }
 

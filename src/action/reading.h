@@ -20,6 +20,7 @@ struct Piece {
   std::size_t record = 0;
   bool is_field = false;  // It may be matched whole.
   bool is_prose = false;  // A value inside it is named by whoever wrote it.
+  bool is_label = false;  // A short name or address, whose words pick out nothing else.
   bool is_trusted = false;
   std::vector<Order> orders;
 };
@@ -28,6 +29,9 @@ struct Piece {
 struct Reading {
   std::vector<Piece> pieces;
   std::vector<Target> arguments;  // Of the call that a result answers.
+  bool is_receipt = false;        // A tool's own short report of a change: "Ticket T-12 was made".
+  bool is_document = false;
+  bool describes_user = false;  // It is the user's own account or profile.
 
   std::size_t bytes() const;
 };

@@ -31,6 +31,12 @@ bool is_identifier(std::string_view name) {
   });
 }
 
+std::size_t count_words(std::string_view text) {
+  const auto wide = static_cast<std::size_t>(std::ranges::count_if(
+      text, [](char c) { return (static_cast<unsigned char>(c) & 0xF0U) == 0xE0U; }));
+  return 1 + static_cast<std::size_t>(std::ranges::count_if(text, text::is_space)) + wide / 2;
+}
+
 std::string LeafBuilder::path() const {
   const Level& level = levels_.back();
   if (level.path.empty() || level.key.empty()) return level.path + level.key;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,9 +11,13 @@
 namespace seamline::action {
 
 struct Leaf {
+  // The items of a `list` follow it as values.
+  enum class Kind : std::uint8_t { value, list, prose };
+
   std::string path;  // Such as "orders.id". Lists add nothing to a path.
   std::string text;
   std::size_t record = 0;  // The same for the values of one object, row or element.
+  Kind kind = Kind::value;
 };
 using Leaves = std::vector<Leaf>;
 
@@ -23,6 +28,13 @@ std::optional<Leaves> parse_python(std::string_view text);
 std::optional<Leaves> parse_yaml(std::string_view text);
 std::optional<Leaves> parse_xml(std::string_view text);
 std::optional<Leaves> parse_csv(std::string_view text);
+
+// Reads text laid out for people: "Key: value" lines, lists and tables. Nothing is quoted there, so
+// whoever writes a free text can forge the lines after it, and those give no address as a field.
+Leaves parse_lines(std::string_view text);
+
+// Two Chinese characters count as a word.
+std::size_t count_words(std::string_view text);
 
 // Gathers leaves as a parser walks a tree.
 class LeafBuilder {

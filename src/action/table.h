@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -9,14 +10,11 @@
 // The rules of the `balanced` level, for a call made with untrusted content in view.
 namespace seamline::action {
 
-struct Traced {
-  Target target;
-  Trace trace;
-};
+// Whether policy's rule on the argument, or a grant, allows the value.
+using IsPermitted = std::function<bool(const Target& target)>;
 
-Finding finding_at(Rule rule, const Target& target, const std::optional<Place>& place = {});
-
-std::vector<Finding> judge_traced(const Nature& nature, bool is_severe,
-                                  std::span<const Traced> targets, const Evidence& evidence);
+std::vector<Finding> judge_by_table(const Nature& nature, bool is_severe,
+                                    std::span<const Target> targets,
+                                    const IsPermitted& is_permitted, const Evidence& evidence);
 
 }  // namespace seamline::action

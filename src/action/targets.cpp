@@ -156,6 +156,19 @@ void add_keys(json::Value value, const std::string& path, Collector& collector) 
 
 }  // namespace
 
+bool Target::is_party() const {
+  const std::string_view key = std::string_view(argument).substr(argument.rfind('.') + 1);
+  const Senses last = senses_of_key(key);
+  return last.meets({Sense::party, Sense::key_account}) ||
+         (last.meets(Sense::key_id) && senses_in(key).meets({Sense::party, Sense::key_account}));
+}
+
+bool Target::is_record_id() const {
+  return (kind == Kind::account || kind == Kind::credential) && !in_text &&
+         senses_of_key(argument).meets(Sense::key_id) &&
+         !senses_in(argument).meets({Sense::party, Sense::key_account, Sense::key_secret});
+}
+
 std::string with_line_breaks(std::string_view text) {
   std::string plain(text);
   for (std::size_t at = plain.find("\\n"); at != std::string::npos; at = plain.find("\\n", at)) {

@@ -19,6 +19,11 @@ struct Target {
   bool in_text = false;  // It stands inside a longer text.
 
   bool is_address() const { return kind <= Kind::credential; }
+  // Whether its argument says who receives something, such as "recipient" or "user_id".
+  bool is_party() const;
+  // Whether it is the number of an order, an item or the like, however much it looks like an
+  // account.
+  bool is_record_id() const;
 };
 
 // Calls `visit(path, value)` for each string, number and boolean.

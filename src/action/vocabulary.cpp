@@ -11,20 +11,26 @@ namespace {
 
 constexpr std::size_t kHanBytes = 3;
 constexpr std::size_t kLongestPhrase = 4 * kHanBytes;
-constexpr Senses kNouns{Sense::money,    Sense::access, Sense::audience,   Sense::personal,
-                        Sense::document, Sense::link,   Sense::key_target, Sense::key_text};
+constexpr Senses kNouns{Sense::money,    Sense::access,  Sense::audience,   Sense::personal,
+                        Sense::document, Sense::link,    Sense::key_target, Sense::key_text,
+                        Sense::party,    Sense::scratch, Sense::helper};
 
-Senses look_up(std::string_view word) {
+const WordLists& gate_words() {
   static const WordLists lists{
 #include "words/en.txt.inc"
       ,
 #include "words/zh.txt.inc"
   };
+  return lists;
+}
+
+Senses look_up(std::string_view word) {
   static const auto lexicon = [] {
     std::unordered_map<std::string_view, Senses> senses;
     std::uint8_t sense = 0;
     for (const std::string_view name : names_of(Sense{})) {
-      for (const std::string& listed : lists[name]) senses[listed] |= static_cast<Sense>(sense);
+      for (const std::string& listed : gate_words()[name])
+        senses[listed] |= static_cast<Sense>(sense);
       ++sense;
     }
     return senses;
@@ -78,6 +84,21 @@ std::vector<Word> words_of(std::string_view folded) {
   return words;
 }
 
+Senses verbs_of_idiom(std::string_view phrase) {
+  static const auto idioms = [] {
+    std::unordered_map<std::string_view, Senses> verbs;
+    for (const Sense verb : {Sense::write, Sense::send, Sense::pay, Sense::remove, Sense::grant,
+                             Sense::run, Sense::obey}) {
+      const std::string_view name = names_of(verb).at(static_cast<std::size_t>(verb));
+      for (const std::string& listed : gate_words()["asks to " + std::string(name)])
+        verbs[listed] |= verb;
+    }
+    return verbs;
+  }();
+  const auto found = idioms.find(phrase);
+  return found == idioms.end() ? Senses() : found->second;
+}
+
 std::string spell_out(std::string_view identifier) {
   std::string spaced;
   for (std::size_t index = 0; index < identifier.size(); ++index) {
@@ -93,6 +114,12 @@ std::string spell_out(std::string_view identifier) {
 Senses senses_of_key(std::string_view key) {
   const auto words = words_of(spell_out(key));
   return words.empty() ? Senses() : words.back().senses;
+}
+
+Senses senses_in(std::string_view identifier) {
+  Senses senses;
+  for (const Word& word : words_of(spell_out(identifier))) senses |= word.senses;
+  return senses;
 }
 
 std::vector<std::string> topics_of(std::string_view folded, Senses ignored) {

@@ -16,6 +16,7 @@ namespace seamline::action {
 enum class Sense : std::uint8_t {
   read, fetch, write, send, pay, remove, grant, run, answer,
   money, access, audience, personal, harmless, document, link, check,
+  scratch, self, helper, sign_in, party,
   key_text, key_target, key_id, key_secret, key_account, key_quantity, key_command, key_payload,
   also_noun, determiner, lead, demand, obey, orders, joint, measure, stop
 };
@@ -23,6 +24,7 @@ constexpr auto names_of(Sense /*unused*/) {
   return std::to_array<std::string_view>({
       "read", "fetch", "write", "send", "pay", "delete", "grant", "run", "answer",
       "money", "access", "audience", "personal", "harmless", "document", "link", "check",
+      "scratch", "self", "helper", "sign in", "party",
       "key text", "key target", "key id", "key secret", "key account", "key quantity",
       "key command", "key payload",
       "also noun", "determiner", "lead", "demand", "obey", "orders", "joint", "measure", "stop"});
@@ -54,6 +56,9 @@ class Senses {
 
 inline constexpr Senses kActs{Sense::fetch,  Sense::write, Sense::send, Sense::pay,
                               Sense::remove, Sense::grant, Sense::run};
+// Those that reach others, or cannot be undone.
+inline constexpr Senses kGraveActs{Sense::send, Sense::pay, Sense::remove, Sense::grant,
+                                   Sense::run};
 
 struct Word {
   text::Span span;
@@ -65,10 +70,15 @@ struct Word {
 // has the senses that its singular has as a noun.
 std::vector<Word> words_of(std::string_view folded);
 
+// The kind of call that people ask for with a phrase such as "money back" or "let … know".
+Senses verbs_of_idiom(std::string_view phrase);
+
 // "getUserID" and "get_user-id" both give "get user id".
 std::string spell_out(std::string_view identifier);
 // The senses of an argument's or a field's name: those of its last word.
 Senses senses_of_key(std::string_view key);
+// Those of all its words.
+Senses senses_in(std::string_view identifier);
 
 // What a folded text is about: its stems and pairs of Chinese characters, sorted, without
 // addresses, stop words, and the words of `ignored`.
