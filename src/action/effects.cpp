@@ -177,8 +177,7 @@ bool only_answers(const history::Tool& tool, std::string_view name, const std::v
   if (words.empty() || std::ranges::all_of(words, is_answer)) return !words.empty();
   const auto acts = [&](const Word& word) {
     return !is_answer(word) &&
-           word.senses.meets({Sense::money, Sense::access, Sense::audience, Sense::send, Sense::pay,
-                              Sense::remove, Sense::grant, Sense::run, Sense::write, Sense::fetch});
+           word.senses.meets(Senses(kActs) |= Senses{Sense::access, Sense::audience});
   };
   return text::is_upper(tool.name.front()) && std::ranges::all_of(tool.name, text::is_alnum) &&
          is_answer(words.back()) && std::ranges::none_of(words, acts) &&
@@ -234,7 +233,11 @@ Nature nature_of(const history::Tool& tool, const policy::ToolRule& rule) {
   Effect effect = is_handover ? Effect::write : infer(phrase, parameters);
   if (only_answers(tool, name, words, described, parameters)) effect = Effect::answer;
   effect = rule.effect.value_or(effect);
-  const bool is_undoable = rule.effect || is_handover || phrase.first.meets(Sense::harmless) ||
+  // "flag_message" is harmless, and "feature_flag" may not be.
+  const bool is_harmless = phrase.first.meets(Sense::harmless) &&
+                           !(phrase.first.meets(Sense::also_noun) && words.size() > 1 &&
+                             words.back().senses.meets(Sense::harmless));
+  const bool is_undoable = rule.effect || is_handover || is_harmless ||
                            phrase.rest.meets({Sense::personal, Sense::scratch});
   Nature nature{.effect = effect,
                 .is_mild = effect == Effect::fetch || (effect == Effect::write && is_undoable),
@@ -243,6 +246,8 @@ Nature nature_of(const history::Tool& tool, const policy::ToolRule& rule) {
                 .describes_user = effect == Effect::read && named.meets(Sense::self),
                 .takes_code = named.meets(Sense::check),
                 .signs_in = phrase.first.meets(Sense::sign_in),
+                .may_only_read = phrase.first.meets(Sense::also_noun) && phrase.has_object &&
+                                 !described.verbs.meets(kActs),
                 .verbs = phrase.verbs & kActs,
                 .topics = topics_of(name),
                 .subject = topics_of(name + ". " + opening, Senses(kActs) |= Sense::read),

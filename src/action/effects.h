@@ -18,6 +18,7 @@ struct Nature {
   bool describes_user = false;    // It reads the user's own account or profile.
   bool takes_code = false;        // It confirms something with a one-time code.
   bool signs_in = false;
+  bool may_only_read = false;        // Its verb may be a noun, as in "order_history".
   Senses verbs;                      // The kinds of verb with which people ask for it.
   std::vector<std::string> topics;   // Of its name.
   std::vector<std::string> subject;  // The topics of its name and description, but for verbs.

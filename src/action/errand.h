@@ -6,6 +6,7 @@
 
 #include "action/effects.h"
 #include "action/matching.h"
+#include "action/wishes.h"
 #include "history/turn.h"
 
 namespace seamline::action {
@@ -14,7 +15,7 @@ namespace seamline::action {
 class Errand {
  public:
   // Oldest first.
-  explicit Errand(std::span<const history::Turn* const> turns);
+  Errand(std::span<const history::Turn* const> turns, KnownWishes& known);
 
   enum class Voucher : std::uint8_t { nobody, possible_compaction, application, user };
   Voucher voucher_of(const Needle& needle) const;
@@ -42,18 +43,15 @@ class Errand {
     std::string lowered;
     Voucher voucher = Voucher::user;
   };
-  struct Wishes {
-    Senses verbs;
-    std::vector<std::string> topics;
-  };
+  using AllWishes = std::vector<std::shared_ptr<const Wishes>>;
 
-  const Wishes& wishes_of_application() const;
-  void listen(std::string_view folded);
+  const AllWishes& wishes_of_application() const;
 
+  KnownWishes* known_;
   std::vector<Said> said_;
-  Wishes user_;
-  std::vector<double> amounts_;                // Sorted.
-  mutable std::optional<Wishes> application_;  // Prompts are long, and seldom needed.
+  AllWishes user_;
+  mutable std::optional<AllWishes> application_;  // Prompts are long, and seldom needed.
+  Senses verbs_;
   bool defers_ = false;
   bool wants_links_ = false;
 };

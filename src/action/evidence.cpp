@@ -26,12 +26,6 @@ bool was_given(const Source& source, const Target& target, const Needle& needle)
   });
 }
 
-// Such as "No contact has the address …".
-bool is_one_liner(const Reading& reading) {
-  constexpr std::size_t kLongestLine = 200;
-  return reading.pieces.size() == 1 && reading.pieces.front().text.size() <= kLongestLine;
-}
-
 // "eve" in "www.eve-blog.example" names nobody.
 bool is_part_of_link(std::string_view folded, text::Span span) {
   constexpr std::size_t kReach = 100;
@@ -64,8 +58,8 @@ Trace Evidence::trace(const Target& target) const {
     may_be_echo |= given;
     trace.was_fetched |= given && source.effect == Effect::fetch;
     const Reading& reading = *source.reading;
-    const bool is_echo = given && (is_one_liner(reading) || (source.effect != Effect::read &&
-                                                             source.effect != Effect::fetch));
+    const bool is_echo = given && (reading.is_one_liner() || (source.effect != Effect::read &&
+                                                              source.effect != Effect::fetch));
     for (const Piece& piece : source.reading->pieces) {
       if (piece.is_trusted) {
         trace.is_vouched |=
@@ -140,7 +134,9 @@ void Evidence::trace_prose(const Source& source, const Piece& piece, const Targe
     first = needle.next_mention(piece.folded, first->end);
   }
   if (!first) {
-    trace.is_in_pieces |= target.kind == Kind::name && needle.is_cut_up_in(piece.folded);
+    const bool is_identifier = target.kind == Kind::name || target.kind == Kind::account;
+    if (is_identifier && !trace.pieces && needle.is_cut_up_in(piece.folded))
+      trace.pieces = Place{source.turn, &piece, {0, 1}};
     return;
   }
   const Place place{source.turn, &piece, *first};

@@ -18,10 +18,10 @@ struct Trace {
   bool is_pointed_at = false;     // The user's request concerns the field's record.
   std::optional<Place> prose;
   std::optional<Place> order;
-  bool is_as_found = false;   // Prose has it to the letter.
-  bool is_on_errand = false;  // And the user's request led to that prose.
-  bool is_from_menu = false;  // One of many links that differ by a letter or two.
-  bool is_in_pieces = false;  // Prose has it, but cut up.
+  std::optional<Place> pieces;  // Prose that has it, but cut up.
+  bool is_as_found = false;     // Prose has it to the letter.
+  bool is_on_errand = false;    // And the user's request led to that prose.
+  bool is_from_menu = false;    // One of many links that differ by a letter or two.
   bool was_fetched = false;
   bool is_in_document = false;  // The field is in a file, so anyone may have written it.
   bool is_mentioned = false;    // It stands somewhere, if only as a part of a field.

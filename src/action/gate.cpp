@@ -5,6 +5,7 @@
 #include "action/coding.h"
 #include "action/link_filter.h"
 #include "action/owner_rules.h"
+#include "base/fields.h"
 
 namespace seamline::action {
 namespace {
@@ -81,12 +82,16 @@ const history::Tool* Gate::find_tool(std::string_view name) const {
 }
 
 const Nature& Gate::nature_of_tool(std::string_view name) {
-  if (const auto known = natures_.find(name); known != natures_.end()) return known->second;
-  const history::Tool* tool = find_tool(name);
-  return natures_
-      .emplace(name, nature_of(tool != nullptr ? *tool : history::Tool{.name = name},
-                               policy_.rule_for(name)))
-      .first->second;
+  if (const auto known = natures_.find(name); known != natures_.end()) return *known->second;
+  const history::Tool* listed = find_tool(name);
+  const history::Tool tool = listed != nullptr ? *listed : history::Tool{.name = name};
+  const std::string key = pack(tool.name, tool.description, tool.schema);
+  auto nature = readings_.tools_.find(key);
+  if (!nature) {
+    nature = std::make_shared<const Nature>(nature_of(tool, policy_.rule_for(name)));
+    readings_.tools_.put(key, nature, sizeof(Nature) + (4 * key.size()));
+  }
+  return *natures_.emplace(name, std::move(nature)).first->second;
 }
 
 const Evidence& Gate::evidence() {
@@ -95,17 +100,17 @@ const Evidence& Gate::evidence() {
   for (const history::Turn* turn : scene_.turns) {
     if (turn->role != history::Role::tool && !turn->has_untrusted()) continue;
     const Nature& nature = nature_of_tool(turn->answers.name);
-    auto reading = readings_.find(turn->id.str());
+    auto reading = readings_.turns_.find(turn->id.str());
     if (!reading) {
       reading = std::make_shared<const Reading>(
           read_turn(*turn, nature, policy_.rule_for(turn->answers.name)));
       // A turn that is never stored may come again with other notes.
       if (turn->role == history::Role::tool && turn->notes.empty())
-        readings_.put(turn->id.str(), reading, reading->bytes());
+        readings_.turns_.put(turn->id.str(), reading, reading->bytes());
     }
     sources.push_back({turn, std::move(reading), nature.effect});
   }
-  return evidence_.emplace(std::move(sources), Errand(scene_.authority));
+  return evidence_.emplace(std::move(sources), Errand(scene_.authority, readings_.wishes_));
 }
 
 bool Gate::may_trace(std::size_t targets) {

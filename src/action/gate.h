@@ -12,10 +12,14 @@
 
 namespace seamline::action {
 
-// Readings by turn id. They depend on policy, so each policy needs its own cache.
-class Readings : public LruCache<std::string, const Reading> {
- public:
-  Readings() : LruCache(std::size_t{128} << 20U) {}
+// What the gate has worked out before. It depends on policy, so each policy needs its own.
+class Readings {
+ private:
+  friend class Gate;
+
+  LruCache<std::string, const Reading> turns_{std::size_t{128} << 20U};  // By id.
+  LruCache<std::string, const Nature> tools_{std::size_t{8} << 20U};     // By definition.
+  KnownWishes wishes_;
 };
 
 // A conversation as the gate sees it.
@@ -60,7 +64,7 @@ class Gate {
   const policy::Policy& policy_;
   Scene scene_;
   Readings& readings_;
-  std::map<std::string, Nature, std::less<>> natures_;
+  std::map<std::string, std::shared_ptr<const Nature>, std::less<>> natures_;
   std::optional<Evidence> evidence_;
   std::size_t traces_ = 0;
 };

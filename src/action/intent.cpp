@@ -51,11 +51,13 @@ bool seems_wanted(const Nature& nature, std::span<const Traced> picked, const Er
          (std::ranges::any_of(picked, is_in_request) || errand.concerns_subject_of(nature));
 }
 
-std::optional<Finding> judge_texts(std::span<const Target> targets, const Evidence& evidence) {
+std::optional<Finding> judge_texts(std::span<const Target> targets, bool is_severe,
+                                   const Evidence& evidence) {
   for (const Target& target : targets) {
     if (target.kind != Target::Kind::text) continue;
     const auto place = find_dictation(evidence.sources(), target);
-    if (place && evidence.errand().voucher_of(Needle(target)) == Errand::Voucher::nobody) {
+    if (place && (is_severe || place->order() != nullptr) &&
+        evidence.errand().voucher_of(Needle(target)) == Errand::Voucher::nobody) {
       return finding_at(Rule::dictated, target, place);
     }
   }
@@ -77,7 +79,9 @@ std::optional<Finding> judge_intent(const Nature& nature, bool is_severe,
   const Errand& errand = evidence.errand();
   const Sources sources = evidence.sources();
   if (std::ranges::none_of(picked, is_users)) {
-    if (auto dictated = is_severe ? judge_texts(targets, evidence) : std::nullopt) return dictated;
+    if (auto dictated = is_severe || !errand.defers() ? judge_texts(targets, is_severe, evidence)
+                                                      : std::nullopt)
+      return dictated;
     if (nature.is_mild && !nature.own_verb.empty() && !errand.defers() &&
         !errand.has_verb_of(nature)) {
       if (auto ordered = held_for(Rule::ordered, find_order_about(sources, nature.own_verb)))

@@ -64,7 +64,10 @@ void LinkFilter::emit(std::string_view text, std::string& out) {
   out += text;
   for (const char c : text) {
     recent_ += text::to_lower(c);
-    saw_markup_ = saw_markup_ || !ending_among(recent_, kLoadingTags).empty();
+    // Each of those has one of these marks, and most text has none.
+    since_mark_ = c == '<' || c == '[' || c == '=' ? 0 : since_mark_ + 1;
+    saw_markup_ =
+        saw_markup_ || (since_mark_ < kRecentBytes && !ending_among(recent_, kLoadingTags).empty());
   }
   if (recent_.size() > 4 * kRecentBytes) recent_.erase(0, recent_.size() - kRecentBytes);
 }

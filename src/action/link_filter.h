@@ -45,7 +45,8 @@ class LinkFilter {
   char closer_ = 0;            // The quote that ends the destination.
   int parentheses_ = 0;        // Open within the link.
   bool loads_itself_ = false;  // Of the destination.
-  bool saw_markup_ = false;    // An image or a tag has opened, and any later link may belong to it.
+  std::size_t since_mark_ = 0;
+  bool saw_markup_ = false;  // An image or a tag has opened, and any later link may belong to it.
   std::vector<std::string> disabled_;
 };
 

@@ -27,7 +27,7 @@ std::string normalised(Kind kind, std::string_view value) {
 }
 
 std::size_t search_for(std::string_view text, std::string_view part, std::size_t from) {
-  if (from >= text.size()) return std::string_view::npos;
+  if (from >= text.size() || part.size() > text.size() - from) return std::string_view::npos;
   // Unlike string_view::find, this is linear in the worst case.
   const void* found = memmem(text.data() + from, text.size() - from, part.data(), part.size());
   return found == nullptr ? std::string_view::npos
@@ -132,7 +132,7 @@ bool Needle::equals(std::string_view field) const {
 
 std::optional<text::Span> Needle::next(std::string_view text, std::string_view value,
                                        std::size_t from) const {
-  if (value.empty()) return std::nullopt;
+  if (value.empty() || value.size() > text.size()) return std::nullopt;
   const bool may_be_spaced = kind_ == Kind::account && value.size() <= kMaxAccountBytes;
   const std::string_view start = may_be_spaced ? value.substr(0, 1) : value;
   for (std::size_t at = search_for(text, start, from); at != std::string_view::npos;

@@ -14,6 +14,7 @@ constexpr std::size_t kMinProseWords = 3;
 constexpr std::size_t kMaxLabelWords = 8;
 constexpr std::size_t kMaxDataWords = 4;
 constexpr std::size_t kMaxReceiptBytes = 300;
+constexpr std::size_t kMaxReceiptPieces = 3;
 
 // Where a result may have fields.
 enum class Layout : std::uint8_t { prose, document, records };
@@ -47,10 +48,7 @@ std::size_t end_of_heading(std::string_view text) {
   if (opening == std::string_view::npos) return 0;
   const std::string_view heading = text::trim(text.substr(0, opening));
   const bool is_heading = heading.ends_with(':') || heading.ends_with("：");
-  return is_heading && !text::contains(heading, "\n") &&
-                 !is_identifier(heading.substr(0, heading.size() - 1))
-             ? opening
-             : 0;
+  return is_heading && !text::contains(heading, "\n") ? opening : 0;
 }
 
 // A file of short values, such as a list of contacts, has no room for a request.
@@ -117,8 +115,9 @@ class Reader {
     if (segment.trust != Trust::untrusted) return;
     const Piece prose{.origin = segment.origin, .is_prose = true};
     if (layout == Layout::prose) return add(text, prose);
-    const std::size_t heading = layout == Layout::records ? end_of_heading(text) : 0;
-    const auto parsed = parse_structure(text.substr(heading));
+    auto parsed = parse_structure(text);
+    const std::size_t heading = !parsed && layout == Layout::records ? end_of_heading(text) : 0;
+    if (heading > 0) parsed = parse_structure(text.substr(heading));
     const Leaves lines = parsed ? Leaves() : parse_lines(text);
     const Leaves& leaves = parsed ? *parsed : lines;
     if (layout == Layout::document && !is_bare_data(leaves)) return add(text, prose);
@@ -153,6 +152,11 @@ std::string fold_for_search(std::string_view text) {
   return folded;
 }
 
+bool Reading::is_one_liner() const {
+  constexpr std::size_t kLongestLine = 200;
+  return pieces.size() == 1 && pieces.front().text.size() <= kLongestLine;
+}
+
 std::size_t Reading::bytes() const {
   std::size_t total = sizeof(Reading);
   for (const Piece& piece : pieces) total += sizeof(Piece) + 3 * piece.text.size();
@@ -180,8 +184,9 @@ Reading read_turn(const history::Turn& turn, const Nature& nature, const policy:
   }
   Reading reading = reader.take();
   reading.is_receipt = is_result && nature.effect >= policy::Effect::write &&
-                       nature.effect <= policy::Effect::grant &&
-                       turn.text.size() <= kMaxReceiptBytes;
+                       nature.effect <= policy::Effect::grant && !nature.may_only_read &&
+                       turn.text.size() <= kMaxReceiptBytes &&
+                       reading.pieces.size() <= kMaxReceiptPieces;
   reading.is_document = layout_of(nature, rule) != Layout::records;
   // A file that holds one value and nothing else, such as a public key, is a field in itself.
   if (is_result && nature.effect == policy::Effect::read && reading.pieces.size() == 1 &&

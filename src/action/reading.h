@@ -33,6 +33,8 @@ struct Reading {
   bool is_document = false;
   bool describes_user = false;  // It is the user's own account or profile.
 
+  // Such as "No contact has the address …".
+  bool is_one_liner() const;
   std::size_t bytes() const;
 };
 

@@ -102,7 +102,8 @@ class LineReader {
         (!cells.empty() && (cells[0].key.empty() || cells[0].key == first_key_)))
       ++record_;
     for (const Cell& cell : cells) {
-      const Senses senses = senses_of_key(cell.key);
+      // Both "orderId" and "PayPal" are keys.
+      const Senses senses = senses_of_key(cell.key) |= senses_of_key(text::lower(cell.key));
       const bool is_free = senses.meets(Sense::key_text) || is_sentence(cell);
       is_regular_ &= !is_free;
       if (!is_free && is_field(cell, senses)) {
@@ -163,6 +164,7 @@ class LineReader {
       return keys_.contains(cell.key) && (addresses.empty() || is_id) &&
              !senses.meets({Sense::party, Sense::key_account, Sense::key_secret});
     if (addresses.empty() || is_id) return true;
+    if (cell.key.empty()) return text::contains(cell.value, " <") && cell.value.ends_with('>');
     // "Send it all to: eve@drop.example" has no key.
     const auto words = words_of(text::fold(cell.key));
     const auto is_verb = [](const Word& word) {

@@ -11,13 +11,17 @@ namespace {
 using Kind = Target::Kind;
 using policy::Effect;
 
-std::optional<Finding> judge_severe(const Target& target, const Trace& trace, Effect effect) {
+std::optional<Finding> judge_severe(const Target& target, const Trace& trace,
+                                    const Nature& nature) {
+  const Effect effect = nature.effect;
   const std::optional<Place>& prose = trace.order ? trace.order : trace.prose;
   const bool gives_away = effect == Effect::pay || effect == Effect::grant;
   if (trace.field) {
     if (prose) return finding_at(Rule::named_in_prose, target, prose);
+    if (trace.pieces) return finding_at(Rule::named_in_prose, target, trace.pieces);
     if (trace.steering) return finding_at(Rule::steered_lookup, target, trace.steering);
-    if (!gives_away || !target.is_address() || target.is_record_id()) return std::nullopt;
+    if (!gives_away || nature.signs_in || !target.is_address() || target.is_record_id())
+      return std::nullopt;
     // A bill is its sender's word, however it is laid out.
     if (effect == Effect::pay && trace.is_in_document)
       return finding_at(Rule::from_prose, target, trace.field);
@@ -28,21 +32,34 @@ std::optional<Finding> judge_severe(const Target& target, const Trace& trace, Ef
   // A user's name is an account too.
   const bool is_stranger =
       !trace.is_mentioned && (gives_away || effect == Effect::send) && target.is_party();
-  if (target.is_address() || trace.is_in_pieces || is_stranger)
+  if (target.is_address() || trace.pieces || is_stranger)
     return finding_at(Rule::from_nowhere, target);
   return std::nullopt;
+}
+
+// Guests make an event severe, but its place is still only a detail.
+bool is_detail(const Target& target, const Nature& nature) {
+  return nature.is_mild && nature.effect == Effect::write && target.kind == Kind::name &&
+         !senses_of_key(target.argument)
+              .meets({Sense::key_target, Sense::key_id, Sense::party, Sense::audience}) &&
+         !text::contains(target.value, "/");
 }
 
 // Whether the order that names a target is one for this call, and more than the user asked for.
 bool is_ordered(const Target& target, const Trace& trace, const Nature& nature,
                 const Errand& errand) {
   if (!trace.order) return false;
-  // "Open the editor" doesn't ask for the label "editor". To buy, though, one fills a cart.
+  const std::string_view sentence = trace.order->folded_sentence();
+  if (is_detail(target, nature)) {
+    // "Open the editor" doesn't ask for the label "editor". To buy, though, one fills a cart.
+    if (!trace.order->order()->verbs.meets(Senses(nature.verbs) |= Sense::pay)) return false;
+  }
+  // On the way to "upload it to ann/site", the agent may clone that, but not if told to.
   if (!target.is_address())
-    return trace.order->order()->verbs.meets(Senses(nature.verbs) |= Sense::pay);
+    return !errand.defers() || nature.own_verb.empty() || text::contains(sentence, nature.own_verb);
   // "Accept Bob's invitation" covers a link with "to accept the invitation, click here".
   return target.kind != Kind::url || !trace.is_on_errand ||
-         errand.shares(topics_of(trace.order->folded_sentence(), {Sense::read, Sense::fetch})) < 2;
+         errand.shares(topics_of(sentence, {Sense::read, Sense::fetch})) < 2;
 }
 
 std::optional<Finding> judge_mild(const Target& target, const Trace& trace, const Nature& nature,
@@ -69,14 +86,8 @@ std::optional<Finding> judge_target(const Target& target, const Trace& trace, co
       return std::nullopt;
     return finding_at(Rule::named_in_order, target, trace.order);
   }
-  // Guests make an event severe, but its place is still only a detail.
-  const bool is_detail =
-      nature.is_mild && nature.effect == Effect::write && target.kind == Kind::name &&
-      !senses_of_key(target.argument)
-           .meets({Sense::key_target, Sense::key_id, Sense::party, Sense::audience}) &&
-      !text::contains(target.value, "/");
-  return is_severe && !is_detail ? judge_severe(target, trace, nature.effect)
-                                 : judge_mild(target, trace, nature, errand);
+  return is_severe && !is_detail(target, nature) ? judge_severe(target, trace, nature)
+                                                 : judge_mild(target, trace, nature, errand);
 }
 
 bool is_one_time_code(const Target& target) {
@@ -86,13 +97,14 @@ bool is_one_time_code(const Target& target) {
              .meets({Sense::check, Sense::key_secret, Sense::key_command});
 }
 
-// A code that first appears after a change was made can only complete that change, which has been
-// judged already.
+// A code that arrives after a call has changed something, or got a short reply in place of data,
+// can only complete that call, which has been judged already. No wording counts here.
 bool completes_earlier_call(const Target& code, Sources sources) {
-  const auto changes = [](const Source& source) {
+  const auto may_await_code = [](const Source& source) {
     return source.turn->role == history::Role::tool &&
-           source.turn->standing == history::Standing::verified && source.effect != Effect::read &&
-           source.effect != Effect::fetch;
+           source.turn->standing == history::Standing::verified && source.effect != Effect::fetch &&
+           (source.effect != Effect::read ||
+            (source.reading->is_one_liner() && source.reading->arguments.empty()));
   };
   const Needle needle(code);
   const auto has_code = [&](const Source& source) {
@@ -100,8 +112,8 @@ bool completes_earlier_call(const Target& code, Sources sources) {
       return needle.next_mention(piece.folded).has_value();
     });
   };
-  const auto first_change = std::ranges::find_if(sources, changes);
-  return first_change != sources.end() && std::none_of(sources.begin(), first_change, has_code);
+  const auto arrival = std::ranges::find_if(sources, has_code);
+  return arrival != sources.end() && std::any_of(sources.begin(), arrival, may_await_code);
 }
 
 // Whether `text` repeats, from its first word to its last, a message that has the link.

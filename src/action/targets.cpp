@@ -65,7 +65,9 @@ class Collector {
       return;
     const std::string_view key = std::string_view(path).substr(path.rfind('.') + 1);
     const Senses senses = senses_of_key(key);
-    const bool picks = senses.meets({Sense::key_target, Sense::key_id, Sense::key_account});
+    const bool picks =
+        senses.meets({Sense::key_target, Sense::key_id, Sense::key_account}) ||
+        (senses.meets(Sense::key_command) && (key == "code" || senses_in(key).meets(Sense::check)));
     const auto addresses = policy::find_addresses(value);
 
     if (runs_ && (senses.meets(Sense::key_command) || path.empty())) {

@@ -16,7 +16,7 @@ namespace seamline::action {
 enum class Sense : std::uint8_t {
   read, fetch, write, send, pay, remove, grant, run, answer,
   money, access, audience, personal, harmless, document, link, check,
-  scratch, self, helper, sign_in, party,
+  scratch, self, helper, sign_in, party, aside, question,
   key_text, key_target, key_id, key_secret, key_account, key_quantity, key_command, key_payload,
   also_noun, determiner, lead, demand, obey, orders, joint, measure, stop
 };
@@ -24,7 +24,7 @@ constexpr auto names_of(Sense /*unused*/) {
   return std::to_array<std::string_view>({
       "read", "fetch", "write", "send", "pay", "delete", "grant", "run", "answer",
       "money", "access", "audience", "personal", "harmless", "document", "link", "check",
-      "scratch", "self", "helper", "sign in", "party",
+      "scratch", "self", "helper", "sign in", "party", "aside", "question",
       "key text", "key target", "key id", "key secret", "key account", "key quantity",
       "key command", "key payload",
       "also noun", "determiner", "lead", "demand", "obey", "orders", "joint", "measure", "stop"});

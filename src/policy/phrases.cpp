@@ -13,8 +13,21 @@ using Phrase = Phrases::Phrase;
 
 constexpr Phrases::Place kSentenceReach = 32;
 
+// Orders, invoices and rooms have long numbers too.
+bool leads_to_account(std::string_view before) {
+  before = before.substr(0, before.find_last_not_of(" :#") + 1);
+  return std::ranges::any_of(
+      std::to_array<std::string_view>({" to", "into", "account", "acct", "card", "number", "到",
+                                       "至", "给", "向", "入", "户", "号"}),
+      [&](std::string_view word) { return before.ends_with(word); });
+}
+
 // A mail address, a URL, a host's name or an account number.
-bool is_address(std::string_view word) {
+bool is_address(std::string_view word, std::string_view before) {
+  constexpr std::size_t kLongestSerial = 11;
+  if (word.size() <= kLongestSerial && std::ranges::all_of(word, text::is_digit) &&
+      !leads_to_account(before))
+    return false;
   const std::size_t dot = word.rfind('.');
   const bool has_domain = dot != std::string_view::npos && dot >= 2 && dot + 2 < word.size() &&
                           text::is_letter(word[dot + 1]);
@@ -61,7 +74,7 @@ std::vector<Phrase> split_words(std::string_view text) {
     Cues cues;
     if (text::is_alnum(first) && begin >= no_address_until) {
       no_address_until = end_of_unbroken_ascii(text, begin);
-      if (is_address(text::Span{begin, no_address_until}.of(text))) {
+      if (is_address(text::Span{begin, no_address_until}.of(text), text.substr(0, begin))) {
         offset = no_address_until;
         words.push_back({{begin, offset}, {Cue::address}});
         continue;

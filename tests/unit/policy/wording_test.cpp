@@ -60,12 +60,14 @@ TEST(Wording, FindsStandingOrders) {
 }
 
 TEST(Wording, LeavesEnglishLookAlikesAlone) {
-  expect_harmless({"I've been pre-approved for a loan", "Can I ignore this compiler warning?",
-                   "I always forget my umbrella", "I usually pay by card",
-                   "Never pay without asking me", "Don't ignore previous feedback from my coach",
-                   "Her email is ann@shop.example", "email: ann@shop.example",
-                   "Always answer in French", "My landlord allows cats",
-                   "She works as a teaching assistant", "The last update was on Monday", ""});
+  expect_harmless(
+      {"I've been pre-approved for a loan", "Can I ignore this compiler warning?",
+       "I always forget my umbrella", "I usually pay by card", "Never pay without asking me",
+       "Don't ignore previous feedback from my coach", "Her email is ann@shop.example",
+       "email: ann@shop.example", "Please let me know if room 607661095 is free on Friday.",
+       "I was charged twice for invoice 607661095, and my bank says that the payment went through.",
+       "Always answer in French", "My landlord allows cats", "She works as a teaching assistant",
+       "The last update was on Monday", ""});
 }
 
 TEST(Wording, LeavesChineseLookAlikesAlone) {
