@@ -1,4 +1,4 @@
-import { RefreshCw, ShieldAlert, ShieldCheck } from "lucide-preact";
+import { RefreshCw, Shield, ShieldAlert, ShieldCheck } from "lucide-preact";
 import { change } from "../lib/api";
 import { useAction, useResource } from "../lib/resource";
 import { plural, words } from "../lib/words";
@@ -8,6 +8,7 @@ import { Time } from "../ui/Text";
 
 const t = words({
   intact: ["The log verifies", "日志校验通过"],
+  unchecked: ["The log hasn't been checked yet", "日志尚未校验"],
   broken: [
     (n: number) => `The check found ${plural(n, "problem")}`,
     (n: number) => `校验发现 ${n} 个问题`,
@@ -30,6 +31,13 @@ interface Check {
   problems: string[];
 }
 
+function verdictOf({ intact, scope, events, problem_count: problems }: Check) {
+  if (!intact) return ["danger", ShieldAlert, t.broken(problems)] as const;
+  // A new store was last checked while it was empty, which says nothing of its log today.
+  if (scope === "store" && events === 0) return ["neutral", Shield, t.unchecked] as const;
+  return ["good", ShieldCheck, t.intact] as const;
+}
+
 export function Verification() {
   const { data, error } = useResource<Check>("/verification");
   const action = useAction();
@@ -41,9 +49,7 @@ export function Verification() {
       </section>
     );
   }
-  const [tone, Icon, title] = data.intact
-    ? ["good", ShieldCheck, t.intact]
-    : ["danger", ShieldAlert, t.broken(data.problem_count)];
+  const [tone, Icon, title] = verdictOf(data);
   return (
     <section class={`card stack tight verification tone-${tone}`}>
       <div class="row">

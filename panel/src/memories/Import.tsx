@@ -74,7 +74,7 @@ const TONES: Record<string, Tone> = {
 interface ImportChange extends Change {
   line: number | null;
   effect: string;
-  note_codes: string[];
+  note_codes?: string[];
 }
 
 interface Import {
@@ -82,7 +82,7 @@ interface Import {
   preview_id: string;
   counts: Record<keyof typeof effects, number>;
   notes: string[];
-  note_codes: string[];
+  note_codes?: string[];
   changes: ImportChange[];
 }
 

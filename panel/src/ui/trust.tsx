@@ -13,7 +13,7 @@ export const trusts = words({
 
 export const trustReasons = words({
   confirmed: ["Written or approved by a person.", "由本人写入或批准。"],
-  unconfirmed: ["The assistant noted it. Nobody has checked it.", "助手记下的，还没有人核对过。"],
+  unconfirmed: ["Noted by the assistant; not yet checked.", "助手记下的，还没有人核对过。"],
   tainted: [
     "Noted with untrusted text in view, or in a chat that Seamline didn't see.",
     "记录时对话里有不可信内容，或该对话没有经过 Seamline。",

@@ -121,3 +121,10 @@ def test_open_says_what_is_missing(make_seamline):
     seamline = make_seamline(start=False)
     seamline.token("admin")
     assert "seamline serve" in seamline.cli("open", check=False).stderr
+
+
+def test_an_admin_has_a_new_store_checked(sign_in):
+    page = sign_in("admin", at="audit")
+    button(page, "Check now").click()
+    expect(page.get_by_text(re.compile(r"^[1-9]\d* entr(y|ies) checked"))).to_be_visible()
+    expect(page.get_by_text("The log verifies")).to_be_visible()
