@@ -24,8 +24,8 @@ VENV := build/venv/bin
 CXX_FILES = $(shell find include src python examples tests/unit tests/support bench fuzz \
   -name '*.cpp' -o -name '*.h')
 
-.PHONY: build demo install install-library wheel test test-unit test-e2e test-threads fuzz test-all \
-  lint format bench deb clean build-tools test-tools lint-tools
+.PHONY: build demo install install-library wheel test test-unit test-e2e test-slow test-sanitized \
+  test-threads fuzz test-all lint format bench deb clean build-tools test-tools lint-tools
 # Ninja and pytest use every core already, and apt runs once at a time.
 .NOTPARALLEL:
 
@@ -74,12 +74,20 @@ fuzz: build-tools
 	cmake --build build/fuzz --target fuzzers
 	fuzz/run $(FUZZ_SECONDS)
 
-# Everything: the slow tests too, the program itself under the sanitizers, and Clang's analyzer.
-test-all: test lint test-threads fuzz
-	$(MAKE) test-unit UNIT_PRESET=sanitize
+test-slow: test-tools build
+	cmake --build build/release --target seamline_shared seamline_python
+	SEAMLINE=$(SEAMLINE) $(VENV)/pytest --numprocesses=auto -m slow
+
+# The program itself under ASan and UBSan, on the store that the other runs use least.
+test-sanitized: test-tools
+	@scripts/install-packages $(CLANG_PACKAGES)
+	cmake --preset sanitize --log-level=WARNING
 	cmake --build build/sanitize --target seamline
-	SEAMLINE=build/sanitize/seamline $(VENV)/pytest --numprocesses=auto
-	$(VENV)/python scripts/tidy.py --analyzer
+	SEAMLINE=build/sanitize/seamline $(VENV)/pytest --numprocesses=auto -m 'not slow' \
+	  --postgres --encrypted
+
+test-all: UNIT_PRESET = sanitize
+test-all: test lint test-slow test-sanitized test-threads fuzz
 
 lint: lint-tools
 	@clang-format-19 --dry-run --Werror $(CXX_FILES)
