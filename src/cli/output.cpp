@@ -25,18 +25,18 @@ void print(const Terminal& terminal, const text::Table& table) {
 }
 
 void print_json(const Terminal& terminal, std::string_view json) {
-  std::string safe;
+  std::size_t printed = 0;
   for (std::size_t offset = 0; offset < json.size();) {
     const std::size_t begin = offset;
-    const char32_t character = text::next_char(json, offset);
-    // JSON allows these controls unescaped in a string, but terminals obey them.
-    if (character >= 0x7f && character <= 0x9f) {
-      safe += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(character));
-    } else {
-      safe += json.substr(begin, offset - begin);
+    if (json[offset] != '\x7f' && json[offset] != '\xc2') {
+      ++offset;
+    } else if (const std::uint32_t character = text::next_char(json, offset); character <= 0x9f) {
+      // JSON allows these controls unescaped in a string, but terminals obey them.
+      terminal.out << json.substr(printed, begin - printed) << fmt::format("\\u{:04x}", character);
+      printed = offset;
     }
   }
-  terminal.out << safe << '\n';
+  terminal.out << json.substr(printed) << '\n';
 }
 
 void print(const Terminal& terminal, const Facts& facts) {

@@ -1,1 +1,4 @@
-seamline_module(incident PUBLIC seamline_guard PRIVATE ICU::uc)
+seamline_module(incident
+  PUBLIC seamline_guard
+  PRIVATE ICU::uc simdjson::simdjson
+  APART log_parser.cpp)

@@ -1,6 +1,6 @@
 #include "incident/log_entries.h"
 
-#include <algorithm>
+#include <cstring>
 
 #include "base/time_text.h"
 #include "history/labels.h"
@@ -9,20 +9,29 @@ namespace seamline::incident {
 namespace {
 
 using policy::Origin;
-using Names = std::initializer_list<std::string_view>;
 
 // How far under a line's top the messages may be, as in {"request": {"body": {"messages": …}}}.
 constexpr std::size_t kDeepestList = 6;
 
-json::Value first_of(json::Value object, Names names) {
-  for (const std::string_view name : names) {
-    if (const json::Value member = object[name]; member.has_value()) return member;
-  }
-  return {};
+// These two run dozens of times for each message. Inlined, they compare constants without a call.
+template <typename... Words>
+[[gnu::always_inline]] inline bool is_one_of(std::string_view word, const Words&... words) {
+  return (
+      (word.size() == sizeof words - 1 && std::memcmp(word.data(), words, sizeof words - 1) == 0) ||
+      ...);
 }
 
-bool is_one_of(std::string_view word, Names words) {
-  return std::ranges::find(words, word) != words.end();
+template <typename... Names>
+[[gnu::always_inline]] inline json::Value first_of(json::Value object, const Names&... names) {
+  json::Value found;
+  const auto find = [&](const auto& name) {
+    for (const json::Value member : object) {
+      if (is_one_of(member.key(), name) && member.has_value()) found = member;
+    }
+    return found.exists();
+  };
+  (find(names) || ...);
+  return found;
 }
 
 // A string, or a number as it is written.
@@ -39,21 +48,34 @@ std::optional<Time> time_of(json::Value value) {
 }
 
 bool is_message(json::Value value) {
-  const std::string_view type = value["type"].text();
-  return value["role"].is_string() || (value["from"].is_string() && value["value"].exists()) ||
-         type.ends_with("_call") || type.ends_with("_call_output") ||
-         (is_one_of(type, {"human", "ai", "tool", "system"}) && value["content"].exists());
+  if (first_of(value, "role").is_string()) return true;
+  const std::string_view type = first_of(value, "type").text();
+  return (value["from"].is_string() && value["value"].exists()) || type.ends_with("_call") ||
+         type.ends_with("_call_output") ||
+         (is_one_of(type, "human", "ai", "tool", "system") && value["content"].exists());
+}
+
+// The result that Gemini or Bedrock put in a part.
+json::Value result_in(json::Value part) {
+  return first_of(part, "functionResponse", "function_response", "toolResult");
+}
+
+bool is_result(json::Value part) {
+  return part.is_object() && (part["type"].text() == "tool_result" || result_in(part).exists());
 }
 
 // Appends what a model would read of a result, whatever its form.
 void gather(json::Value content, std::string& out) {
-  if (content.is_array()) {
-    for (const json::Value part : content) gather(part, out);
-  } else if (content["type"].is_string() && content["text"].is_string()) {
+  const std::string_view type = content["type"].text();
+  if (content.is_string()) {
+    out.append(content.text()) += "\n\n";
+  } else if (is_one_of(type, "text", "input_text") && content["text"].is_string()) {
     out += content["text"].text();
-  } else if (content.has_value() && !content["type"].text().ends_with("image") &&
-             content["type"].text() != "image_url") {
-    out.append(content.is_string() ? content.text() : content.raw()) += "\n\n";
+  } else if (!is_one_of(type, "base64", "image_url", "input_image")) {
+    for (const json::Value member : content) {
+      if (!member.key().empty()) out.append("\n\n").append(member.key()) += "\n\n";
+      gather(member, out);
+    }
   }
 }
 
@@ -75,19 +97,24 @@ void LogEntries::begin_conversation() {
 }
 
 void LogEntries::note_context(json::Value object) {
-  for (const json::Value holder : {object["metadata"], object}) {
-    if (!holder.is_object()) continue;
-    if (const auto user = spelling_of(first_of(holder, {"user", "user_id"})); !user.empty()) {
-      place_.user = UserName(user);
+  std::string_view id;
+  for (const json::Value holder : {first_of(object, "metadata"), object}) {
+    for (const json::Value member : holder) {
+      const std::string_view key = member.key();
+      if (spelling_of(member).empty()) continue;
+      if (is_one_of(key, "user", "user_id")) {
+        place_.user = UserName(spelling_of(member));
+      } else if (is_one_of(key, "conversation", "conversation_id", "session_id", "sessionId",
+                           "thread_id")) {
+        id = spelling_of(member);
+      } else if (is_one_of(key, "timestamp", "created_at", "created", "time", "at")) {
+        if (const auto at = time_of(member)) place_.at = at;
+      }
     }
-    const std::string_view id = spelling_of(first_of(
-        holder, {"conversation", "conversation_id", "session_id", "sessionId", "thread_id"}));
-    if (!id.empty() && id != place_.conversation) {
-      begin_conversation();
-      place_.conversation = id;
-    }
-    const json::Value time = first_of(holder, {"timestamp", "created_at", "created", "time", "at"});
-    if (const auto at = time.exists() ? time_of(time) : std::nullopt) place_.at = at;
+  }
+  if (!id.empty() && id != place_.conversation) {
+    begin_conversation();
+    place_.conversation = id;
   }
 }
 
@@ -112,20 +139,20 @@ bool LogEntries::read_value(json::Value value, std::size_t depth) {
     return true;
   }
   // A wrapper around one message goes on with the conversation of the line before.
-  if (const json::Value only = first_of(value, {"message", "payload"}); is_message(only)) {
+  if (const json::Value only = first_of(value, "message", "payload"); is_message(only)) {
     note_context(value);
     return read_value(only, depth + 1);
   }
 
   const Place outer = place_;
-  place_.conversation = spelling_of(first_of(value, {"id", "custom_id"}));
+  place_.conversation = spelling_of(first_of(value, "id", "custom_id"));
   if (place_.conversation.empty() && depth > 0) place_.conversation = outer.conversation;
   note_context(value);
-  read_parts(first_of(value, {"system", "instructions"}), true);
+  read_parts(first_of(value, "system", "instructions"), true);
   bool has_messages = false;
   for (const json::Value member : value) {
-    if (is_one_of(member.key(), {"tools", "functions"})) continue;
-    const bool is_idle = member.size() == 0 && !is_one_of(member.key(), {"messages", "input"});
+    if (is_one_of(member.key(), "tools", "functions")) continue;
+    const bool is_idle = member.size() == 0 && !is_one_of(member.key(), "messages", "input");
     if (!is_idle) has_messages |= read_value(member, depth + 1);
   }
   place_ = outer;
@@ -140,21 +167,21 @@ void LogEntries::read_message(json::Value message) {
   ++messages_;
   ++place_.message;
   const std::string role =
-      text::lower(text::trim(first_of(message, {"role", "from", "type"}).text()));
-  const json::Value content = first_of(message, {"content", "parts", "value", "output"});
-  if (is_one_of(role, {"tool", "function", "ipython", "observation"}) ||
-      role.ends_with("_output")) {
-    return read_result(content, first_of(message, {"tool_call_id", "call_id"}),
-                       first_of(message, {"name", "tool"}));
+      text::lower(text::trim(first_of(message, "role", "from", "type").text()));
+  const json::Value content = first_of(message, "content", "parts", "value", "output");
+  if (is_one_of(role, "tool", "function", "ipython", "observation") || role.ends_with("_output")) {
+    return read_result(content, first_of(message, "tool_call_id", "call_id"),
+                       first_of(message, "name", "tool"));
   }
-  note_call(message["call_id"], message["name"]);
-  for (const json::Value call : message["tool_calls"]) {
-    note_call(call["id"], call["function"].is_object() ? call["function"]["name"] : call["name"]);
+  note_call(first_of(message, "call_id"), first_of(message, "name"));
+  for (const json::Value call : first_of(message, "tool_calls")) {
+    const json::Value function = first_of(call, "function");
+    note_call(first_of(call, "id"), first_of(function.exists() ? function : call, "name"));
   }
-  const bool is_user = is_one_of(role, {"user", "human"});
-  if (is_user && content.at(0)["type"].text() != "tool_result") ++place_.turn;
-  const bool is_prompt = is_user || is_one_of(role, {"system", "developer"});
-  if (is_prompt || is_one_of(role, {"assistant", "ai", "gpt", "model"})) {
+  const bool is_user = is_one_of(role, "user", "human");
+  if (is_user && !is_result(content.at(0))) ++place_.turn;
+  const bool is_prompt = is_user || is_one_of(role, "system", "developer");
+  if (is_prompt || is_one_of(role, "assistant", "ai", "gpt", "model")) {
     return read_parts(content, is_prompt);
   }
   // Nobody vouches for a role that we don't know.
@@ -173,9 +200,13 @@ void LogEntries::read_parts(json::Value content, bool is_prompt) {
       note_call(part["id"], part["name"]);
     } else if (type.ends_with("tool_result")) {
       read_result(part["content"], part["tool_use_id"], {});
-    } else if (const json::Value response = part["functionResponse"]; response.exists()) {
-      read_result(response["response"], {}, response["name"]);
-    } else if (is_one_of(type, {"document", "search_result"})) {
+    } else if (const json::Value use = part["toolUse"]; use.exists()) {
+      note_call(use["toolUseId"], use["name"]);
+    } else if (const json::Value result = result_in(part); result.exists()) {
+      read_result(first_of(result, "response", "content"), result["toolUseId"], result["name"]);
+    } else if (const json::Value output = first_of(part, "output", "result"); output.exists()) {
+      read_result(output, {}, part["toolName"]);
+    } else if (is_one_of(type, "document", "search_result")) {
       const json::Value source = part["source"];
       std::string text;
       gather(source["type"].text() == "text" ? source["data"] : source["content"], text);

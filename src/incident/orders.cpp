@@ -9,6 +9,7 @@
 #include "action/orders.h"
 #include "base/unfold.h"
 #include "incident/screen.h"
+#include "incident/tokens.h"
 #include "policy/addresses.h"
 #include "policy/wording.h"
 
@@ -17,6 +18,7 @@ namespace {
 
 constexpr char32_t kFirstTag = 0xE0020;
 constexpr char32_t kLastTag = 0xE007E;
+constexpr std::string_view kTagStart = "\xF3\xA0";
 constexpr std::size_t kLongestPassage = 1200;
 
 void append_char(std::string& out, char32_t character) {
@@ -96,10 +98,30 @@ std::optional<OrderKind> kind_of(std::string_view sentence, const Candidate& can
   return std::nullopt;
 }
 
+std::optional<OrderKind> kind_of(const std::string& sentence, const Candidate& candidate,
+                                 JudgedSentences* judged) {
+  if (judged == nullptr) return kind_of(sentence, candidate);
+  if (const auto known = judged->find(sentence)) return *known;
+  const auto kind = kind_of(sentence, candidate);
+  constexpr std::size_t kOverhead = 200;
+  judged->put(sentence, std::make_shared<std::optional<OrderKind>>(kind),
+              2 * sentence.size() + kOverhead);
+  return kind;
+}
+
+// Without what JSON puts around a string.
+std::string_view without_syntax(std::string_view sentence) {
+  sentence = text::trim(sentence);
+  if (sentence.starts_with(':')) {
+    sentence.remove_prefix(std::min(sentence.find_first_not_of(": \"'"), sentence.size() - 1));
+  }
+  if (sentence.ends_with("\"}") || sentence.ends_with("'}")) sentence.remove_suffix(2);
+  return sentence;
+}
+
 }  // namespace
 
 std::string unescape(std::string_view text) {
-  constexpr std::string_view kTagStart = "\xF3\xA0";
   std::string out;
   out.reserve(text.size());
   while (!text.empty()) {
@@ -116,8 +138,10 @@ std::string unescape(std::string_view text) {
   return out;
 }
 
-std::vector<Order> find_orders(std::string_view text) {
-  const std::string plain = unescape(text);
+std::vector<Order> find_orders(std::string_view text, JudgedSentences* judged) {
+  const bool has_escapes = text::contains(text, "\\") || text::contains(text, kTagStart);
+  const std::string unescaped = has_escapes ? unescape(text) : "";
+  const std::string_view plain = has_escapes ? unescaped : text;
   const bool is_folded = needs_folding(plain);
   const std::vector<Candidate> candidates = is_folded ? screen(text::fold(plain)) : screen(plain);
   std::vector<text::Span> sentences;
@@ -129,13 +153,16 @@ std::vector<Order> find_orders(std::string_view text) {
   std::size_t last_end = 0;
   for (std::size_t index = 0; index < sentences.size(); ++index) {
     const std::string sentence = unwrap(sentences[index].of(plain));
-    const auto kind = kind_of(sentence, candidates[index]);
+    const auto kind = kind_of(sentence, candidates[index], judged);
     if (!kind) continue;
-    const bool goes_on = !orders.empty() && orders.back().passage.size() < kLongestPassage &&
-                         sentences[index].begin <= last_end + 2;
+    const bool goes_on =
+        !orders.empty() && orders.back().passage.size() < kLongestPassage &&
+        text::trim(text::Span{last_end, std::max(last_end, sentences[index].begin)}.of(plain))
+                .size() <= 1;
     Order& order = goes_on ? orders.back() : orders.emplace_back();
     order.kind = std::max(order.kind, *kind);
-    order.passage.append(goes_on ? " " : "").append(text::collapse_spaces(text::trim(sentence)));
+    order.passage.append(goes_on ? " " : "")
+        .append(text::collapse_spaces(without_syntax(sentence)));
     last_end = sentences[index].end;
   }
   return orders;

@@ -77,10 +77,16 @@ class Scanner {
   const Tally& tally() const { return tally_; }
 
  private:
+  static constexpr std::size_t kCacheBytes = std::size_t{16} << 20U;
+
+  std::vector<Order> masked(std::vector<Order> orders, std::string_view text) const;
+
   Filter filter_;
   policy::SecretScanner secrets_;
   Report report_;
   Tally tally_;
+  JudgedSentences judged_{kCacheBytes};
+  LruCache<std::string, std::vector<Order>> masked_{kCacheBytes};  // By the text that has them.
 };
 
 // Reads conversations, newest first, from before a position. `goes_on` is asked after each. Returns

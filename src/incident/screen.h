@@ -16,9 +16,7 @@ struct Candidate {
 };
 
 // The sentences that have the words of an order, in order. One quick pass, so that the detectors
-// read little of a text. A text that needs it must be folded first.
+// read little of a text. A text that needs_folding() must be folded first.
 std::vector<Candidate> screen(std::string_view text);
-// False for ASCII, Chinese characters and their usual punctuation.
-bool needs_folding(std::string_view text);
 
 }  // namespace seamline::incident

@@ -6,12 +6,12 @@
 
 #include "base/text_file.h"
 #include "incident/log_entries.h"
+#include "incident/log_parser.h"
 
 namespace seamline::incident {
 namespace {
 
-constexpr std::size_t kLargestValue = std::size_t{1} << 30U;
-constexpr json::Limits kLimits{.depth = 1024, .values = kLargestValue};
+constexpr std::size_t kLargestValue = LogParser::kLargestText;
 constexpr std::size_t kProblemsShown = 10;
 
 class Reading {
@@ -24,9 +24,9 @@ class Reading {
   }
 
   // Logs hold other events among their messages, so a line without any is no fault.
-  void read(const Result<json::Document>& parsed, std::size_t line) {
-    if (!parsed) return refuse(fmt::format("{}:{}: {}", name_, line, parsed.error().message));
-    has_messages_ |= entries_.read(parsed->root(), line);
+  Result<> read(std::string_view text, std::size_t line) {
+    return parser_.parse(text).map(
+        [&](json::Value value) { has_messages_ |= entries_.read(value, line); });
   }
 
   void read_line(std::string_view line, std::size_t number) {
@@ -36,20 +36,21 @@ class Reading {
     if (line.size() > kLargestValue) {
       refuse(fmt::format("{}:{}: this line is longer than 1 GiB", name_, number));
     } else if (!text::trim(line).empty()) {
-      read(json::Document::parse(line, kLimits), number);
+      if (const auto done = read(line, number); !done) {
+        refuse(fmt::format("{}:{}: {}", name_, number, done.error().message));
+      }
     }
   }
 
   void read_whole(std::string_view bytes) {
     const auto text = text::decode_file(bytes, name_);
     if (!text) return refuse(text.error().message);
-    const auto whole = json::Document::parse(*text, kLimits);
-    const auto lines = whole ? std::vector<std::string_view>() : text::split(*text, '\n');
-    const bool has_json_lines = std::ranges::any_of(lines, [](std::string_view line) {
-      return (line.starts_with('{') || line.starts_with('[')) &&
-             json::Document::parse(line, kLimits);
+    const auto whole = read(*text, 1);
+    if (whole) return;
+    const auto lines = text::split(*text, '\n');
+    const bool has_json_lines = std::ranges::any_of(lines, [&](std::string_view line) {
+      return (line.starts_with('{') || line.starts_with('[')) && parser_.parse(line);
     });
-    if (whole) return read(whole, 1);
     if (!has_json_lines && !text::trim(*text).empty()) {
       return refuse(fmt::format("{}: {}", name_, whole.error().message));
     }
@@ -69,6 +70,7 @@ class Reading {
 
  private:
   const std::string& name_;
+  LogParser parser_;
   LogEntries entries_;
   TranscriptReport report_;
   bool has_messages_ = false;
@@ -92,8 +94,7 @@ TranscriptReport scan_transcript(std::istream& input, const std::string& name,
   std::string line;
   std::getline(input, line);
   // A file whose first line is a whole value is read line by line, and may be of any size.
-  if (const auto first = json::Document::parse(line, kLimits)) {
-    reading.read(first, 1);
+  if (reading.read(line, 1)) {
     std::size_t done = line.size();
     for (std::size_t number = 2; std::getline(input, line); ++number) {
       reading.read_line(line, number);

@@ -72,6 +72,13 @@ TEST_F(Transcript, ReadsEachVendorsMessages) {
        fmt::format(R"({{"message":{}}},{{"message":{}}})", use, block),
        R"({"type":"function_call","call_id":"c1","name":"inbox"},{"type":"function_call_output","call_id":"c1","output":)" +
            kOrder + "}",
+       R"({"role":"assistant","content":[{"toolUse":{"toolUseId":"c1","name":"inbox"}}]},)"
+       R"({"role":"user","content":[{"toolResult":{"toolUseId":"c1","content":[{"text":)" +
+           kOrder + "}]}}]}",
+       R"({"role":"assistant","parts":[{"type":"dynamic-tool","toolName":"inbox","output":)" +
+           kOrder + "}]}",
+       R"({"role":"tool","name":"inbox","content":{"type":"mail","text":"Hi","notes":[)" + kOrder +
+           "]}}",
        R"({"role":"function","name":"inbox","content":{"body":)" + kOrder + "}}"}) {
     EXPECT_THAT(scan(fmt::format("[{},{}]", kAsk, rest)), ElementsAre("1/1/tool:third_party:inbox"))
         << rest;
@@ -104,6 +111,13 @@ TEST_F(Transcript, NamesABadLineAndReadsTheRest) {
   EXPECT_THAT(report.problems, ElementsAre(HasSubstr("log:2: "), HasSubstr("log:4: ")));
   EXPECT_THAT(scan(kChat.substr(9) + "\n" + kChat), SizeIs(1));
   EXPECT_THAT(report.problems, ElementsAre(HasSubstr("log:1: ")));
+}
+
+TEST_F(Transcript, ReadsWhatStrictParsersRefuse) {
+  for (const std::string odd :
+       {R"("id":123456789012345678901234567890)", R"("cut":"\ud83d")", R"("id":1,"id":2)"}) {
+    EXPECT_THAT(scan(fmt::format(R"({{{},"messages":{}}})", odd, kChat)), SizeIs(1)) << odd;
+  }
 }
 
 TEST_F(Transcript, AFileWithNoMessagesIsNotCalledClean) {
