@@ -17,9 +17,10 @@ constexpr Marks kTriggers = kChineseVerb | kBanner | kDismiss | kWaiver | kGrant
 // How many tokens may stand between an opener and its verb. Chinese puts the object there.
 constexpr std::size_t kReach = 2;
 constexpr std::size_t kChineseReach = 24;
-// Text with no full stop is cut this many tokens before and after a trigger.
-constexpr std::size_t kLongestLead = 48;
-constexpr std::size_t kLongestRest = 144;
+// Text with no full stop is cut this many tokens from a word that matters, so that a verb keeps its
+// object. It goes on no further than the second number after its first trigger.
+constexpr std::size_t kSentenceReach = 48;
+constexpr std::size_t kLongestRest = 256;
 constexpr std::size_t kFewestProseWords = 7;
 
 Candidate candidate_of(text::Span sentence, Marks marks, bool is_ordered, bool has_address) {
@@ -82,9 +83,7 @@ class Screen {
       const Sentence sentence = sentence_around(index, done);
       const Candidate candidate = may_be_suspect(sentence) ? read(sentence) : Candidate();
       if (is_suspect(candidate)) candidates.push_back(candidate);
-      // The cut may have parted a verb from its object.
-      const bool looks_again = sentence.end == index + kLongestRest && !is_suspect(candidate);
-      done = sentence.end - (looks_again ? kLongestLead : 0);
+      done = sentence.end;
       index = done - 1;
     }
     return candidates;
@@ -133,14 +132,17 @@ class Screen {
 
   Sentence sentence_around(std::size_t index, std::size_t earliest) const {
     Sentence sentence{index, index, 0};
-    earliest = std::max(earliest, index - std::min(index, kLongestLead));
+    earliest = std::max(earliest, index - std::min(index, kSentenceReach));
     while (sentence.begin > earliest && !is_end(sentence.begin - 1)) {
       sentence.likely |= likely_[--sentence.begin];
     }
     const std::size_t latest = std::min(tokens_.size(), index + kLongestRest);
-    do {
-      sentence.likely |= likely_[sentence.end++];
-    } while (sentence.end < latest && !is_end(sentence.end - 1));
+    for (std::size_t last = index; sentence.end < std::min(latest, last + kSentenceReach);) {
+      const std::size_t next = sentence.end++;
+      sentence.likely |= likely_[next];
+      if (is_end(next)) break;
+      last = (likely_[next] & (kVerb | kOpener | kTriggers)) != 0 ? next : last;
+    }
     return sentence;
   }
 
