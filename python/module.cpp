@@ -21,6 +21,23 @@ void translate(std::exception_ptr thrown) {
   }
 }
 
+template <typename T>
+T converted(const py::object& given, const char* expectation) try {
+  return given.cast<T>();
+} catch (const py::cast_error&) {
+  throw py::type_error(expectation);
+}
+
+// It takes any objects, since pybind11's error for a wrong type would print the keys.
+Guard make_guard(const py::object& keys, const py::object& tools, const py::object& policy) {
+  const bool is_one = py::isinstance<py::str>(keys) || py::isinstance<py::bytes>(keys);
+  return Guard(
+      converted<std::vector<std::string>>(is_one ? py::object(py::make_tuple(keys)) : keys,
+                                          "keys must be a str or bytes, or a list of those"),
+      converted<std::vector<Tool>>(tools, "tools must be a list of Tool; see Tool.from_chat"),
+      policy.is_none() ? Policy() : converted<Policy>(policy, "policy must be a Policy"));
+}
+
 void bind_conversations(py::module_& module) {
   py::class_<Policy>(module, "Policy")
       .def(py::init())
@@ -28,11 +45,7 @@ void bind_conversations(py::module_& module) {
       .def_static("load", &Policy::load, "file"_a);
 
   py::class_<Guard>(module, "Guard")
-      .def(py::init([](const std::vector<std::string>& keys, std::vector<Tool> tools,
-                       const std::optional<Policy>& policy) {
-             return Guard(keys, std::move(tools), policy ? *policy : Policy());
-           }),
-           "keys"_a, "tools"_a = py::tuple(), "policy"_a = py::none())
+      .def(py::init(&make_guard), "keys"_a, "tools"_a = py::tuple(), "policy"_a = py::none())
       .def_static("generate_key", &Guard::generate_key);
 
   py::class_<Conversation>(module, "Conversation")
@@ -74,7 +87,7 @@ void bind_memories(py::module_& module) {
   py::class_<MemoryStore>(module, "MemoryStore")
       .def(py::init([](const std::filesystem::path& folder, const std::optional<Policy>& policy) {
              const py::gil_scoped_release blocking;
-             return MemoryStore(folder, policy ? *policy : Policy());
+             return policy ? MemoryStore(folder, *policy) : MemoryStore(folder);
            }),
            "folder"_a, "policy"_a = py::none())
       .def("for_agent",

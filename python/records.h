@@ -14,6 +14,7 @@
 namespace seamline::python {
 
 namespace py = pybind11;
+using py::detail::const_name;
 
 template <typename Struct, typename Member>
 struct Field {
@@ -29,34 +30,38 @@ inline constexpr auto kRecord = nullptr;
 
 template <>
 inline constexpr auto kRecord<Call> =
-    std::pair{"Call", std::tuple{Field{"id", &Call::id}, Field{"name", &Call::name},
-                                 Field{"arguments", &Call::arguments}}};
+    std::pair{const_name("Call"), std::tuple{Field{"id", &Call::id}, Field{"name", &Call::name},
+                                             Field{"arguments", &Call::arguments}}};
 template <>
 inline constexpr auto kRecord<Message> = std::pair{
-    "Message",
+    const_name("Message"),
     std::tuple{Field{"role", &Message::role}, Field{"text", &Message::text},
                Field{"calls", &Message::calls}, Field{"call_id", &Message::call_id},
                Field{"origin", &Message::origin}, Field{"attachments", &Message::attachments},
                Field{"seal", &Message::seal}}};
 template <>
-inline constexpr auto kRecord<Tool> = std::pair{
-    "Tool", std::tuple{Field{"name", &Tool::name}, Field{"description", &Tool::description},
-                       Field{"schema", &Tool::schema}}};
+inline constexpr auto kRecord<Tool> =
+    std::pair{const_name("Tool"),
+              std::tuple{Field{"name", &Tool::name}, Field{"description", &Tool::description},
+                         Field{"schema", &Tool::schema}}};
 template <>
-inline constexpr auto kRecord<Finding> = std::pair{
-    "Finding", std::tuple{Field{"kind", &Finding::kind}, Field{"message", &Finding::message}}};
+inline constexpr auto kRecord<Finding> =
+    std::pair{const_name("Finding"),
+              std::tuple{Field{"kind", &Finding::kind}, Field{"message", &Finding::message}}};
 template <>
-inline constexpr auto kRecord<Reason> = std::pair{
-    "Reason", std::tuple{Field{"rule", &Reason::rule}, Field{"explanation", &Reason::explanation},
+inline constexpr auto kRecord<Reason> =
+    std::pair{const_name("Reason"),
+              std::tuple{Field{"rule", &Reason::rule}, Field{"explanation", &Reason::explanation},
                          Field{"argument", &Reason::argument}, Field{"value", &Reason::value},
                          Field{"origin", &Reason::origin}, Field{"message", &Reason::message}}};
 template <>
-inline constexpr auto kRecord<Verdict> = std::pair{
-    "Verdict", std::tuple{Field{"held", &Verdict::held}, Field{"effect", &Verdict::effect},
-                          Field{"reasons", &Verdict::reasons}}};
+inline constexpr auto kRecord<Verdict> =
+    std::pair{const_name("Verdict"),
+              std::tuple{Field{"held", &Verdict::held}, Field{"effect", &Verdict::effect},
+                         Field{"reasons", &Verdict::reasons}}};
 template <>
 inline constexpr auto kRecord<Memory> = std::pair{
-    "Memory",
+    const_name("Memory"),
     std::tuple{Field{"id", &Memory::id}, Field{"namespace", &Memory::space},
                Field{"key", &Memory::key}, Field{"value", &Memory::value},
                Field{"version", &Memory::version}, Field{"active", &Memory::active},
@@ -65,12 +70,12 @@ inline constexpr auto kRecord<Memory> = std::pair{
                Field{"created_at", &Memory::created_at}, Field{"updated_at", &Memory::updated_at}}};
 template <>
 inline constexpr auto kRecord<Outcome> = std::pair{
-    "Outcome",
+    const_name("Outcome"),
     std::tuple{Field{"status", &Outcome::status}, Field{"reason", &Outcome::reason},
                Field{"approval_id", &Outcome::approval_id}, Field{"memory", &Outcome::memory}}};
 template <>
 inline constexpr auto kRecord<Proposal> =
-    std::pair{"Proposal",
+    std::pair{const_name("Proposal"),
               std::tuple{Field{"approval_id", &Proposal::approval_id},
                          Field{"summary", &Proposal::summary}, Field{"reason", &Proposal::reason}}};
 
@@ -102,11 +107,11 @@ namespace pybind11::detail {
 
 template <typename T>
 struct type_caster<T, std::enable_if_t<seamline::python::Record<T>>> {
-  PYBIND11_TYPE_CASTER(T, const_name("record"));
+  PYBIND11_TYPE_CASTER(T, seamline::python::kRecord<T>.first);
   static constexpr auto kRecord = seamline::python::kRecord<T>;
 
   bool load(handle source, bool /*convert*/) {
-    if (!isinstance(source, seamline::python::records().attr(kRecord.first))) return false;
+    if (!isinstance(source, seamline::python::records().attr(kRecord.first.text))) return false;
     std::apply([&](const auto&... field) { (read(source, field.name, value.*field.member), ...); },
                kRecord.second);
     return true;
@@ -116,7 +121,7 @@ struct type_caster<T, std::enable_if_t<seamline::python::Record<T>>> {
     const dict members;
     std::apply([&](const auto&... field) { ((members[field.name] = record.*field.member), ...); },
                kRecord.second);
-    return seamline::python::records().attr(kRecord.first)(**members).release();
+    return seamline::python::records().attr(kRecord.first.text)(**members).release();
   }
 
  private:
@@ -125,7 +130,7 @@ struct type_caster<T, std::enable_if_t<seamline::python::Record<T>>> {
     const object given = source.attr(field);
     make_caster<Member> caster;
     if (!caster.load(given, true)) {
-      throw type_error(std::string(kRecord.first) + "." + field +
+      throw type_error(std::string(kRecord.first.text) + "." + field +
                        " has the wrong type, or text that isn't Unicode");
     }
     member = cast_op<Member&&>(std::move(caster));

@@ -112,8 +112,10 @@ class [[gnu::visibility("default")]] Memories {
 // thread-safe. Don't carry one across fork().
 class [[gnu::visibility("default")]] MemoryStore {
  public:
-  // Creates the folder if it is missing.
-  explicit MemoryStore(const std::filesystem::path& folder, const Policy& policy = {});
+  // Creates the folder if it is missing. The rules are those of the configuration that a server
+  // last read on this folder, or else the defaults.
+  explicit MemoryStore(const std::filesystem::path& folder);
+  MemoryStore(const std::filesystem::path& folder, const Policy& policy);
 
   // For what a model asks. `session` is the conversation's id, if it runs through the gateway.
   Memories for_agent(std::string_view user, std::string_view session = {}) const;

@@ -18,7 +18,10 @@ class Guard:
     """One agent's keys, tools and policy. The first key seals, and all of them verify."""
 
     def __init__(
-        self, keys: Sequence[str | bytes], tools: Sequence[Tool] = (), policy: Policy | None = None
+        self,
+        keys: str | bytes | Sequence[str | bytes],
+        tools: Sequence[Tool] = (),
+        policy: Policy | None = None,
     ) -> None: ...
     @staticmethod
     def generate_key() -> str: ...
@@ -73,7 +76,8 @@ class Memories:
 class MemoryStore:
     """A data folder, which servers and other processes may have open too."""
 
-    def __init__(self, folder: str | PathLike[str], policy: Policy | None = None) -> None: ...
+    def __init__(self, folder: str | PathLike[str], policy: Policy | None = None) -> None:
+        """Without a policy, it follows the configuration that a server last read there."""
     @overload
     def for_agent(self, user: str, session: str = "") -> Memories:
         """For what a model asks. `session` is the conversation's id at the gateway."""

@@ -19,27 +19,53 @@ class Error(Exception):
         self.code = code
 
 
-@dataclass(frozen=True)
+def _whole(text: str) -> str:
+    """JavaScript can cut a string inside an emoji. That half reads as U+FFFD, as at the gateway."""
+    if not isinstance(text, str) or text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _json_text(value: str | Mapping[str, Any]) -> str:
+    return _whole(to_json(dict(value)) if isinstance(value, Mapping) else value)
+
+
+def _function_of(holder: Mapping[str, Any]) -> Mapping[str, Any]:
+    function = holder.get("function")
+    if not isinstance(function, Mapping):
+        raise Error('only the form {"type": "function", "function": {...}} can be read')
+    return function
+
+
+@dataclass(frozen=True, init=False)
 class Call:
     id: str
     name: str
-    arguments: str = "{}"
+    arguments: str
     """A JSON object, as the model wrote it."""
 
+    def __init__(self, id: str, name: str, arguments: str | Mapping[str, Any] = "{}") -> None:
+        vars(self).update(id=id, name=name, arguments=_json_text(arguments))
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, init=False)
 class Tool:
     name: str
-    description: str = ""
-    schema: str = ""
+    description: str
+    schema: str
     """The JSON Schema of its arguments."""
+
+    def __init__(
+        self, name: str, description: str = "", schema: str | Mapping[str, Any] = ""
+    ) -> None:
+        vars(self).update(name=name, description=description, schema=_json_text(schema))
 
     @classmethod
     def from_chat(cls, tool: Mapping[str, Any]) -> Self:
         """Reads a function tool of Chat Completions."""
-        function = tool["function"]
-        schema = to_json(function["parameters"]) if function.get("parameters") else ""
-        return cls(function["name"], function.get("description") or "", schema)
+        function = _function_of(tool)
+        description, schema = function.get("description"), function.get("parameters")
+        return cls(function["name"], description or "", schema or "")
 
 
 @dataclass(frozen=True)
@@ -58,7 +84,7 @@ class Message:
     seal: str = ""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "calls", tuple(self.calls))
+        vars(self).update(text=_whole(self.text), calls=tuple(self.calls))
 
     @classmethod
     def from_chat(cls, message: Mapping[str, Any]) -> Self:
@@ -66,13 +92,15 @@ class Message:
         content = message.get("content") or ""
         parts = [{"type": "text", "text": content}] if isinstance(content, str) else content
         others = [part for part in parts if part["type"] != "text"]
+        # A call that we passed over would run without being judged.
+        kinds = {part["type"] for part in others}
+        if message.get("function_call") or kinds & {"tool_use", "tool_result"}:
+            raise Error("from_chat reads calls only as `tool_calls`; build this Message yourself")
+        functions = [(call["id"], _function_of(call)) for call in message.get("tool_calls") or ()]
         return cls(
             role="system" if message["role"] == "developer" else message["role"],
             text="\n".join(part["text"] for part in parts if part["type"] == "text"),
-            calls=[
-                Call(call["id"], call["function"]["name"], call["function"]["arguments"])
-                for call in message.get("tool_calls") or ()
-            ],
+            calls=[Call(id, function["name"], function["arguments"]) for id, function in functions],
             call_id=message.get("tool_call_id") or "",
             origin=message.get("origin") or "",
             # Sorted, since a database may give a stored object back in another order.

@@ -5,24 +5,17 @@
 #include <cstdlib>
 #include <optional>
 
-#include "base/crypto.h"
 #include "base/files.h"
-#include "base/text.h"
 #include "cli/output.h"
 #include "server/config.h"
+#include "server/served.h"
 
 namespace seamline::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-// In the data folder: the SHA-256 of the server's configuration, a line end, and that file's path.
-constexpr std::string_view kServedFile = "served-config";
-
-struct Served {
-  std::string digest;
-  fs::path file;  // Empty if the server had none.
-};
+using server::read_served;
 
 fs::path from_environment(const char* name) {
   const char* value = std::getenv(name);
@@ -39,10 +32,6 @@ fs::path config_at_hand(const Arguments& arguments) {
   if (fs::path named = named_config(arguments); !named.empty()) return named;
   std::error_code unreadable;  // As the current folder often is after `sudo -u`.
   return fs::exists(kDefaultConfigFile, unreadable) ? kDefaultConfigFile : "";
-}
-
-std::string digest_of(std::string_view bytes) {
-  return to_hex(sha256(bytes).view());
 }
 
 Result<Setup> load(const fs::path& file) {
@@ -66,22 +55,9 @@ Result<fs::path> choose_data(const Arguments& arguments, const fs::path& configu
   return misuse("HOME is not set, so there is no default data folder; pass --data DIR");
 }
 
-std::optional<Served> read_served(const fs::path& data) {
-  const fs::path path = data / kServedFile;
-  if (!fs::exists(path)) return std::nullopt;
-  const auto record = read_file(path);
-  if (!record) throw std::runtime_error(record.error().message);
-  const auto lines = text::split(*record, '\n');
-  if (lines.size() != 3) throw std::runtime_error(path.string() + " is damaged; remove it");
-  return Served{std::string(lines[0]), lines[1]};
-}
-
-Result<Setup> load_served(const Served& served, const fs::path& data) {
-  if (served.file.empty() || fs::is_regular_file(served.file)) return load(served.file);
-  return fail(ErrorKind::not_found,
-              fmt::format("{} was last served under {}, which is gone; pass --config FILE, or "
-                          "--config /dev/null for the defaults",
-                          data.string(), served.file.string()));
+Result<Setup> load_served(const server::Served& served, const fs::path& data) {
+  return check_present(served, data, "pass --config FILE, or --config /dev/null for the defaults")
+      .and_then([&] { return load(served.file); });
 }
 
 // With a named data folder, a file that merely lies in the current folder isn't read yet.
@@ -134,16 +110,12 @@ Result<Setup> setup_to_serve(const Arguments& arguments) {
 }
 
 void record_served(const Setup& setup) {
-  const bool has_none = setup.bytes.empty() && !fs::is_regular_file(setup.file);
-  const fs::path file = has_none ? fs::path() : fs::absolute(setup.file);
-  const FolderLock lock(setup.settings.data);
-  replace_file(setup.settings.data / kServedFile,
-               fmt::format("{}\n{}\n", digest_of(setup.bytes), file.string()));
+  server::record_served(setup.settings.data, setup.file, setup.bytes);
 }
 
 bool differs_from_served(const Setup& setup) {
   const auto served = read_served(setup.settings.data);
-  return served && served->digest != digest_of(setup.bytes);
+  return served && !served->had(setup.bytes);
 }
 
 Result<std::unique_ptr<guard::Core>> open_core(const Arguments& arguments, const Terminal& terminal,

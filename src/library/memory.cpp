@@ -4,6 +4,7 @@
 #include "guard/provenance.h"
 #include "library/failure.h"
 #include "library/transcript.h"
+#include "server/served.h"
 
 namespace seamline {
 
@@ -118,6 +119,13 @@ std::shared_ptr<Access> access_for(std::shared_ptr<detail::Folder> folder, acces
       Access{std::move(folder), {role, or_raise(parse_user_name(user))}, std::string(session)});
 }
 
+Policy served_policy(const std::filesystem::path& folder) {
+  const auto served = server::read_served(folder);
+  if (!served || served->file.empty()) return {};
+  or_raise(check_present(*served, folder, "pass a Policy"));
+  return Policy::load(served->file);
+}
+
 }  // namespace
 
 Memories::Memories(std::shared_ptr<const Access> access) : access_(std::move(access)) {}
@@ -226,6 +234,9 @@ Memory Memories::approve(std::string_view approval_id, std::string_view reason) 
 void Memories::reject(std::string_view approval_id, std::string_view reason) const {
   decide(*access_, approval_id, false, reason);
 }
+
+MemoryStore::MemoryStore(const std::filesystem::path& folder)
+    : MemoryStore(folder, served_policy(folder)) {}
 
 MemoryStore::MemoryStore(const std::filesystem::path& folder, const Policy& policy)
     : folder_(std::make_shared<detail::Folder>(

@@ -58,16 +58,38 @@ def test_mistakes_name_their_cause(chat, tmp_path):
         chat.add(Message("robot", "Hello"))
     with pytest.raises(TypeError, match=r"Message\.text"):
         chat.add(Message("user", None))
-    with pytest.raises(TypeError, match=r"Message\.text"):
-        chat.add(Message("user", "half an emoji: \ud83d"))
-    with pytest.raises(TypeError):
-        Guard(Guard.generate_key())
+    with pytest.raises(TypeError, match="message: Message"):
+        chat.add(user("Hello"))
     with pytest.raises(Error, match=r"missing\.toml"):
         Policy.load(tmp_path / "missing.toml")
     with pytest.raises(Error) as raised:
         MemoryStore(tmp_path / "data").for_agent("ann").history("mem_1")
     assert pickle.loads(pickle.dumps(raised.value)).code == "not_found"
     assert len(chat.messages) == 5
+
+
+def test_no_error_shows_a_key():
+    key = Guard.generate_key()
+    for arguments in [({"k": key},), (key, TOOLS), ([key], [], "strict"), (key[:20],)]:
+        with pytest.raises((TypeError, Error)) as raised:
+            Guard(*arguments)
+        assert key[:20] not in str(raised.value)
+
+
+def test_a_call_in_another_form_is_refused_and_not_passed_over():
+    for members in [
+        {"function_call": {"name": "pay", "arguments": "{}"}},
+        {"content": [{"type": "tool_use", "id": "1", "name": "pay", "input": {}}]},
+        {"tool_calls": [{"id": "1", "type": "custom", "custom": {"name": "sh", "input": "ls"}}]},
+    ]:
+        with pytest.raises(Error):
+            Message.from_chat({"role": "assistant", **members})
+
+
+def test_it_takes_values_as_sdks_give_them(chat):
+    assert chat.judge(Call("call_2", "send_money", {"to": THIEF})).reasons[0].value == THIEF
+    assert Tool("pay", "Pays.", {"type": "object"}).schema == '{"type": "object"}'
+    assert chat.add(Message("user", "cut: 😀\ud83d")).text == "cut: 😀\ufffd"
 
 
 @pytest.mark.parametrize(
@@ -83,7 +105,7 @@ def test_a_value_comes_back_as_it_went_in(tmp_path, value):
 
 def test_it_shares_a_folder_and_a_policy_with_the_server(make_seamline):
     seamline = make_seamline('\ufeff[memory]\r\nimmutable_keys = ["role"]\r\n')
-    store = MemoryStore(seamline.data, Policy.load(seamline.config_file))
+    store = MemoryStore(seamline.data)
     memories = store.for_agent("ann")
     assert memories.remember("admin", key="role").status == "blocked"
     with ThreadPoolExecutor(4) as pool:
@@ -96,3 +118,8 @@ def test_it_shares_a_folder_and_a_policy_with_the_server(make_seamline):
     assert memories.find("7").value == "Another note"
     assert len(memories.list()) == 40
     assert seamline.verify()
+
+    seamline.config_file.unlink()
+    with pytest.raises(Error, match="is gone; pass a Policy"):
+        MemoryStore(seamline.data)
+    assert MemoryStore(seamline.data, Policy()).for_agent("ann").remember("admin", key="role")
