@@ -1,7 +1,6 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
-#include <condition_variable>
 #include <csignal>
 #include <iostream>
 #include <thread>
@@ -10,24 +9,21 @@
 #include "cli/setup.h"
 #include "mcp/lines.h"
 #include "outbound/models.h"
+#include "server/jobs.h"
 
 namespace seamline::cli {
 namespace {
 
 // Clients often end a server with a signal, so checkpoints can't wait for its exit.
 void keep_checkpoints(const std::stop_token& stop, guard::Core& core) {
-  std::mutex mutex;
-  std::condition_variable_any stopped;
-  std::unique_lock lock(mutex);
-  while (!stopped.wait_for(lock, stop, std::chrono::seconds(1),
-                           [&] { return stop.stop_requested(); })) {
+  server::repeat(stop, std::chrono::seconds(1), [&] {
     try {
       core.store().keys().refresh();
       core.log().checkpoints().flush();
     } catch (const std::exception& exception) {
       spdlog::error("can't write a checkpoint: {}", exception.what());
     }
-  }
+  });
 }
 
 Result<> serve_mcp(const Arguments& arguments, const Terminal& terminal) {

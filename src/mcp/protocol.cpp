@@ -1,12 +1,12 @@
 #include "mcp/protocol.h"
 
 #include <fmt/core.h>
-#include <openssl/evp.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <array>
 
+#include "base/base64.h"
 #include "base/text.h"
 
 namespace seamline::mcp {
@@ -83,11 +83,7 @@ json::Object abilities() {
 }
 
 std::string as_encoded_header(std::string_view value) {
-  std::vector<unsigned char> base64((4 * ((value.size() + 2) / 3)) + 1);
-  const int size =
-      EVP_EncodeBlock(base64.data(), reinterpret_cast<const unsigned char*>(value.data()),
-                      static_cast<int>(value.size()));
-  return "=?base64?" + std::string(base64.begin(), base64.begin() + size) + "?=";
+  return "=?base64?" + to_base64(value) + "?=";
 }
 
 // One request. Whatever routes by headers must have seen what we are about to do.

@@ -63,6 +63,12 @@ json::Object schema_of(const Tool& tool) {
       .set("additionalProperties", false);
 }
 
+// JSON Schema counts 5.0 as an integer, and models often write "5".
+std::optional<std::int64_t> integer_in(json::Value argument) {
+  const std::string_view written = argument.is_string() ? argument.text() : argument.raw();
+  return text::parse_integer(written.substr(0, written.size() - (written.ends_with(".0") ? 2 : 0)));
+}
+
 Result<> check_arguments(const Tool& tool, json::Value arguments) {
   const auto refuse = [&](std::string_view name, std::string_view problem) {
     return fail(ErrorKind::invalid,
@@ -72,7 +78,7 @@ Result<> check_arguments(const Tool& tool, json::Value arguments) {
     const auto parameter = std::ranges::find(tool.parameters, argument.key(), &Parameter::name);
     if (parameter == tool.parameters.end()) return refuse(argument.key(), "is not an argument");
     const bool fits =
-        parameter->type == "integer" ? argument.integer().has_value() : argument.is_string();
+        parameter->type == "integer" ? integer_in(argument).has_value() : argument.is_string();
     if (argument.has_value() && !fits) {
       return refuse(argument.key(), fmt::format("must be of the type {}", parameter->type));
     }
@@ -107,7 +113,12 @@ net::Request request_for(const Caller& caller, const Tool& tool, json::Value arg
   if (tool.writes) add("source_session_id", caller.session, json::quote(caller.session));
   for (const json::Value argument : arguments) {
     if (argument.key() == kIdParameter || !argument.has_value()) continue;
-    add(argument.key(), argument.is_string() ? argument.text() : argument.raw(), argument.raw());
+    if (std::ranges::find(tool.parameters, argument.key(), &Parameter::name)->type == "integer") {
+      const std::string number = std::to_string(integer_in(argument).value_or(0));
+      add(argument.key(), number, number);
+    } else {
+      add(argument.key(), argument.text(), argument.raw());
+    }
   }
   const bool has_body = tool.method == "POST" || tool.method == "PATCH";
   return {

@@ -147,6 +147,14 @@ def test_a_failing_tool_tells_the_model_why(make_seamline):
         assert words in reply["result"]["content"][0]["text"]
 
 
+def test_a_number_is_read_as_models_write_it(seamline):
+    for drink in "tea", "cocoa":
+        post(seamline, tool("remember", value=f"Likes {drink}"))
+    for limit in 1, 1.0, "1":
+        for call in tool("list_memories", limit=limit), tool("recall", query="likes", limit=limit):
+            assert len(post(seamline, call).json()["result"]["structuredContent"]["memories"]) == 1
+
+
 def test_a_stored_value_with_line_breaks_stays_on_one_line(seamline):
     body = b'{"key": "diet", "value": {\r\n"vegan": true\n}}'
     assert seamline.api(seamline.token("user", "local"), "POST", "/memories", body).status == 200
