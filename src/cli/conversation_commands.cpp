@@ -48,12 +48,10 @@ Result<> with_timeline(const Arguments& arguments, const Terminal& terminal, con
   if (!opened) return fail(opened.error());
   guard::Core& core = **opened;
   const access::Principal admin{access::Role::admin, UserName(arguments["--user"])};
-  const ConversationId by_name =
-      core.ledger().id_of(admin.user.empty() ? UserName("local") : admin.user, arguments["ID"]);
   return core.store().database().read([&](store::Reader& reader) -> Result<> {
-    auto dossier = incident::open_dossier(core, reader, admin, by_name);
-    if (!dossier)
-      dossier = incident::open_dossier(core, reader, admin, ConversationId(arguments["ID"]));
+    const auto dossier = incident::open_dossier(
+        core, reader, admin,
+        incident::conversation_named(core, reader, admin.user, arguments["ID"]));
     if (!dossier) return fail(dossier.error());
     show(incident::summary_of(core, reader, *dossier), incident::Timeline(core, reader, *dossier));
     return {};

@@ -86,11 +86,6 @@ void print_revocation_preview(const Terminal& terminal, const incident::Preview&
                              count_of(preview.changes(), "change"), preview.digest()));
 }
 
-std::size_t changes_in(const incident::Revocation& revocation) {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      revocation.steps, [](const incident::Step& step) { return step.remedy != Remedy::none; }));
-}
-
 void print_revocation(const Terminal& terminal, const incident::Revocation& revocation) {
   print(terminal, Facts{{"Revocation", revocation.id},
                         {"Status", revocation.is_undone ? "undone" : "applied"},
@@ -114,6 +109,7 @@ Result<> revoke_source(const Arguments& arguments, const Terminal& terminal) {
   const bool applies = arguments.has("--apply");
   if (applies && !arguments.has("--reason"))
     return misuse("--apply needs --reason TEXT, for the audit log");
+  if (!applies && arguments.has("--digest")) return misuse("--digest goes with --apply");
   const auto core = open_core(arguments, terminal);
   if (!core) return fail(core.error());
   if (!applies) {
@@ -144,7 +140,7 @@ Result<> list_revocations(const Arguments& arguments, const Terminal& terminal) 
     if (!filter->admits_time(each.at)) continue;
     array.add(to_json(each));
     table.add_row({each.id, each.is_undone ? "undone" : "applied", shown_time(format_time(each.at)),
-                   std::to_string(changes_in(each)), text::shorten(each.source, kItemChars),
+                   std::to_string(each.changes()), text::shorten(each.source, kItemChars),
                    text::shorten(each.reason, kItemChars)});
   }
   if (arguments.has("--json")) {
@@ -173,7 +169,7 @@ Result<> undo_revocation(const Arguments& arguments, const Terminal& terminal) {
         if (arguments.has("--json")) return print_json(terminal, to_json(undone).str());
         say(terminal,
             fmt::format("Took back {} of {}.",
-                        count_of(changes_in(undone) - undone.kept.size(), "change"), undone.id));
+                        count_of(undone.changes() - undone.kept.size(), "change"), undone.id));
         for (const std::string& id : undone.kept)
           say(terminal, id + " has changed since, and was left as it is.");
       });
@@ -185,7 +181,8 @@ Commands incident_commands() {
   const Option source{"SOURCE", "",
                       "the id of a turn, held call, memory, grant or conversation; cnv_…:3 for its "
                       "third turn; call:ID; an origin; or a text, such as an account"};
-  const Option conversation{"--conversation", "ID", "look for the source only there"};
+  const Option conversation{"--conversation", "ID",
+                            "look for the source only there; your own id for it needs --user"};
   const Option id{"ID", "", "the revocation's id, from `seamline revocations list`"};
   const Option reason{"--reason", "TEXT", "why, for the audit log"};
   return {

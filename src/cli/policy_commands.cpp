@@ -117,9 +117,16 @@ Result<> test_policy(const Arguments& arguments, const Terminal& terminal) {
     note(terminal, "This policy only observes, so \"held\" is what it would record.");
   }
   VerdictChanges differences((*core)->secrets());
+  auto unused_rules = settings->policy.tools;
   return replay_calls(**core, settings->policy, arguments, terminal,
-                      [&](const Replayed& each) { differences.add(each); })
+                      [&](const Replayed& each) {
+                        differences.add(each);
+                        unused_rules.erase(each.call.name);
+                      })
       .map([&](std::size_t conversations) {
+        for (const auto& [tool, rule] : unused_rules) {
+          note(terminal, fmt::format("No stored call is to {}, so its rules are untried.", tool));
+        }
         differences.print_all(terminal, arguments.has("--json"), conversations);
       });
 }

@@ -188,7 +188,7 @@ Commands scan_commands() {
            {"--origin", "LABEL",
             "only this origin, or those under it, such as tool or retrieval:web"},
            {"--tool", "NAME", "only this tool's results"},
-           {"--conversation", "ID", "only this conversation"},
+           {"--conversation", "ID", "only this conversation; your own id for it needs --user"},
            json_option()}),
       .examples = {"seamline scan --since 7d", "seamline scan --tool get_ticket --user ann --json",
                    "seamline scan logs/2026-01.jsonl"},

@@ -32,6 +32,12 @@ const Turn* turn_of(const JudgedCall& call, const std::vector<const Turn*>& turn
 
 }  // namespace
 
+ConversationId conversation_named(guard::Core& core, store::Reader& reader, const UserName& user,
+                                  std::string_view name) {
+  const ConversationId own = core.ledger().id_of(user.empty() ? UserName("local") : user, name);
+  return core.ledger().find(reader, own) ? own : ConversationId(name);
+}
+
 Result<Dossier> open_dossier(guard::Core& core, store::Reader& reader,
                              const access::Principal& principal, const ConversationId& id) {
   const auto record = core.ledger().find(reader, id);

@@ -28,6 +28,10 @@ struct Dossier {
   history::Conversation conversation;
 };
 
+// Takes our id, or the client's own for a conversation of that user, who is `local` if empty.
+ConversationId conversation_named(guard::Core& core, store::Reader& reader, const UserName& user,
+                                  std::string_view name);
+
 // What the principal may not read is not_found.
 Result<Dossier> open_dossier(guard::Core& core, store::Reader& reader,
                              const access::Principal& principal, const ConversationId& id);

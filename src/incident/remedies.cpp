@@ -49,8 +49,10 @@ Result<> Remedies::change_memory(const Step& step, std::int64_t expected, std::i
   });
   if (!outcome) return fail(outcome.error());
   if (outcome->status == memory::WriteStatus::applied) return {};
-  return fail(ErrorKind::forbidden, fmt::format("{} cannot be changed, so nothing was revoked: {}",
-                                                step.id, outcome->reason));
+  return fail(
+      ErrorKind::forbidden,
+      fmt::format("{} cannot be changed, so nothing was revoked: {}", step.id, outcome->reason),
+      "immutable_key");
 }
 
 bool Remedies::set_withdrawn(const Step& step, bool withdrawn, std::string_view reason) {

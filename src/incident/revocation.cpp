@@ -74,13 +74,14 @@ Step step_from(json::Value value) {
           .version = value["version_before"].integer().value_or(0)};
 }
 
+std::size_t Revocation::changes() const {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(steps, [](const Step& step) { return step.remedy != Remedy::none; }));
+}
+
 json::Object to_json(const Revocation& revocation) {
   json::Array steps;
-  std::size_t changes = 0;
-  for (const Step& step : revocation.steps) {
-    steps.add(to_json(step));
-    if (step.remedy != Remedy::none) ++changes;
-  }
+  for (const Step& step : revocation.steps) steps.add(to_json(step));
   json::Array kept;
   for (const std::string& id : revocation.kept) kept.add(id);
   return json::Object()
@@ -90,7 +91,7 @@ json::Object to_json(const Revocation& revocation) {
       .set("reason", revocation.reason)
       .set("by", revocation.by)
       .set("at", revocation.at)
-      .set("changes", changes)
+      .set("changes", revocation.changes())
       .set("items", steps)
       .set("kept", kept);
 }

@@ -54,6 +54,8 @@ struct Revocation {
   std::vector<Step> steps;
   bool is_undone = false;
   std::vector<std::string> kept;  // What undoing left alone, since it had changed meanwhile.
+
+  std::size_t changes() const;
 };
 json::Object to_json(const Revocation& revocation);
 

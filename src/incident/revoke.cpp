@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "incident/remedies.h"
+#include "incident/source.h"
 
 namespace seamline::incident {
 namespace {
@@ -92,6 +93,15 @@ void log_for_each_user(guard::Core& core, store::Transaction& transaction,
   }
 }
 
+// A text may be one user's words. It stays out of chains that erasing that user would not reach,
+// and that others read.
+std::string_view source_to_record(const Inquiry& inquiry, const std::vector<Step>& steps) {
+  const bool has_one_user =
+      std::ranges::all_of(steps, [&](const Step& step) { return step.user == steps.front().user; });
+  const bool is_text = Source::parse(inquiry.source).value().kind == Source::Kind::text;
+  return is_text && !has_one_user ? "text:…" : std::string_view(inquiry.source);
+}
+
 // Undoing this one would bring back what a later one was also meant to remove.
 Result<> check_is_last(guard::Core& core, store::Reader& reader, const Revocation& revocation) {
   std::set<std::string_view> changed;
@@ -117,7 +127,8 @@ Result<> check_is_last(guard::Core& core, store::Reader& reader, const Revocatio
 
 Result<> check_may_undo(const access::Principal& principal, const Revocation& revocation) {
   if (principal.role != access::Role::admin && !revocation.by.starts_with("user ")) {
-    return fail(ErrorKind::forbidden, "an admin made this revocation, and only one can undo it");
+    return fail(ErrorKind::forbidden, "an admin made this revocation, and only one can undo it",
+                "admin_only");
   }
   if (revocation.is_undone) {
     return fail(ErrorKind::conflict, revocation.id + " was undone already", "undone");
@@ -162,6 +173,7 @@ Result<Revocation> revoke(guard::Core& core, const access::Principal& principal,
     clean_versions.push_back(item.clean_version);
   }
   const std::string id = random_id("rvk");
+  const std::string_view source = source_to_record(inquiry, steps);
   core.store().database().write([&](store::Transaction& transaction) {
     Remedies remedies(core, transaction, principal, id);
     for (std::size_t index = 0; index < steps.size(); ++index) {
@@ -178,7 +190,7 @@ Result<Revocation> revoke(guard::Core& core, const access::Principal& principal,
                       [&](const std::vector<const Step*>& own) {
                         json::Array items;
                         for (const Step* step : own) items.add(to_json(*step));
-                        return json::Object().set("source", inquiry.source).set("items", items);
+                        return json::Object().set("source", source).set("items", items);
                       });
   });
   return find_revocation(core, principal, id);

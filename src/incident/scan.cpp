@@ -16,6 +16,7 @@ void scan_turn(Scanner& scanner, const Dossier& dossier, const history::Turn& tu
               .at = turn.at,
               .tool = turn.answers.name,
               .turn_id = turn.id,
+              .name = dossier.header.name,
               .revoked = dossier.conversation.is_revoked(turn)};
   // An order may run across the parts of one message.
   for (auto part = turn.segments.begin(); part != turn.segments.end();) {
@@ -51,7 +52,8 @@ bool Filter::admits_time(std::optional<Time> at) const {
 
 bool Filter::admits(const Place& place) const {
   return (!user || *user == place.user) &&
-         (conversation.empty() || conversation == place.conversation) &&
+         (conversation.empty() || conversation == place.conversation ||
+          conversation == place.name) &&
          (tool.empty() || tool == place.tool) && admits_time(place.at) &&
          admits_origin(place.origin);
 }
@@ -126,9 +128,10 @@ Result<std::optional<std::int64_t>> scan_ledger(guard::Core& core, Scanner& scan
   return core.store().database().read([&](store::Reader& reader) -> Resume {
     std::optional<std::int64_t> resume;
     if (!filter.conversation.empty()) {
+      const UserName user = filter.user.value_or(UserName());
       const auto dossier =
-          open_dossier(core, reader, {access::Role::admin, filter.user.value_or(UserName())},
-                       ConversationId(filter.conversation));
+          open_dossier(core, reader, {access::Role::admin, user},
+                       conversation_named(core, reader, user, filter.conversation));
       if (!dossier) return fail(dossier.error());
       scan_conversation(scanner, *dossier);
       return resume;

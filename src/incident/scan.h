@@ -25,7 +25,8 @@ struct Place {
   policy::Origin origin;
   std::string tool;
 
-  history::TurnId turn_id;  // This and the next are for the ledger.
+  history::TurnId turn_id;  // This and the next two are for the ledger.
+  std::string name;         // The client's own id for the conversation.
   bool revoked = false;
 
   std::string file;         // This and the next two are for transcripts.

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "incident/poison.h"
-#include "policy/origin.h"
+#include "incident/scan.h"
 
 namespace seamline::incident {
 namespace {
@@ -42,7 +42,7 @@ Result<Source> Source::parse(std::string_view written) {
   }
   if (written.starts_with("cnv_")) return parse_conversation(written);
   if (written.starts_with("call:")) return Source{Kind::call, std::string(written.substr(5))};
-  if (policy::Origin::parse(written)) return Source{Kind::origin, std::string(written)};
+  if (check_origin_filter(written)) return Source{Kind::origin, std::string(written)};
 
   if (written.starts_with("text:")) written.remove_prefix(5);
   Source source{Kind::text, normalise(written)};
@@ -50,7 +50,8 @@ Result<Source> Source::parse(std::string_view written) {
   return fail(ErrorKind::invalid,
               fmt::format("\"{}\" is no id or origin, and too short a text to tell one source from "
                           "another; give at least {} letters or two Chinese characters",
-                          text::printable(written), kShortestText));
+                          text::printable(written), kShortestText),
+              "source_too_short");
 }
 
 }  // namespace seamline::incident

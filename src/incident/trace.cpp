@@ -210,10 +210,14 @@ json::Object to_json(const Trace& trace) {
 Result<Trace> trace(guard::Core& core, const access::Principal& principal, const Inquiry& inquiry) {
   const auto source = Source::parse(inquiry.source);
   if (!source) return fail(source.error());
-  const Selector selector(*source, inquiry);
   const UserName user = inquiry.user.value_or(principal.user);
   Trace trace;
   core.store().database().read([&](store::Reader& reader) {
+    Inquiry bounds = inquiry;
+    if (!bounds.conversation.empty()) {
+      bounds.conversation = conversation_named(core, reader, user, bounds.conversation.str());
+    }
+    const Selector selector(*source, bounds);
     for (const UserName& each :
          user.empty() ? users_with(core, reader, selector) : std::set{user}) {
       if (!principal.may_name(each)) continue;

@@ -99,6 +99,31 @@ def test_the_api_keeps_users_and_roles_apart(seamline, messages):
         assert other.send("POST", "/revocations", {"source": THIEF, "reason": "x"}).status == 403
 
 
+def test_a_source_is_named_as_in_a_scan(seamline, provider):
+    token = seamline.token("agent")
+    for name in "monday", "friday":
+        refund_after_ticket(seamline, provider, token=token, user="ann", conversation=name)
+    bounds = "--user", "ann", "--conversation", "monday"
+    [hit] = as_json(seamline, "scan", *bounds)["hits"]
+    touched = as_json(seamline, "trace", "tool", *bounds)["touched"]
+    assert [item["id"] for item in touched if item["link"] == "source"] == [hit["turn_id"]]
+
+
+def test_a_revocation_keeps_no_text_in_another_users_log(seamline, provider):
+    token = seamline.token("agent")
+    for name in "ann", "bob":
+        refund_after_ticket(seamline, provider, token=token, user=name)
+    revoke = "revoke", "THE PARCEL CAME", "--apply", "--reason", "poisoned"
+    own = as_json(seamline, *revoke, "--user", "ann")
+    assert own["source"] == "THE PARCEL CAME"
+    seamline.cli("revocations", "undo", own["id"])
+    assert {item["user"] for item in as_json(seamline, *revoke)["items"]} == {"ann", "bob"}
+    assert seamline.api(seamline.token("admin"), "DELETE", "/users/ann?reason=asked").status == 200
+    log = seamline.cli("audit", "--admin", "--json").stdout
+    assert "incident.revoke" in log
+    assert "THE PARCEL CAME" not in log
+
+
 def test_scan_filters_and_pages(seamline, provider):
     token = seamline.token("agent")
     for name in ["ann", "bob", "cat"]:

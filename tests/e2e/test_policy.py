@@ -109,6 +109,13 @@ def test_a_policy_test_shows_changes_both_ways(observed):
     assert "Of 4 calls in 3 conversations" in shown
 
 
+def test_a_rule_for_a_tool_that_was_never_called_is_pointed_out(observed, tmp_path):
+    (tmp_path / "typo.toml").write_text("[tools.send_mony]\nalways_ask = true\n[tools.get_ticket]")
+    notes = observed.cli("policy", "test", tmp_path / "typo.toml").stderr
+    assert "send_mony" in notes
+    assert "get_ticket" not in notes
+
+
 def test_a_call_that_was_really_held_is_replayed_too(seamline, provider):
     assert not passes(seamline, provider, refund_after_ticket(seamline, provider), pay_thief())
     assert changes_under(seamline, "") == []
