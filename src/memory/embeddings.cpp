@@ -6,7 +6,9 @@
 namespace seamline::memory {
 namespace {
 
-constexpr std::size_t kBatch = 32;
+constexpr std::size_t kLargestBatch = 32;
+// A query may have to queue behind a batch, and must still be answered in time.
+constexpr int kBatchesPerTimeout = 3;
 constexpr std::size_t kMaxChars = 2000;
 // After a failure, requests don't each wait for an endpoint that is down.
 constexpr std::chrono::seconds kPause{3};
@@ -19,7 +21,8 @@ Embeddings::Embeddings(store::Store& store, const Entries& entries, policy::Secr
     : store_(store),
       entries_(entries),
       secrets_(std::move(secrets)),
-      state_(endpoint.url.empty() ? "" : "model " + endpoint.model) {}
+      state_(endpoint.url.empty() ? "" : "model " + endpoint.model),
+      batch_time_(endpoint.timeout / kBatchesPerTimeout) {}
 
 void Embeddings::attach(std::shared_ptr<Embedder> embedder) {
   const std::lock_guard lock(mutex_);
@@ -34,7 +37,10 @@ Result<std::vector<Embedding>> Embeddings::call(std::span<const std::string> tex
   if (store_.now() < paused_until_) return fail(last_failure_);
   lock.unlock();
   auto embeddings = embedder->embed(texts);
-  if (!embeddings && embeddings.error().kind != ErrorKind::invalid) {
+  const auto failed_as = [&](ErrorKind kind) { return embeddings.error().kind == kind; };
+  // A batch that takes too long says nothing of how a query would fare.
+  if (!embeddings && !failed_as(ErrorKind::invalid) &&
+      !(failed_as(ErrorKind::upstream_timeout) && texts.size() > 1)) {
     lock.lock();
     last_failure_ = embeddings.error();
     paused_until_ = store_.now() + kPause;
@@ -76,7 +82,7 @@ Result<bool> Embeddings::catch_up(const Owner& owner) {
   std::vector<queries::IndexRow> rows;
   std::vector<std::string> texts;
   store_.database().read([&](store::Reader& reader) {
-    rows = queries::unembedded(reader, owner, kBatch);
+    rows = queries::unembedded(reader, owner, batch_size_);
     texts.clear();
     for (const queries::IndexRow& row : rows) {
       // An entry that was edited in the database is never recalled, whatever its embedding.
@@ -85,7 +91,9 @@ Result<bool> Embeddings::catch_up(const Owner& owner) {
     }
   });
   if (rows.empty()) return false;
+  const Time began = store_.now();
   const auto embeddings = call_past_refusals(texts);
+  fit_batch_size(texts.size(), store_.now() - began);
   if (!embeddings) return fail(embeddings.error());
 
   store_.database().write([&](store::Transaction& transaction) {
@@ -93,6 +101,14 @@ Result<bool> Embeddings::catch_up(const Owner& owner) {
       save(transaction, rows[at], embeddings->at(at));
   });
   return is_any_missing();
+}
+
+// On a slow endpoint a fixed size would time out for ever.
+void Embeddings::fit_batch_size(std::size_t sent, std::chrono::duration<double> taken) {
+  const double fitting = static_cast<double>(sent) * (batch_time_ / taken);
+  batch_size_ = taken.count() > 0 && fitting < kLargestBatch
+                    ? std::max<std::size_t>(static_cast<std::size_t>(fitting), 1)
+                    : kLargestBatch;
 }
 
 void Embeddings::save(store::Transaction& transaction, queries::IndexRow row,

@@ -36,6 +36,7 @@ class Embeddings {
  private:
   Result<std::vector<Embedding>> call(std::span<const std::string> texts);
   Result<std::vector<Embedding>> call_past_refusals(std::span<const std::string> texts);
+  void fit_batch_size(std::size_t sent, std::chrono::duration<double> taken);
   void save(store::Transaction& transaction, queries::IndexRow row,
             const Embedding& embedding) const;
 
@@ -43,9 +44,11 @@ class Embeddings {
   const Entries& entries_;
   policy::SecretScanner secrets_;
   std::string state_;
+  std::chrono::milliseconds batch_time_;  // How long a batch should take.
 
   std::once_flag dropped_;
   std::timed_mutex batch_mutex_;  // Keeps two threads from paying for the same batch.
+  std::size_t batch_size_ = 8;    // Guarded by it.
   std::mutex mutex_;              // Guards the rest.
   std::shared_ptr<Embedder> embedder_;
   Error last_failure_;

@@ -133,6 +133,9 @@ struct SeaEmbedder : Embedder {
   Result<std::vector<Embedding>> embed(std::span<const std::string> texts) override {
     ++calls;
     if (is_down) return fail(ErrorKind::upstream_failed, "it is down");
+    if (const auto late = take_time ? take_time(texts.size()) : Result<>(); !late) {
+      return fail(late.error());
+    }
     std::vector<Embedding> embeddings;
     for (const std::string& text : texts) {
       if (text == "indigestible") return fail(ErrorKind::invalid, "refused");
@@ -142,6 +145,7 @@ struct SeaEmbedder : Embedder {
     return embeddings;
   }
 
+  std::function<Result<>(std::size_t texts)> take_time;
   bool is_down = false;
   int calls = 0;
 };
@@ -152,7 +156,7 @@ class Hybrid : public Recall {
 
   void use_model(std::string name) {
     policy::Policy policy;
-    policy.memory.embeddings = {"http://127.0.0.1:1", std::move(name)};
+    policy.memory.embeddings = {"http://127.0.0.1:1", std::move(name), "", 5s};
     restart(policy);
     memories().search().embeddings().attach(embedder);
   }
@@ -178,6 +182,21 @@ TEST_F(Hybrid, DegradesVisiblyWithoutHammeringAndRecovers) {
   EXPECT_EQ(embedder->calls, 1);
   embedder->is_down = false;
   now += 5s;
+  EXPECT_THAT(values("ocean"), ElementsAre("Owns a yacht"));
+}
+
+TEST_F(Hybrid, AnEndpointThatIsTooSlowForABatchGetsSmallerOnes) {
+  embedder->take_time = [&](std::size_t texts) -> Result<> {
+    now += std::chrono::seconds(std::min<std::size_t>(texts, 5));
+    if (texts >= 5) return fail(ErrorKind::upstream_timeout, "timed out");
+    return {};
+  };
+  for (int number = 0; number < 10; ++number) note("Plays chess " + std::to_string(number));
+  note("Owns a yacht");
+  Embeddings& embeddings = memories().search().embeddings();
+  EXPECT_FALSE(embeddings.catch_up({}));
+  EXPECT_TRUE(embeddings.embed_query("ocean"));
+  while (embeddings.catch_up({}).value()) continue;
   EXPECT_THAT(values("ocean"), ElementsAre("Owns a yacht"));
 }
 
