@@ -20,6 +20,10 @@ std::optional<Alert> unseal(const store::Codec& codec, const queries::AlertRow& 
   return alert;
 }
 
+json::Object logged_details(const Alert& alert) {
+  return json::Object().set("kind", alert.kind).set("summary", alert.summary);
+}
+
 }  // namespace
 
 json::Object to_json(const Alert& alert) {
@@ -37,7 +41,7 @@ json::Object to_json(const Alert& alert) {
       .set_or_null("acknowledged_by", alert.acknowledged_by);
 }
 
-void Alerts::save(store::Transaction& transaction, const Alert& alert) const {
+std::string Alerts::save(store::Transaction& transaction, const Alert& alert) const {
   queries::AlertRow row{.id = alert.id,
                         .owner = store_.codec().owner_of(alert.user),
                         .kind = std::string(name_of(alert.kind)),
@@ -48,6 +52,7 @@ void Alerts::save(store::Transaction& transaction, const Alert& alert) const {
                           pack(alert.user, alert.kind, alert.status, alert.summary, alert.details,
                                alert.created_at, alert.acknowledged_at, alert.acknowledged_by));
   queries::save(transaction, row);
+  return row.sealed.anchor;
 }
 
 void Alerts::raise(store::Transaction& transaction, Alert alert) const {
@@ -56,7 +61,13 @@ void Alerts::raise(store::Transaction& transaction, Alert alert) const {
   if (open.size() >= kMaxOpen || open.contains(alert.subject)) return;
   alert.id = random_id("alr");
   alert.created_at = store_.now();
-  save(transaction, alert);
+  log_.append(transaction, {.user = alert.user,
+                            .action = "alert.raise",
+                            .subject = alert.id,
+                            .outcome = "open",
+                            .state = save(transaction, alert),
+                            .changed_by = "system",
+                            .details = logged_details(alert)});
   Outbox(store_).post(transaction, alert.user, "alert.raised", to_json(alert));
 }
 
@@ -66,15 +77,14 @@ void Alerts::acknowledge(store::Transaction& transaction, Alert& alert, std::str
   alert.status = AlertStatus::acknowledged;
   alert.acknowledged_at = store_.now();
   alert.acknowledged_by = by;
-  save(transaction, alert);
-  log_.append(transaction,
-              {.user = alert.user,
-               .action = "alert.acknowledge",
-               .subject = alert.id,
-               .outcome = "acknowledged",
-               .changed_by = std::string(by),
-               .reason = std::string(reason),
-               .details = json::Object().set("kind", alert.kind).set("summary", alert.summary)});
+  log_.append(transaction, {.user = alert.user,
+                            .action = "alert.acknowledge",
+                            .subject = alert.id,
+                            .outcome = "acknowledged",
+                            .state = save(transaction, alert),
+                            .changed_by = std::string(by),
+                            .reason = std::string(reason),
+                            .details = logged_details(alert)});
 }
 
 std::optional<Alert> Alerts::find(store::Reader& reader, std::string_view id) const {
@@ -103,7 +113,11 @@ std::size_t Alerts::count_open(store::Reader& reader, const std::optional<UserNa
 
 void Alerts::check(store::Reader& reader, Verifier& verifier) const {
   for (const queries::AlertRow& row : queries::alerts(reader, {}, {.limit = INT64_MAX})) {
-    unseal(store_.codec(), row) ? verifier.intact() : verifier.edited("", "alert " + row.id);
+    if (unseal(store_.codec(), row)) {
+      verifier.intact(row.id, row.sealed.anchor);
+    } else {
+      verifier.edited(row.id, "alert " + row.id);
+    }
   }
 }
 

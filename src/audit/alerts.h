@@ -60,8 +60,8 @@ class Alerts {
 
   Alerts(store::Store& store, Log& log) : store_(store), log_(log) {}
 
-  // Stores it and posts it to the outbox, unless one of its kind is open for its subject. The
-  // caller has masked its secrets.
+  // Stores and logs it, and posts it to the outbox, unless one of its kind is open for its
+  // subject. The caller has masked its secrets.
   void raise(store::Transaction& transaction, Alert alert) const;
   // Changes nothing if it is acknowledged already.
   void acknowledge(store::Transaction& transaction, Alert& alert, std::string_view by,
@@ -75,7 +75,8 @@ class Alerts {
   void check(store::Reader& reader, Verifier& verifier) const;
 
  private:
-  void save(store::Transaction& transaction, const Alert& alert) const;
+  // Returns the row's anchor.
+  std::string save(store::Transaction& transaction, const Alert& alert) const;
 
   store::Store& store_;
   Log& log_;

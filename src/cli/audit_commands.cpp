@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
-#include "base/time_text.h"
+#include "cli/bounds.h"
 #include "cli/commands.h"
 #include "cli/exporting.h"
 #include "cli/local_api.h"
 #include "cli/output.h"
 #include "upkeep/exports.h"
+#include "upkeep/verification.h"
 
 namespace seamline::cli {
 namespace {
@@ -30,13 +31,14 @@ std::string what_happened(json::Value event) {
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
-Result<> export_log(const Arguments& arguments, const Terminal& terminal) {
+Result<> export_log(const Arguments& arguments, const Terminal& terminal,
+                    const incident::Filter& bounds) {
   audit::Query query{.subject = arguments["--subject"],
                      .action = arguments["--action"],
                      .outcome = arguments["--outcome"],
                      .text = arguments["--search"],
-                     .since = parse_time(arguments["--since"]),
-                     .until = parse_time(arguments["--until"])};
+                     .since = bounds.since,
+                     .until = bounds.until};
   const auto user = user_named(arguments);
   if (!user) return fail(user.error());
   if (arguments.has("--user") || !arguments.has("--admin")) query.user = *user;
@@ -53,16 +55,13 @@ Result<> export_log(const Arguments& arguments, const Terminal& terminal) {
 }
 
 Result<> read_log(const Arguments& arguments, const Terminal& terminal) {
-  for (const std::string_view name : {"--since", "--until"}) {
-    if (arguments.has(name) && !parse_time(arguments[name])) {
-      return misuse(fmt::format("{} takes a date or a time, such as 2026-01-31T09:30:00Z", name));
-    }
-  }
+  const auto bounds = bounds_of(arguments);
+  if (!bounds) return fail(bounds.error());
   if (arguments.has("--export")) {
     if (arguments.has("--limit") || arguments.has("--cursor") || arguments.has("--json")) {
       return misuse("--export writes every event that fits; drop --limit, --cursor and --json");
     }
-    return export_log(arguments, terminal);
+    return export_log(arguments, terminal, *bounds);
   }
   if (arguments.has("--output")) return misuse("--output needs --export csv or --export jsonl");
   auto api = LocalApi::open(arguments, terminal);
@@ -83,15 +82,15 @@ Result<> read_log(const Arguments& arguments, const Terminal& terminal) {
                               {"action", arguments["--action"]},
                               {"outcome", arguments["--outcome"]},
                               {"q", arguments["--search"]},
-                              {"since", arguments["--since"]},
-                              {"until", arguments["--until"]}}},
+                              {"since", bounds->since ? format_time(*bounds->since) : ""},
+                              {"until", bounds->until ? format_time(*bounds->until) : ""}}},
                    "events", "events", show);
 }
 
 Result<> verify(const Arguments& arguments, const Terminal& terminal) {
   const auto core = open_core_without_policy(arguments);
   if (!core) return fail(core.error());
-  const audit::Report report = (*core)->verify();
+  const audit::Report report = upkeep::check_store(**core);
   const bool intact = report.problems.empty();
   if (arguments.has("--json")) {
     json::Array problems;
@@ -129,8 +128,8 @@ Commands audit_commands() {
                {"--search", "WORDS", "only events that hold all of these words"},
                {"--action", "NAME", "such as memory.write, or memory. for all that start so"},
                {"--outcome", "NAME", "such as applied, blocked or held"},
-               {"--since", "TIME", "from this date or time on"},
-               {"--until", "TIME", "up to this date or time, which is left out"},
+               {"--since", "TIME", "from then on: a date, a time, 90m, 36h or 7d"},
+               {"--until", "TIME", "only before then"},
                {.name = "--export",
                 .value = "FORMAT",
                 .help = "write every event that fits, oldest first",

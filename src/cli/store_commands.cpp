@@ -7,6 +7,7 @@
 #include "store/encryption.h"
 #include "store/layout.h"
 #include "store/user_keys.h"
+#include "upkeep/verification.h"
 
 namespace seamline::cli {
 namespace {
@@ -24,7 +25,7 @@ void log_store_event(guard::Core& core, std::string_view action, std::string_vie
 
 // Prints what is wrong, if anything.
 bool verifies(guard::Core& core, const Terminal& terminal) {
-  const audit::Report report = core.verify();
+  const audit::Report report = upkeep::check_store(core);
   for (const std::string& problem : report.problems) note(terminal, problem);
   return report.problems.empty();
 }

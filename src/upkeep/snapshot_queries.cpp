@@ -20,6 +20,16 @@ std::vector<SnapshotRow> select(store::Reader& reader, std::string_view clauses,
   return rows;
 }
 
+void select_items(store::Reader& reader, std::string_view clauses, store::Parameters parameters,
+                  const std::function<void(ItemRow)>& visit) {
+  reader.query(
+      "SELECT owner, memory, first_in, body, anchor FROM snapshot_items " + std::string(clauses),
+      parameters, [&](const Row& row) {
+        visit({Owner(row.bytes(0)), MemoryId(row.bytes(1)), row.integer(2),
+               store::Sealed{std::string(row.bytes(3)), std::string(row.bytes(4))}});
+      });
+}
+
 std::vector<Owner> select_owners(store::Reader& reader, std::string_view sql, Time time) {
   std::vector<Owner> owners;
   reader.query(sql, {time}, [&](const Row& row) { owners.emplace_back(row.bytes(0)); });
@@ -53,6 +63,10 @@ std::vector<SnapshotRow> snapshots(store::Reader& reader, const Owner& owner, st
                 {owner, before, latest, limit});
 }
 
+std::vector<SnapshotRow> all_snapshots(store::Reader& reader) {
+  return select(reader, "", {});
+}
+
 void insert(store::Transaction& transaction, const ItemRow& row) {
   transaction.enqueue(
       "INSERT INTO snapshot_items (owner, memory, first_in, last_in, body, anchor) "
@@ -69,13 +83,12 @@ void end_item(store::Transaction& transaction, const ItemRow& row, std::int64_t 
 
 void each_item(store::Reader& reader, const Owner& owner, std::int64_t snapshot_number,
                const std::function<void(ItemRow)>& visit) {
-  reader.query(
-      "SELECT memory, first_in, body, anchor FROM snapshot_items "
-      "WHERE owner = $1 AND first_in <= $2 AND last_in >= $2",
-      {owner, snapshot_number}, [&](const Row& row) {
-        visit({owner, MemoryId(row.bytes(0)), row.integer(1),
-               store::Sealed{std::string(row.bytes(2)), std::string(row.bytes(3))}});
-      });
+  select_items(reader, "WHERE owner = $1 AND first_in <= $2 AND last_in >= $2",
+               {owner, snapshot_number}, visit);
+}
+
+void each_item_of_all(store::Reader& reader, const std::function<void(ItemRow)>& visit) {
+  select_items(reader, "", {}, visit);
 }
 
 std::vector<Owner> owners_due_a_snapshot(store::Reader& reader, Time day) {

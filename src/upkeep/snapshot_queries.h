@@ -26,6 +26,7 @@ std::optional<SnapshotRow> snapshot_by_id(store::Reader& reader, const Owner& ow
 // Those below a number and not after a time, newest first.
 std::vector<SnapshotRow> snapshots(store::Reader& reader, const Owner& owner, std::int64_t before,
                                    Time latest, std::size_t limit);
+std::vector<SnapshotRow> all_snapshots(store::Reader& reader);
 
 struct ItemRow {
   Owner owner;
@@ -39,6 +40,7 @@ void insert(store::Transaction& transaction, const ItemRow& row);
 void end_item(store::Transaction& transaction, const ItemRow& row, std::int64_t last_in);
 void each_item(store::Reader& reader, const Owner& owner, std::int64_t snapshot_number,
                const std::function<void(ItemRow)>& visit);
+void each_item_of_all(store::Reader& reader, const std::function<void(ItemRow)>& visit);
 
 // Whose memories have changed since their last snapshot, which was before `day`.
 std::vector<Owner> owners_due_a_snapshot(store::Reader& reader, Time day);

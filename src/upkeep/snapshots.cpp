@@ -184,4 +184,18 @@ Result<std::vector<memory::Entry>> memories_at(guard::Core& core, store::Reader&
   return entries;
 }
 
+void check_snapshots(guard::Core& core, audit::Report& report) {
+  const auto check = [&](const auto& row, std::string_view kind, std::string_view id) {
+    ++report.rows;
+    if (open(core.store().codec(), row)) return;
+    report.problems.push_back(fmt::format("{} {} was edited", kind, text::printable(id)));
+  };
+  core.store().database().read([&](store::Reader& reader) {
+    for (const auto& row : queries::all_snapshots(reader)) check(row, "snapshot", row.id);
+    queries::each_item_of_all(reader, [&](const queries::ItemRow& row) {
+      check(row, "a snapshot's copy of memory", row.memory.str());
+    });
+  });
+}
+
 }  // namespace seamline::upkeep

@@ -47,4 +47,7 @@ Result<std::vector<memory::Entry>> memories_at(guard::Core& core, store::Reader&
                                                const UserName& user,
                                                const std::optional<Snapshot>& snapshot);
 
+// Adds every user's snapshot rows to the report.
+void check_snapshots(guard::Core& core, audit::Report& report);
+
 }  // namespace seamline::upkeep

@@ -7,6 +7,7 @@
 #include "audit/alerts.h"
 #include "base/fields.h"
 #include "upkeep/queries.h"
+#include "upkeep/snapshots.h"
 
 namespace seamline::upkeep {
 namespace {
@@ -47,9 +48,15 @@ audit::Alert alert_for(const Verification& verification) {
 
 }  // namespace
 
+audit::Report check_store(guard::Core& core) {
+  audit::Report report = core.verify();
+  check_snapshots(core, report);
+  return report;
+}
+
 Verification verify_store(guard::Core& core) {
   store::Store& store = core.store();
-  Verification found = summarise(store.now(), core.verify());
+  Verification found = summarise(store.now(), check_store(core));
   store.database().write([&](store::Transaction& transaction) {
     transaction.lock(store.codec().owner_of({}));
     const auto last = load(store.keys(), transaction);

@@ -12,6 +12,8 @@ struct Verification {
 
 inline constexpr std::size_t kProblemsKept = 100;
 
+// Checks the whole store, and changes nothing.
+audit::Report check_store(guard::Core& core);
 // Checks the whole store and keeps the result. Problems that are news raise an alert.
 Verification verify_store(guard::Core& core);
 // What verify_store last found, on any node. It is run if it never was.

@@ -47,7 +47,7 @@ TEST_F(Tampering, AnEntryPutBackToAnOlderStateIsNotUsed) {
   EXPECT_THAT(problems(), ElementsAre(HasSubstr("not in the state")));
 }
 
-TEST_F(Tampering, ARemovedEntryIsMissed) {
+TEST_F(Tampering, ARemovedEntryIsNoticed) {
   tamper("DELETE FROM memories WHERE position = 1");
   EXPECT_THAT(problems(), ElementsAre(HasSubstr(city.str())));
 }
@@ -60,7 +60,7 @@ TEST_F(Tampering, AnEditedMiddleVersionIsNeitherShownNorRestored) {
   EXPECT_TRUE(attempt(kUser, rollback(city, 1)));
 }
 
-TEST_F(Tampering, ARemovedVersionIsMissed) {
+TEST_F(Tampering, ARemovedVersionIsNoticed) {
   tamper("DELETE FROM memory_versions WHERE version = 2");
   EXPECT_THAT(problems(), ElementsAre(HasSubstr("lost 1 of its 2")));
 }
@@ -70,7 +70,7 @@ TEST_F(Tampering, ACutLogIsExposedEvenWithTheRowsPutBack) {
   tamper("DELETE FROM audit_log WHERE seq > 2");
   tamper("DELETE FROM memories");
   tamper("INSERT INTO memories SELECT * FROM backup");
-  EXPECT_THAT(problems(), ElementsAre(HasSubstr("the log was cut")));
+  EXPECT_THAT(problems(), Contains(HasSubstr("the log was cut")));
 }
 
 TEST_F(Tampering, APageIsFilledPastEditedRows) {

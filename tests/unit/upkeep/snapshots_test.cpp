@@ -1,6 +1,7 @@
 #include "test_core.h"
 #include "upkeep/chores.h"
 #include "upkeep/diff.h"
+#include "upkeep/verification.h"
 
 namespace seamline::upkeep {
 namespace {
@@ -79,6 +80,16 @@ TEST_F(Snapshots, OneThatWasEditedIsRefusedAndTheNextIsWhole) {
   tamper("DELETE FROM snapshot_items WHERE memory = (SELECT min(id) FROM memories)");
   EXPECT_EQ(compare(*core, kAnn.user, damaged, "").error().code, "edited");
   EXPECT_THAT(changes(take()), IsEmpty());
+}
+
+TEST_F(Snapshots, VerificationNamesOneThatWasEdited) {
+  write(kAnn, "city", "Oslo");
+  const std::string id = take();
+  EXPECT_THAT(check_store(*core).problems, IsEmpty());
+  tamper("UPDATE snapshots SET taken_at = 1");
+  tamper("UPDATE snapshot_items SET first_in = 0");
+  EXPECT_THAT(check_store(*core).problems,
+              ElementsAre(::testing::HasSubstr(id), ::testing::HasSubstr("copy of memory")));
 }
 
 TEST_F(Snapshots, AreTakenOnceADayForWhoeverHasChanges) {

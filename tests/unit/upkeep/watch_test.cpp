@@ -83,6 +83,13 @@ TEST_F(Alerting, ABrokenAnchorInTheStoreIsRaisedOnce) {
   EXPECT_THAT(kinds(), IsEmpty());
 }
 
+TEST_F(Alerting, VerificationNamesOneThatWasDeleted) {
+  for (const char* city : {"Oslo", "Lima", "Pune"}) write(kAnn, "city", city);
+  const std::string id = open().at(0).id;
+  tamper("DELETE FROM alerts");
+  EXPECT_THAT(check_store(*core).problems, ElementsAre(HasSubstr(id)));
+}
+
 TEST_F(Alerting, AUserChecksOnlyTheirOwnChain) {
   write(kAnn, "city", "Oslo");
   write(kBob, "city", "Lima");
