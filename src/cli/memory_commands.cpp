@@ -5,64 +5,13 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/local_api.h"
-#include "cli/memory_search_commands.h"
+#include "cli/memory_reading_commands.h"
 #include "cli/output.h"
 
 namespace seamline::cli {
 namespace {
 
 constexpr std::string_view kMemories = "memories";
-
-Result<> list_memories(const Arguments& arguments, const Terminal& terminal) {
-  auto api = LocalApi::open(arguments, terminal);
-  if (!api) return fail(api.error());
-  return api->list({.collection = kMemories,
-                    .query = {{"namespace", arguments["--namespace"]},
-                              {"status", arguments["--status"]},
-                              {"q", arguments["--containing"]},
-                              {"trust", arguments["--trust"]},
-                              {"source_session_id", arguments["--session"]},
-                              {"always_recalled", arguments.has("--always") ? "true" : ""}}},
-                   "memories", "memories",
-                   [&](json::Value entries) { print_memories(terminal, *api, entries); });
-}
-
-std::string describe_folded(json::Value folded) {
-  if (!folded.has_value()) return {};
-  return fmt::format("{} older versions, from {} to {}", shown(folded["versions"]),
-                     brief(folded["first_value"]), brief(folded["last_value"]));
-}
-
-void print_entry(const Terminal& terminal, json::Value entry) {
-  print(terminal, Facts{{"Memory", shown(entry["memory_id"])},
-                        {"User", shown(entry["user"])},
-                        {"Namespace", shown(entry["namespace"])},
-                        {"Key", shown(entry["key"])},
-                        {"Value", shown(entry["value"])},
-                        {"Status", shown(entry["status"])},
-                        {"Version", shown(entry["version"])},
-                        {"Origin", shown(entry["origin"])},
-                        {"Trust", with_reason(entry["trust"], entry["trust_reason"])},
-                        {"Session", shown(entry["source_session_id"])},
-                        {"Recalled", entry["always_recalled"].is_true() ? "always" : ""},
-                        {"Expires (UTC)", shown_time(entry["expires_at"].text())},
-                        {"Change waiting", shown(entry["pending_approval_id"])},
-                        {"Folded", describe_folded(entry["folded"])}});
-  text::Table history({"VERSION", "TIME (UTC)", "CHANGE", "VALUE", "TRUST", "REASON"});
-  for (const json::Value version : entry["history"]) {
-    history.add_row({shown(version["version"]), shown_time(version["changed_at"].text()),
-                     shown(version["changed_by"]),
-                     version["status"].text() == "deleted" ? "(deleted)" : brief(version["value"]),
-                     shown(version["trust"]), brief(version["reason"])});
-  }
-  say(terminal, "");
-  print(terminal, history);
-}
-
-Result<> show_memory(const Arguments& arguments, const Terminal& terminal) {
-  return call_api(arguments, terminal, {.collection = kMemories, .id = arguments["ID"]},
-                  [&](json::Value entry) { print_entry(terminal, entry); });
-}
 
 void print_outcome(const Terminal& terminal, json::Value outcome, std::string_view done) {
   const std::string_view status = outcome["status"].text();
@@ -208,33 +157,7 @@ Commands memory_commands() {
   const Option reason{"--reason", "TEXT", "why, for the memory's history", true};
   const Option if_version{"--if-version", "N", "fail unless the memory is still at this version"};
   const Option any_reason{"--reason", "TEXT", reason.help};
-  Commands commands{
-      {
-          .name = "memory list",
-          .summary = "List a user's memories, newest first",
-          .options = with_list_options(
-              {{"--namespace", "NAME", "only this namespace"},
-               {"--containing", "TEXT", "only those with each of these words"},
-               {"--session", "ID", "only those from this conversation"},
-               {"--always", "", "only those that are always recalled"},
-               {.name = "--trust",
-                .value = "TRUST",
-                .help = "only those with this trust",
-                .choices = choices_of<memory::Trust>()},
-               {.name = "--status",
-                .value = "STATUS",
-                .help = "which to list (default: active)",
-                .choices = {"active", "deleted", "expired", "quarantined", "all"}}}),
-          .examples = {"seamline memory list", "seamline memory list --user ann --json"},
-          .run = list_memories,
-      },
-      {
-          .name = "memory show",
-          .summary = "Show a memory and its versions",
-          .options = with_api_options({id}),
-          .examples = {"seamline memory show mem_5f0c1e9a7b3d2c4e6a81"},
-          .run = show_memory,
-      },
+  Commands changing{
       {
           .name = "memory add",
           .summary = "Store a memory",
@@ -322,7 +245,8 @@ Commands memory_commands() {
           .run = set_memory,
       },
   };
-  std::ranges::move(memory_search_commands(), std::back_inserter(commands));
+  Commands commands = memory_reading_commands();
+  std::ranges::move(changing, std::back_inserter(commands));
   return commands;
 }
 
