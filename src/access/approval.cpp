@@ -7,11 +7,17 @@
 
 namespace seamline::access {
 
+std::string_view rule_of(json::Value details) {
+  const json::Value rule = details["rule"];
+  return (rule.exists() ? rule : details["findings"].at(0)["rule"]).text();
+}
+
 Result<> check_reason(std::string_view reason) {
   constexpr std::size_t kMaxBytes = 4096;
   if (reason.size() > kMaxBytes) {
     return fail(ErrorKind::too_large,
-                fmt::format("the reason is longer than {} bytes; shorten it", kMaxBytes));
+                fmt::format("the reason is longer than {} bytes; shorten it", kMaxBytes),
+                "reason_too_long");
   }
   if (!text::is_utf8(reason)) return fail(ErrorKind::invalid, "the reason must be UTF-8 text");
   return {};
@@ -34,7 +40,7 @@ Result<> check_may_decide(const Principal& principal, const Approval& approval) 
   }
   if (!may_see(principal, approval)) return fail(no_such_approval(approval.id));
   if (principal.role == Role::user && approval.approver == policy::Approver::reviewer) {
-    return fail(ErrorKind::forbidden, "policy sends this call to a reviewer");
+    return fail(ErrorKind::forbidden, "policy sends this call to a reviewer", "for_reviewer");
   }
   if (approval.status != ApprovalStatus::pending) {
     return fail(

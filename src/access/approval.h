@@ -7,6 +7,7 @@
 
 #include "access/principal.h"
 #include "base/clock.h"
+#include "base/json.h"
 #include "base/result.h"
 #include "policy/policy.h"
 
@@ -49,6 +50,9 @@ struct Approval : Question {
   std::string decided_by;
   std::string decision_reason;
 };
+
+// The rule that held a change or a call, from its `details`. Of a call's, the first.
+std::string_view rule_of(json::Value details);
 
 // For the reason that a person gives for a decision or a change.
 Result<> check_reason(std::string_view reason);

@@ -28,6 +28,19 @@ std::optional<Approval> unseal(const store::Codec& codec, const queries::Approva
   return approval;
 }
 
+// What the log says of an approval, so that an event can be understood without it.
+json::Object logged_details(const Approval& approval) {
+  const auto details = json::Document::parse(approval.details);
+  const json::Value root = details ? details->root() : json::Value();
+  return json::Object()
+      .set("kind", approval.kind)
+      .set("summary", approval.summary)
+      .set_nonempty("scope", approval.scope)
+      .set_nonempty("tool", root["tool"].text())
+      .set_nonempty("key", root["key"].text())
+      .set_nonempty("rule", rule_of(root));
+}
+
 bool can_expire(const Approval& approval) {
   return approval.status == ApprovalStatus::pending ||
          (approval.status == ApprovalStatus::approved && approval.kind == ApprovalKind::call);
@@ -94,17 +107,14 @@ Result<Approval> Approvals::ask(store::Transaction& transaction, const Question&
   approval.created_at = now;
   approval.expires_at =
       now + (question.kind == ApprovalKind::call ? rules_.call_lifetime : rules_.memory_lifetime);
-  log_.append(
-      transaction,
-      {.user = approval.user,
-       .action = "approval.ask",
-       .subject = approval.id.str(),
-       .outcome = "pending",
-       .state = save(transaction, approval),
-       .changed_by = approval.asked_by,
-       .reason = approval.reason,
-       .details =
-           json::Object().set("summary", approval.summary).set_nonempty("scope", approval.scope)});
+  log_.append(transaction, {.user = approval.user,
+                            .action = "approval.ask",
+                            .subject = approval.id.str(),
+                            .outcome = "pending",
+                            .state = save(transaction, approval),
+                            .changed_by = approval.asked_by,
+                            .reason = approval.reason,
+                            .details = logged_details(approval)});
   return approval;
 }
 
@@ -127,7 +137,7 @@ void Approvals::settle(store::Transaction& transaction, Approval& approval, Appr
                .state = save(transaction, approval),
                .changed_by = std::string(by),
                .reason = std::string(reason),
-               .details = json::Object().set("summary", approval.summary)});
+               .details = logged_details(approval)});
 }
 
 std::optional<Approval> Approvals::find(store::Reader& reader, const ApprovalId& id) const {

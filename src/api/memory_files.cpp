@@ -36,7 +36,8 @@ Result<json::Object> import_file(const Call& call) {
   if (call.principal.role != Role::admin && file->items.size() > kLargestOwnImport) {
     return fail(ErrorKind::too_large,
                 fmt::format("the file has more than {} memories; split it, or ask an admin",
-                            kLargestOwnImport));
+                            kLargestOwnImport),
+                "too_many_items");
   }
   const upkeep::ImportRequest request{
       .by = call.principal,
@@ -63,13 +64,15 @@ S import_schema() {
                               {"key", S::text().or_null()},
                               {"old_value", S::any()},
                               {"new_value", S::any()},
-                              {"note", S::text().or_null()}});
+                              {"note", S::text().or_null()},
+                              {"note_codes", S::list(S::text())}});
   return S::object({{"status", S::choice<upkeep::ImportStatus>()},
                     {"format", S::choice<upkeep::ImportFormat>()},
                     {"preview_id", S::text()},
                     {"snapshot_id", S::text().or_null()},
                     {"counts", S::object(counts)},
                     {"notes", S::list(S::text())},
+                    {"note_codes", S::list(S::text()).described("One for each note.")},
                     {"changes", S::list(change)}})
       .named("ImportReport");
 }

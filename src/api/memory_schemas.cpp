@@ -36,11 +36,14 @@ Schema memory_schema() {
 }
 
 Schema::Members history_members() {
-  const Schema version = version_schema().with({{"changed_by", S::choice<memory::ChangedBy>()},
-                                                {"changed_at", S::time()},
-                                                {"reason", S::text().or_null()},
-                                                {"proposed_by", S::text()},
-                                                {"approved_by", S::text().or_null()}});
+  const Schema version = version_schema().with(
+      {{"changed_by", S::choice<memory::ChangedBy>()},
+       {"changed_at", S::time()},
+       {"reason", S::text().or_null()},
+       {"reason_code",
+        S::text().or_null().described("Set where the reason is in Seamline's words.")},
+       {"proposed_by", S::text()},
+       {"approved_by", S::text().or_null()}});
   const Schema folded = S::object({{"versions", S::integer()},
                                    {"first_changed_at", S::time()},
                                    {"last_changed_at", S::time()},

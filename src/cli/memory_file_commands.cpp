@@ -52,7 +52,7 @@ void show_import(const Terminal& terminal, const upkeep::ImportReport& report) {
     if (change.effect == ImportEffect::keep && !shows_kept) continue;
     table.add_row({change.line == 0 ? "" : std::to_string(change.line),
                    std::string(name_of(change.effect)), change.key, describe_values(change),
-                   change.note});
+                   change.note()});
   }
   if (!table.empty()) print(terminal, table);
   std::vector<std::string> counts;
@@ -62,7 +62,7 @@ void show_import(const Terminal& terminal, const upkeep::ImportReport& report) {
     }
   }
   if (!counts.empty()) say(terminal, fmt::format("In all: {}.", fmt::join(counts, ", ")));
-  for (const std::string& line : report.notes) note(terminal, line);
+  for (const upkeep::ImportNote& one : report.notes) note(terminal, one.text);
 }
 
 void say_what_next(const Terminal& terminal, const upkeep::ImportRequest& request,

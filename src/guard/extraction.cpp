@@ -83,7 +83,8 @@ void propose(Core& core, store::Transaction& transaction, const ExtractionJob& j
   memory::Change change{.user = job.principal.user,
                         .value = {fact.text},
                         .session = session_of(source.record->header),
-                        .reason = fmt::format("extracted from turn {}", source.turn->number)};
+                        .reason = fmt::format("extracted from turn {}", source.turn->number),
+                        .reason_code = "extracted"};
   if (!writer.may_use(change.name_space)) change.name_space = memory::kGuestNamespace;
   // One late night doesn't replace a habit, whatever the model thinks.
   if (std::ranges::count(utterance.known, fact.id, &Fact::id) > 0 &&

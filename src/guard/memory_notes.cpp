@@ -62,7 +62,7 @@ Note waiting_note(const ApprovalId& approval, const MemoryId& memory) {
       News::waiting, approval.str(),
       fmt::format(
           "{} waits for the user's approval ({}), which they can't give in this chat. {} "
-          "Don't say that it is done.",
+          "Don't say that it is done, and don't propose it again.",
           memory.empty() ? "A new memory" : "A change to the memory " + memory.str(),
           approval.str(),
           memory.empty() ? "Until then it isn't stored." : "Until then the stored value holds."));

@@ -26,12 +26,14 @@ enum class News : std::uint8_t {
   secret,  // This and the rest say why a request came to nothing.
   immutable,
   no_match,
+  too_broad,
+  unclear,
   refused,
 };
 constexpr auto names_of(News /*unused*/) {
   return std::to_array<std::string_view>({"stored", "known", "changed", "withdrawn", "waiting",
                                           "settled", "rejected_before", "secret", "immutable",
-                                          "no_match", "refused"});
+                                          "no_match", "too_broad", "unclear", "refused"});
 }
 
 // With its text cut to `max_bytes`.

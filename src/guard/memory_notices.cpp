@@ -95,6 +95,12 @@ std::string notice_of_refusal(News news, std::string_view source, Language langu
     why = {"you have rejected this change before", "你此前已拒绝过这项更改"};
   } else if (news == News::no_match) {
     why = {"no memory matches that", "没有找到相符的记忆"};
+  } else if (news == News::too_broad) {
+    why = {"a chat can't forget everything at once; use the panel, or `seamline users erase`",
+           "对话中不能一次忘掉全部记忆，请使用面板或 `seamline users erase`"};
+  } else if (news == News::unclear) {
+    why = {"say in your own words what to remember, as in \"remember that I…\"",
+           "请用你自己的话说出要记住的内容，例如“记住我……”"};
   } else if (source == "too_many_pending") {
     why = {"too many changes wait already; decide some first", "等待批准的更改过多，请先处理一些"};
   }

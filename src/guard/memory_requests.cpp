@@ -1,6 +1,6 @@
 #include "guard/memory_requests.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -29,6 +29,11 @@ const Segment* foreign_segment(const Turn& turn, text::Span span) {
            span.begin < segment.span.end;
   });
   return found == turn.segments.end() ? nullptr : &*found;
+}
+
+std::size_t count_words(std::string_view text) {
+  return static_cast<std::size_t>(
+      std::ranges::count(memory::terms_of(text), memory::Term::Kind::word, &memory::Term::kind));
 }
 
 history::Note news_of(const Result<memory::Outcome>& outcome) {
@@ -66,6 +71,16 @@ class Clerk {
         writer_(std::move(writer)) {}
 
   void carry_out(const ExplicitRequest& asked, RequestOutcome& outcome) {
+    if (asked.kind == RequestKind::forget_all) {
+      outcome.news.push_back(news_note(
+          News::too_broad, "", "No memory was deleted: a chat can't delete them all at once."));
+      return;
+    }
+    if (asked.kind == RequestKind::remember && asked.value.of(turn_.text).empty()) {
+      outcome.news.push_back(news_note(
+          News::unclear, "", "Nothing was stored: the user must say it in their own words."));
+      return;
+    }
     const auto change = change_for(asked);
     if (!change) {
       if (asked.kind == RequestKind::forget && asked.is_personal) {
@@ -85,34 +100,38 @@ class Clerk {
  private:
   std::optional<memory::Change> change_for(const ExplicitRequest& asked) const {
     const std::string_view said = asked.value.of(turn_.text);
-    const std::string subject(asked.subject.of(turn_.text));
-    memory::Change change{.user = request_.user,
-                          .value = {std::string(said)},
-                          .session = session_of(inbound_.header()),
-                          .reason = fmt::format("asked for in turn {}", turn_.number)};
+    const std::string_view subject = asked.subject.of(turn_.text);
+    memory::Change change{
+        .user = request_.user,
+        .value = {subject.empty() ? std::string(said) : fmt::format("{}: {}", subject, said)},
+        .session = session_of(inbound_.header()),
+        .reason = fmt::format("asked for in turn {}", turn_.number),
+        .reason_code = "requested"};
     if (!writer_.may_use(change.name_space)) change.name_space = memory::kGuestNamespace;
     if (asked.kind == RequestKind::remember) return change;
 
     const auto target = asked.kind == RequestKind::forget ? to_forget(said) : to_update(asked);
-    if (!target && asked.kind != RequestKind::update) return std::nullopt;
-    if (!target) {
-      if (!subject.empty()) change.value = {fmt::format("{}: {}", subject, said)};
-      return change;
-    }
+    if (!target) return asked.kind == RequestKind::update ? std::optional(change) : std::nullopt;
     change.id = target->id;
     change.action = asked.kind == RequestKind::forget ? Action::remove : Action::edit;
-    change.value = {memory::with_new_value(target->latest.value.bytes, said)};
+    const bool is_whole = !target->key.empty() || memory::is_about_user(said);
+    change.value = {memory::with_new_value(target->latest.value.bytes, said)
+                        .value_or(is_whole ? std::string(said) : change.value.bytes)};
     return change;
   }
 
   std::optional<Entry> to_update(const ExplicitRequest& asked) const {
     const std::string_view said = asked.value.of(turn_.text);
     const std::string_view subject = asked.subject.of(turn_.text);
-    if (auto entry = contradicted_by(said)) return entry;
-    if (asked.kind == RequestKind::possible_update) return best_match(subject, 0);
-    const bool is_hour = memory::is_only_an_hour(said);
-    if (auto entry = best_match(fmt::format("{}\n{}", subject, is_hour ? "" : said), 0))
+    if (auto entry = contradicted_by(memory::statement_of(subject, {std::string(said)}))) {
       return entry;
+    }
+    if (asked.kind == RequestKind::possible_update) return named_by(subject, said);
+    const bool is_hour = memory::is_only_an_hour(said);
+    if (auto entry = best_match(fmt::format("{}\n{}", subject, is_hour ? "" : said), 1)) {
+      return entry;
+    }
+    if (auto entry = asked.is_identity ? best_match("my name", 1) : std::nullopt) return entry;
     const std::vector<Entry> entries = recent();
     const auto timed = std::ranges::find_if(entries, [&](const Entry& entry) {
       return is_hour && memory::has_hour(entry.latest.value.bytes);
@@ -121,10 +140,17 @@ class Clerk {
     return entries.empty() ? std::nullopt : std::optional(entries.front());
   }
 
+  // "Update my resume to include Go" isn't about every memory that mentions a resume, nor "set my
+  // alarm to 7" about every one on sleep.
+  std::optional<Entry> named_by(std::string_view subject, std::string_view said) const {
+    auto entry = best_match(subject, count_words(subject), /*topic_will_do=*/false);
+    const bool has_place =
+        entry && (!entry->key.empty() || memory::with_new_value(entry->latest.value.bytes, said));
+    return has_place ? entry : std::nullopt;
+  }
+
   std::optional<Entry> to_forget(std::string_view said) const {
-    const auto terms = memory::terms_of(said);
-    const auto words = std::ranges::count(terms, memory::Term::Kind::word, &memory::Term::kind);
-    if (!said.empty()) return best_match(said, static_cast<std::size_t>(words) / 2);
+    if (!said.empty()) return best_match(said, count_words(said) / 2);
     // "Forget that" is about a memory only if it directly follows one.
     const Turn* before = nullptr;
     for (const Turn* turn : inbound_.intake.turns) {
@@ -137,8 +163,7 @@ class Clerk {
     return std::nullopt;
   }
 
-  std::optional<Entry> contradicted_by(std::string_view said) const {
-    const auto statement = memory::statement_of("", {std::string(said)});
+  std::optional<Entry> contradicted_by(const memory::Statement& statement) const {
     for (Entry& entry : core_.store().database().read([&](store::Reader& reader) {
            return core_.memories().search().sharing_a_claim(reader, request_.user, statement);
          })) {
@@ -150,14 +175,16 @@ class Clerk {
     return std::nullopt;
   }
 
-  std::optional<Entry> best_match(std::string_view text, std::size_t least_words) const {
+  std::optional<Entry> best_match(std::string_view text, std::size_t least_words,
+                                  bool topic_will_do = true) const {
     auto recalled = core_.memories().recall(
         request_.principal,
         {.user = request_.user, .text = std::string(text), .limit = 1, .words_only = true});
     if (!recalled || recalled->hits.empty()) return std::nullopt;
     const memory::Match& why = recalled->hits[0].why;
+    const std::size_t shared = count_words(fmt::to_string(fmt::join(why.words, " ")));
     const bool is_close =
-        !why.topics.empty() || why.words.size() >= std::max<std::size_t>(least_words, 1);
+        (topic_will_do && !why.topics.empty()) || shared >= std::max<std::size_t>(least_words, 1);
     return is_close ? std::optional(std::move(recalled->hits[0].entry)) : std::nullopt;
   }
 

@@ -37,7 +37,7 @@ bool Remedies::mark(const Step& step, bool is_revoked) {
 }
 
 Result<> Remedies::change_memory(const Step& step, std::int64_t expected, std::int64_t to_version,
-                                 std::string reason) {
+                                 std::string reason, std::string code) {
   const auto outcome = memory::Writer::of(principal_).and_then([&](const memory::Writer& writer) {
     return core_.memories().submit(
         transaction_, writer,
@@ -45,7 +45,8 @@ Result<> Remedies::change_memory(const Step& step, std::int64_t expected, std::i
          .id = MemoryId(step.id),
          .to_version = to_version,
          .expected_version = expected,
-         .reason = std::move(reason)});
+         .reason = std::move(reason),
+         .reason_code = std::move(code)});
   });
   if (!outcome) return fail(outcome.error());
   if (outcome->status == memory::WriteStatus::applied) return {};
@@ -70,7 +71,7 @@ Result<> Remedies::apply(const Step& step, std::int64_t clean_version) {
       return mark(step, true) ? Result<>() : moved_on(step);
     case Remedy::roll_back:
     case Remedy::quarantine:
-      return change_memory(step, step.version, clean_version, reason());
+      return change_memory(step, step.version, clean_version, reason(), "revocation");
     case Remedy::withdraw:
       return set_withdrawn(step, true, reason()) ? Result<>() : moved_on(step);
     case Remedy::reject:
@@ -94,7 +95,8 @@ bool Remedies::undo(const Step& step) {
       return mark(step, false);
     case Remedy::roll_back:
     case Remedy::quarantine:
-      return change_memory(step, step.version + 1, step.version, undoing).has_value();
+      return change_memory(step, step.version + 1, step.version, undoing, "revocation_undone")
+          .has_value();
     case Remedy::withdraw: {
       // Somebody who gave the grant again and then withdrew it has decided for themselves.
       const auto last = core_.log().list(transaction_, {.subject = step.id, .limit = 1});

@@ -25,7 +25,7 @@ class Remedies {
  private:
   bool mark(const Step& step, bool is_revoked);
   Result<> change_memory(const Step& step, std::int64_t expected, std::int64_t to_version,
-                         std::string reason);
+                         std::string reason, std::string code);
   bool set_withdrawn(const Step& step, bool withdrawn, std::string_view reason);
   std::string reason() const { return "revocation " + revocation_; }
 

@@ -74,6 +74,7 @@ Version draft_version(const Writer& writer, const Change& change,
                   .trust = Trust::confirmed,
                   .changed_by = changed_by(writer, change.action, !current),
                   .reason = change.reason,
+                  .reason_code = change.reason_code,
                   .proposed_by = writer.label,
                   .session = change.session};
   if (source && change.action != Action::confirm) {

@@ -11,7 +11,8 @@ namespace {
 Result<> check_visible_name(std::string_view what, std::string_view name) {
   if (auto checked = check_name(what, name); !checked) return checked;
   if (fold_name(name).empty()) {
-    return fail(ErrorKind::invalid, fmt::format("{} is blank; name it or leave it out", what));
+    return fail(ErrorKind::invalid, fmt::format("{} is blank; name it or leave it out", what),
+                "blank_name");
   }
   return {};
 }
@@ -20,11 +21,13 @@ Result<> check_value(const Value& value, std::size_t max_bytes) {
   if (value.bytes.size() > max_bytes) {
     return fail(ErrorKind::too_large,
                 fmt::format("the value has {} bytes, and the limit is {}; shorten or split it",
-                            value.bytes.size(), max_bytes));
+                            value.bytes.size(), max_bytes),
+                "value_too_large");
   }
   if (!text::is_utf8(value.bytes)) return fail(ErrorKind::invalid, "the value must be UTF-8 text");
   if (text::trim(value.bytes).empty()) {
-    return fail(ErrorKind::invalid, "the value is blank; to remove a memory, delete it");
+    return fail(ErrorKind::invalid, "the value is blank; to remove a memory, delete it",
+                "blank_value");
   }
   if (!value.is_json) return {};
   const auto document = json::Document::parse(value.bytes, {.depth = kMaxValueDepth});

@@ -34,6 +34,7 @@ struct Change {
   std::optional<std::int64_t> expected_version;
   std::string session;
   std::string reason;
+  std::string reason_code;             // Where the reason is in our words.
   std::vector<MemoryId> others;        // For `merge`: they are deleted.
   std::optional<Time> expires_at;      // Never later than the namespace allows.
   bool keep_both = false;              // A person's `write` leaves alone what it contradicts.

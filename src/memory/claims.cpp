@@ -5,146 +5,17 @@
 #include <algorithm>
 #include <optional>
 
-#include "memory/hours.h"
-#include "memory/tokens.h"
+#include "memory/assignments.h"
 
 namespace seamline::memory {
 namespace {
 
 constexpr std::size_t kMaxBytes = 1000;
 
-// A word of a clause. A listed phrase is spelled as its list's name, in whichever language it came.
-struct Word {
-  std::string text;
-  text::Span span;
-  bool is_listed = false;
-
-  bool is(std::string_view list) const { return is_listed && text == list; }
-  bool is_slot() const { return is_listed && text.starts_with("slot "); }
-  bool is_link() const { return is("copula") || is("inside"); }
-};
-using Words = std::span<const Word>;
-
-struct Clause {
-  std::vector<Word> words;
-  std::vector<Hour> hours;
-  bool is_negated = false;
-  bool is_passing = false;
-  bool names_user = false;
-};
-
-const Lexicon& lexicon() {
-  static const Lexicon all([] {
-    std::vector<std::string> lists{"plain",   "passing",   "self",   "negation", "like",
-                                   "dislike", "favourite", "copula", "inside",   "works",
-                                   "years",   "single",    "joins",  "filler"};
-    for (const std::string_view kind : {"slot", "habit"}) {
-      std::ranges::move(lists_of_kind(kind), std::back_inserter(lists));
-    }
-    return lists;
-  }());
-  return all;
-}
-
-// The past tense is kept, since "worked at" doesn't say what "works at" does.
-std::string spelling_of(const Token& token) {
-  if (token.kind != Token::Kind::word || token.text.ends_with("ed")) return token.text;
-  return stem(token.text.ends_with('s') ? base_form(token.text) : token.text);
-}
-
-// "…, and I work at" starts a clause; "On weekends, I sleep" and "tea and coffee" don't.
-bool starts_clause(const Clause& so_far, Tokens rest) {
-  const std::string_view next = lexicon().at_start(rest).list;
-  const bool has_verb = so_far.names_user || std::ranges::any_of(so_far.words, &Word::is_listed);
-  return has_verb && !so_far.words.empty() &&
-         (next == "self" || next == "like" || next == "dislike" || next == "negation" ||
-          next.starts_with("slot ") || next.starts_with("habit "));
-}
-
-void add_phrase(Clause& clause, std::string_view list, Tokens phrase) {
-  const text::Span span{phrase.front().span.begin, phrase.back().span.end};
-  clause.is_passing |= list == "passing";
-  clause.names_user |= list == "self";
-  clause.is_negated ^= list == "negation" || list == "dislike";
-  if (list == "self" || list == "negation" || list == "filler" || list == "joins") return;
-  if (list.empty() || list == "plain" || list == "single") {
-    for (const Token& token : phrase) clause.words.push_back({spelling_of(token), token.span});
-  }
-  if (!list.empty() && list != "plain") {
-    clause.words.push_back({std::string(list == "dislike" ? "like" : list), span, true});
-  }
-}
-
-std::vector<Clause> clauses_of(std::string_view text) {
-  const std::vector<Token> tokens = tokens_of(text);
-  std::vector<Clause> clauses(1);
-  for (Tokens rest = tokens; !rest.empty();) {
-    Clause& clause = clauses.back();
-    if (auto hour = hour_at_start(rest)) {
-      rest = rest.subspan(hour->size);
-      clause.hours.push_back(std::move(*hour));
-      continue;
-    }
-    const auto found = lexicon().at_start(rest);
-    const Tokens phrase = rest.first(std::max<std::size_t>(found.size, 1));
-    rest = rest.subspan(phrase.size());
-    const bool may_part = phrase[0].is_mark() || found.list == "joins";
-    if (phrase[0].kind == Token::Kind::stop || (may_part && starts_clause(clause, rest))) {
-      clauses.emplace_back();
-    } else if (!phrase[0].is_mark() && !phrase[0].is_clitic()) {
-      add_phrase(clause, found.list, phrase);
-    }
-  }
-  std::erase_if(clauses,
-                [](const Clause& clause) { return clause.words.empty() && clause.hours.empty(); });
-  return clauses;
-}
-
-std::vector<std::string> texts_of(Words words) {
-  std::vector<std::string> texts;
-  for (const Word& word : words) {
-    if (!word.is_link()) texts.push_back(word.text);
-  }
-  return texts;
-}
-
 std::vector<std::string> as_set(std::vector<std::string> texts) {
   std::ranges::sort(texts);
   texts.erase(std::unique(texts.begin(), texts.end()), texts.end());
   return texts;
-}
-
-// What has one value at a time, and that value.
-struct Assignment {
-  std::vector<std::string> slot;
-  Words value;
-};
-
-std::optional<Assignment> assignment_in(Words words) {
-  const auto slot_of = [&](std::size_t end, std::string_view name) {
-    std::vector<std::string> slot = texts_of(words.first(end));
-    if (!name.empty()) slot.emplace_back(name);
-    return slot;
-  };
-  std::optional<std::size_t> inside;
-  bool is_favourite = false;
-  for (std::size_t at = 0; at < words.size(); ++at) {
-    const Word& word = words[at];
-    const Words after = words.subspan(at + 1);
-    if (word.is_slot()) return Assignment{slot_of(at, word.text), after};
-    if (word.is("copula") && at > 0 && (is_favourite || words[at - 1].is("single"))) {
-      return Assignment{slot_of(at, ""), after};
-    }
-    if (word.is("works") && inside && after.empty()) {
-      return Assignment{slot_of(*inside, "slot employer"), words.first(at).subspan(*inside + 1)};
-    }
-    if (word.is("years") && at > 0 && text::is_digit(words[at - 1].text[0])) {
-      return Assignment{slot_of(at - 1, "slot age"), words.subspan(at - 1, 1)};
-    }
-    if (word.is("inside") && !inside) inside = at;
-    is_favourite |= word.is("favourite");
-  }
-  return std::nullopt;
 }
 
 std::vector<std::string> value_of(const Hour& hour) {
@@ -156,13 +27,23 @@ std::string join(const std::vector<std::string>& texts) {
   return fmt::to_string(fmt::join(texts, "|"));
 }
 
-void add_claims(const Clause& clause, Statement& statement) {
+// "I am allergic to nuts" and "I have a nut allergy" have the same.
+std::vector<std::string> gist_of(const Clause& clause) {
   std::vector<std::string> gist = texts_of(clause.words);
+  if (std::ranges::none_of(clause.words, [](const Word& word) { return word.is("allergy"); })) {
+    return gist;
+  }
+  std::erase_if(gist, [](const std::string& word) { return word_lists().has("have", word); });
+  return as_set(std::move(gist));
+}
+
+void add_claims(const Clause& clause, std::string_view text, Statement& statement) {
+  std::vector<std::string> gist = gist_of(clause);
   if (clause.is_passing || gist.empty()) return;
-  if (!clause.is_negated && clause.hours.size() == 1) {
+  const bool may_assign = !clause.is_negated && !clause.is_one_of_many;
+  if (may_assign && clause.hours.size() == 1) {
     statement.claims.push_back({"hour|" + join(as_set(gist)), value_of(clause.hours[0])});
-  } else if (const auto assignment = assignment_in(clause.words);
-             assignment && !clause.is_negated) {
+  } else if (const auto assignment = assignment_in(clause, text); assignment && may_assign) {
     std::vector<std::string> value;
     for (const Word& word : assignment->value) {
       if (!word.is_listed) value.push_back(word.text);
@@ -174,21 +55,47 @@ void add_claims(const Clause& clause, Statement& statement) {
   ++statement.gists;
 }
 
-// "Ann lives in Oslo and works at Acme" says where Ann works.
-void carry_subjects(std::vector<Clause>& clauses) {
-  for (std::size_t at = 1; at < clauses.size(); ++at) {
-    std::vector<Word>& words = clauses[at].words;
-    if (clauses[at].names_user || words.empty() || !words[0].is_listed) continue;
-    const std::vector<Word>& before = clauses[at - 1].words;
-    const auto verb = std::ranges::find_if(before, &Word::is_listed);
-    if (verb != before.end()) words.insert(words.begin(), before.begin(), verb);
-  }
-}
-
 // "Oslo" and "Oslo, Norway" agree.
 bool disagree(const Claim& left, const Claim& right) {
   return left.slot == right.slot && !std::ranges::includes(left.value, right.value) &&
          !std::ranges::includes(right.value, left.value);
+}
+
+std::vector<Claim> values_in(const Statement& statement) {
+  std::vector<Claim> claims = statement.claims;
+  std::erase_if(claims, [](const Claim& claim) { return claim.is_gist; });
+  return claims;
+}
+
+// The part of a text that `said`, which is a whole statement, makes untrue.
+std::optional<text::Span> contradicted_clause(std::span<const Clause> clauses,
+                                              std::string_view text, const Statement& said) {
+  for (const Clause& clause : clauses) {
+    Statement one;
+    add_claims(clause, text, one);
+    if (contradicts(one, said)) return clause.span;
+  }
+  return std::nullopt;
+}
+
+std::optional<text::Span> only_hour(std::span<const Clause> clauses) {
+  std::vector<text::Span> spans;
+  for (const Clause& clause : clauses) {
+    for (const Hour& hour : clause.hours) spans.push_back(hour.span);
+  }
+  return spans.size() == 1 ? std::optional(spans[0]) : std::nullopt;
+}
+
+// The "Oslo" of "I live in Oslo", or the "a Civic" of "my car is a Civic".
+std::optional<text::Span> value_span(const Clause& clause, std::string_view text) {
+  if (const auto assignment = assignment_in(clause, text);
+      assignment && !assignment->value.empty()) {
+    return text::Span{assignment->value.front().span.begin, assignment->value.back().span.end};
+  }
+  const auto copula =
+      std::ranges::find_if(clause.words, [](const Word& word) { return word.is("copula"); });
+  if (copula == clause.words.begin() || clause.words.end() - copula < 2) return std::nullopt;
+  return text::Span{text.find_first_not_of(' ', copula->span.end), clause.span.end};
 }
 
 }  // namespace
@@ -196,21 +103,20 @@ bool disagree(const Claim& left, const Claim& right) {
 Statement statement_of(std::string_view key, const Value& value) {
   Statement statement;
   if (value.is_json || value.bytes.size() > kMaxBytes) return statement;
-  std::vector<Clause> clauses = clauses_of(value.bytes);
-  carry_subjects(clauses);
+  const std::vector<Clause> clauses = clauses_of(value.bytes);
   statement.clauses = clauses.size();
-  for (const Clause& clause : clauses) add_claims(clause, statement);
+  for (const Clause& clause : clauses) add_claims(clause, value.bytes, statement);
   if (key.empty() || clauses.size() != 1 || clauses[0].names_user) return statement;
 
   // The key is the subject: "city" is "Oslo".
+  const std::string_view copula = text::is_ascii(key.back()) ? " is " : "是";
+  const std::string sentence = fmt::format("{}{}{}", key, copula, value.bytes);
   Statement keyed;
-  for (const Clause& clause : clauses_of(fmt::format("{} is {}", key, value.bytes))) {
-    add_claims(clause, keyed);
-  }
-  std::erase_if(keyed.claims, [](const Claim& claim) { return claim.is_gist; });
-  if (keyed.claims.empty()) return statement;
+  for (const Clause& clause : clauses_of(sentence)) add_claims(clause, sentence, keyed);
+  std::vector<Claim> values = values_in(keyed);
+  if (values.empty()) return statement;
   std::erase_if(statement.claims, [](const Claim& claim) { return !claim.is_gist; });
-  std::ranges::move(keyed.claims, std::back_inserter(statement.claims));
+  std::ranges::move(values, std::back_inserter(statement.claims));
   return statement;
 }
 
@@ -228,30 +134,44 @@ bool restates(const Statement& said, const Statement& stored) {
          });
 }
 
+bool say_the_same(const Statement& left, const Statement& right) {
+  if (restates(left, right) && restates(right, left)) return true;
+  const std::vector<Claim> values = values_in(left);
+  return left.clauses == 1 && right.clauses == 1 && !values.empty() && values == values_in(right);
+}
+
 bool is_passing(std::string_view text) {
   return std::ranges::any_of(clauses_of(text), &Clause::is_passing);
 }
 
-std::string with_new_value(std::string_view stored, std::string_view change) {
-  std::string whole(change);
-  if (stored.size() > kMaxBytes || change.size() > kMaxBytes) return whole;
+bool is_about_user(std::string_view text) {
+  return std::ranges::any_of(clauses_of(text), &Clause::names_user);
+}
+
+std::optional<std::string> with_new_value(std::string_view stored, std::string_view change) {
+  if (stored.size() > kMaxBytes || change.size() > kMaxBytes) return std::nullopt;
   const std::vector<Clause> said = clauses_of(change);
   const std::vector<Clause> old = clauses_of(stored);
-  if (said.size() != 1 || old.size() != 1 || said[0].names_user || said[0].is_negated) return whole;
-  const auto replace = [&](text::Span span, std::string_view with) {
-    return std::string(stored).replace(span.begin, span.end - span.begin, with);
+  const auto replace = [&](std::optional<text::Span> span, std::string_view with) {
+    if (!span) return std::optional<std::string>();
+    return std::optional(std::string(stored).replace(span->begin, span->end - span->begin, with));
   };
-  if (old[0].hours.size() == 1) {
-    const bool is_hour = said[0].words.empty() && said[0].hours.size() == 1;
-    if (is_hour) return replace(old[0].hours[0].span, said[0].hours[0].span.of(change));
-    return text::parse_integer(change) ? replace(old[0].hours[0].span, change) : whole;
+  if (said.size() != 1 || old.empty()) return std::nullopt;
+  const Clause& part = said[0];
+  const bool has_verb = std::ranges::any_of(
+      part.words, [](const Word& word) { return word.is_listed && !word.is_of("state "); });
+  if (part.names_user || part.is_negated || has_verb) {
+    if (old.size() == 1) return std::nullopt;
+    return replace(contradicted_clause(old, stored, statement_of("", {std::string(change)})),
+                   change);
   }
-  const auto assignment = assignment_in(old[0].words);
-  if (!assignment || assignment->value.empty() || !said[0].hours.empty() ||
-      std::ranges::any_of(said[0].words, &Word::is_listed)) {
-    return whole;
+  if (!part.hours.empty()) {
+    if (!part.words.empty() || part.hours.size() > 1) return std::nullopt;
+    return replace(only_hour(old), part.hours[0].span.of(change));
   }
-  return replace({assignment->value.front().span.begin, assignment->value.back().span.end}, change);
+  if (old.size() > 1) return std::nullopt;
+  if (old[0].hours.empty()) return replace(value_span(old[0], stored), change);
+  return text::parse_integer(change) ? replace(only_hour(old), change) : std::nullopt;
 }
 
 }  // namespace seamline::memory

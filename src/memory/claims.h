@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,12 +32,17 @@ Statement statement_of(std::string_view key, const Value& value);
 bool contradicts(const Statement& left, const Statement& right);
 // `said` holds nothing that `stored` doesn't.
 bool restates(const Statement& said, const Statement& stored);
+// "I have moved to Lima" and "the user lives in Lima".
+bool say_the_same(const Statement& left, const Statement& right);
 
 // It tells of one occasion or of the past, not of how things are: "last night", "used to", 昨晚.
 bool is_passing(std::string_view text);
+// It has "I", "my" or the like in it.
+bool is_about_user(std::string_view text);
 
-// "I sleep at 11 pm" and "3 am" give "I sleep at 3 am". Returns `change` itself if that is a whole
-// statement, or `stored` has no one value for it to replace.
-std::string with_new_value(std::string_view stored, std::string_view change);
+// "I sleep at 11 pm" and "3 am" give "I sleep at 3 am". A whole statement replaces the one of
+// several clauses that it contradicts. Nothing if no one part of `stored` is for `change` to
+// replace.
+std::optional<std::string> with_new_value(std::string_view stored, std::string_view change);
 
 }  // namespace seamline::memory

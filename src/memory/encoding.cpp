@@ -8,8 +8,8 @@ std::string encode(const Version& version) {
   FieldWriter fields;
   fields.add(version.number, version.value.is_json, version.value.bytes, stored_status(version),
              version.origin.label(), version.trust, version.trust_reason, version.changed_by,
-             version.changed_at, version.reason, version.proposed_by, version.session,
-             version.approved_by, version.conversation);
+             version.changed_at, version.reason, version.reason_code, version.proposed_by,
+             version.session, version.approved_by, version.conversation);
   for (const std::string& turn : version.turns) fields.add(turn);
   return fields.take();
 }
@@ -20,8 +20,8 @@ Version decode_version(std::string_view bytes) {
   FieldReader fields(bytes);
   fields.read(version.number, version.value.is_json, version.value.bytes, version.status, origin,
               version.trust, version.trust_reason, version.changed_by, version.changed_at,
-              version.reason, version.proposed_by, version.session, version.approved_by,
-              version.conversation);
+              version.reason, version.reason_code, version.proposed_by, version.session,
+              version.approved_by, version.conversation);
   while (!fields.done()) version.turns.emplace_back(fields.next());
   version.origin = policy::Origin::parse(origin).value_or(policy::Origin());
   return version;

@@ -29,6 +29,7 @@ json::Object to_json(const Version& version) {
       .set("changed_by", version.changed_by)
       .set("changed_at", version.changed_at)
       .set_or_null("reason", version.reason)
+      .set_or_null("reason_code", version.reason_code)
       .set("proposed_by", version.proposed_by)
       .set_or_null("source_session_id", version.session)
       .set_or_null("source_conversation_id", version.conversation)

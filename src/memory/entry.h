@@ -62,6 +62,7 @@ struct Version {
   ChangedBy changed_by = ChangedBy::model_propose;
   Time changed_at;
   std::string reason;
+  std::string reason_code;  // Such as "merged", where the reason is in our words.
   std::string proposed_by;
   std::string session;
   std::string approved_by;

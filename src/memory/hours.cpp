@@ -71,6 +71,8 @@ ClockReading read_clock(Cursor& cursor) {
   static const Lexicon oclock({"o'clock"});
   static const Lexicon ending({"half past", "minutes"});
   constexpr std::int64_t kHalfHour = 30;
+  static const Lexicon half_past({"half past before"});
+  if (!cursor.take(half_past).empty()) return {cursor.take_number(), kHalfHour};
   if (!cursor.take(twelve).empty()) return {kNoon};
   if (const auto parts = text::split(cursor.rest()[0].text, ':'); parts.size() == 2) {
     cursor.skip();
@@ -102,6 +104,7 @@ std::optional<Hour> hour_at_start(Tokens tokens) {
   if (!is_surely_time && !is_led && half.empty()) return std::nullopt;
 
   if (*hours > kNoon) half = "pm";
+  if (half.empty() && tokens[first].text.starts_with('0')) half = "am";
   // People disagree on which half midnight is in.
   if (*hours % kNoon == 0) half = "";
   return Hour{cursor.used(),

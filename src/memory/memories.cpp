@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "memory/claims.h"
 #include "memory/records.h"
 #include "memory/search.h"
 
@@ -13,8 +14,12 @@ namespace {
 
 using access::ApprovalStatus;
 
+constexpr std::size_t kTwins =
+    8;  // How many of an entry's waiting changes a new one is held against.
+
 tl::unexpected<Error> expiry_has_passed() {
-  return fail(ErrorKind::invalid, "the expiry has passed already; give a later time");
+  return fail(ErrorKind::invalid, "the expiry has passed already; give a later time",
+              "expiry_passed");
 }
 
 Result<> check_expected_version(const Change& change, const Candidate& candidate) {
@@ -38,6 +43,7 @@ Candidate removal_of(const Entry& absorbed, const Entry& merged) {
   version.proposed_by = merged.latest.proposed_by;
   version.approved_by = merged.latest.approved_by;
   version.reason = "merged into " + merged.id.str();
+  version.reason_code = "merged";
   return removal;
 }
 
@@ -120,6 +126,27 @@ Result<> Memories::check_quota(store::Reader& reader, const Candidate& candidate
   return {};
 }
 
+// The gateway and an agent's own memory tool may each word the user's one request their own way.
+std::optional<Candidate> Memories::waiting_twin(store::Reader& reader,
+                                                const Candidate& candidate) const {
+  const Entry& next = candidate.next;
+  const auto is_plain_change = [&](const Candidate& one) {
+    return one.replaces_active_entry() && one.next.is_active() && one.absorbed.empty() &&
+           one.next.key == next.key && one.expires_at == candidate.expires_at;
+  };
+  if (!is_plain_change(candidate)) return std::nullopt;
+  const Statement said = statement_of(next.key, next.latest.value);
+  for (const access::Approval& approval : approvals_.list(
+           reader, {.status = ApprovalStatus::pending, .scope = next.id.str(), .limit = kTwins})) {
+    auto other = resume(reader, approval.payload);
+    if (other && is_plain_change(*other) &&
+        say_the_same(said, statement_of(next.key, other->next.latest.value))) {
+      return other;
+    }
+  }
+  return std::nullopt;
+}
+
 Result<Outcome> Memories::ask(store::Transaction& transaction, const Candidate& candidate,
                               const Verdict& verdict) {
   // Masked before it is shortened, or part of a secret could show.
@@ -128,7 +155,10 @@ Result<Outcome> Memories::ask(store::Transaction& transaction, const Candidate& 
   if (candidate.current) shown.current = masked(*candidate.current);
   access::Question question = question_for(shown, verdict);
   question.payload = payload_of(candidate);
-  const auto approval = approvals_.ask(transaction, question, identity_of(candidate));
+  const auto twin =
+      verdict.rule == Rule::conflict ? waiting_twin(transaction, candidate) : std::nullopt;
+  const auto approval =
+      approvals_.ask(transaction, question, identity_of(twin ? *twin : candidate));
   if (!approval) return fail(approval.error());
 
   Outcome outcome{verdict, shown.current, approval->id};
@@ -236,7 +266,8 @@ Result<Entry> Memories::adjust(store::Transaction& transaction, const access::Pr
   // An expiry is a deletion in time, so an immutable key must not get one.
   if (const Verdict verdict = gate_.judge(*writer, candidate);
       verdict.status == WriteStatus::blocked) {
-    return fail(ErrorKind::forbidden, verdict.reason);
+    return fail(ErrorKind::forbidden, verdict.reason,
+                std::string(name_of(verdict.rule.value_or(Rule()))));
   }
   Entry& next = candidate.next;
   next.always_recalled = settings.always_recalled.value_or(next.always_recalled);

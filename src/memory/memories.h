@@ -89,6 +89,7 @@ class Memories {
   std::optional<Candidate> resume(store::Reader& reader, std::string_view payload) const;
   std::optional<Time> expiry_of(const Candidate& candidate, Time now) const;
   Result<> check_quota(store::Reader& reader, const Candidate& candidate) const;
+  std::optional<Candidate> waiting_twin(store::Reader& reader, const Candidate& candidate) const;
   Result<Outcome> ask(store::Transaction& transaction, const Candidate& candidate,
                       const Verdict& verdict);
   Entry apply(store::Transaction& transaction, Candidate candidate, const ApprovalId& approval);

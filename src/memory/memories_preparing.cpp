@@ -58,6 +58,7 @@ Result<Candidate> Memories::prepare_write(store::Reader& reader, const Writer& w
   version = draft_version(writer, change, candidate.current, std::nullopt);
   if (candidate.contradicts && writer.is_person() && text::trim(version.reason).empty()) {
     version.reason = "it contradicts the version before";
+    version.reason_code = "contradicts";
   }
   return candidate;
 }
@@ -153,13 +154,15 @@ Result<Candidate> Memories::prepare_merge(store::Reader& reader, const Writer& w
         fold_name(other->name_space) != fold_name(target.name_space)) {
       return fail(ErrorKind::invalid,
                   fmt::format("{} is another user's or in another namespace, so it can't be merged",
-                              id.str()));
+                              id.str()),
+                  "cannot_merge");
     }
     if (other->latest.trust < source.trust) source = other->latest;
     candidate.absorbed.push_back(std::move(*other));
   }
   if (candidate.absorbed.empty()) {
-    return fail(ErrorKind::invalid, "a memory can't be merged with itself; name another");
+    return fail(ErrorKind::invalid, "a memory can't be merged with itself; name another",
+                "cannot_merge");
   }
   source.value = change.value.bytes.empty() ? joined(target, candidate.absorbed) : change.value;
   if (auto form = check_form({.action = Action::edit, .value = source.value}, rules_); !form) {

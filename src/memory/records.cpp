@@ -73,6 +73,7 @@ audit::Event applied_event(const Candidate& candidate, std::string state,
       .set("old_value", json::Raw{old_value(candidate)})
       .set("new_value", json::Raw{new_value(candidate)})
       .set("trust", next.latest.trust)
+      .set_or_null("reason_code", next.latest.reason_code)
       .set_or_null("source_session", next.latest.session)
       .set_nonempty("approval_id", approval)
       .set_nonempty("approved_by", next.latest.approved_by);

@@ -23,6 +23,13 @@ bool is_one_of(char32_t character, std::u32string_view set) {
   return set.find(character) != std::u32string_view::npos;
 }
 
+// The comma of "2,000".
+bool groups_digits(std::string_view text, std::size_t offset) {
+  const std::string_view after = text.substr(offset + 1, 4);
+  return text[offset] == ',' && text::is_digit(text[offset - 1]) &&
+         std::ranges::find_if_not(after, text::is_digit) - after.begin() == 3;
+}
+
 // Where the word that has reached `offset` ends.
 std::size_t end_of_word(std::string_view text, std::size_t offset) {
   while (offset < text.size()) {
@@ -38,7 +45,8 @@ std::size_t end_of_word(std::string_view text, std::size_t offset) {
       if (next == text.size()) break;
       const bool is_clock =
           character == ':' && text::is_digit(text[offset - 1]) && text::is_digit(text[next]);
-      if (!is_clock && !(is_one_of(character, U".'’") && text::is_alnum(text[next]))) break;
+      const bool joins = is_one_of(character, U".'’") && text::is_alnum(text[next]);
+      if (!is_clock && !joins && !groups_digits(text, offset)) break;
     }
     offset = next;
   }
@@ -62,6 +70,7 @@ void add_word(std::vector<Token>& tokens, std::string_view text, text::Span span
   constexpr std::string_view kCurlyApostrophe = "’";
   const std::size_t apostrophe = word.rfind(kCurlyApostrophe);
   if (apostrophe != std::string::npos) word.replace(apostrophe, kCurlyApostrophe.size(), "'");
+  std::erase(word, ',');
   const std::size_t suffix = suffix_size(word);
   if (word.empty()) return;
   tokens.push_back({Token::Kind::word, word.substr(0, word.size() - suffix), span});
@@ -70,29 +79,61 @@ void add_word(std::vector<Token>& tokens, std::string_view text, text::Span span
   }
 }
 
-// Not in "Dr. Smith", or inside a link.
+// Not in "Dr. Smith" or "6 a.m. on weekdays", nor inside a link.
 bool ends_sentence(char32_t character, std::string_view rest, Tokens before) {
-  if (character == '.')
-    return before.empty() || !word_lists().has("abbreviations", before.back().text);
+  if (character == '.' && !before.empty()) {
+    const std::string& word = before.back().text;
+    const bool is_dotted = word.size() == 3 && word[1] == '.';
+    const bool goes_on = rest.size() > 1 && text::is_alnum(rest[1]) && !text::is_upper(rest[1]);
+    return !(is_dotted && goes_on) && !word_lists().has("abbreviations", word);
+  }
   if (character == '?' || character == '!') return rest.empty() || !text::is_alnum(rest[0]);
-  return is_one_of(character, U"\n。！？…");
+  return is_one_of(character, U"\n.。！？…");
 }
 
-const std::unordered_map<std::string, std::string>& irregular_forms() {
-  static const auto forms = [] {
-    std::unordered_map<std::string, std::string> map;
-    for (const std::string& line : word_lists()["forms"]) {
+bool is_pause(char32_t character, std::string_view before, std::string_view rest) {
+  if (is_one_of(character, U"-–")) return before.ends_with(' ') && rest.starts_with(' ');
+  return is_one_of(character, U",，、:：;；—");
+}
+
+// A list whose lines each give a word and then its other spellings.
+class Spellings {
+ public:
+  explicit Spellings(std::string_view list) {
+    for (const std::string& line : word_lists()[list]) {
       const auto words = text::split(line, ' ');
-      for (const std::string_view form : words) map.emplace(form, words.front());
+      for (const std::string_view other : words) usual_.emplace(other, words.front());
     }
-    return map;
-  }();
-  return forms;
+  }
+
+  std::string_view usual(std::string_view word) const {
+    const auto found = usual_.find(word);
+    return found == usual_.end() ? word : found->second;
+  }
+
+ private:
+  std::unordered_map<std::string_view, std::string_view> usual_;
+};
+
+// "save|store this| to_memory" stands for four phrases.
+std::vector<std::string> phrases_in(std::string_view pattern) {
+  std::vector<std::string> phrases(1);
+  for (const std::string_view place : text::split(pattern, ' ')) {
+    std::vector<std::string> longer;
+    for (const std::string& phrase : phrases) {
+      for (const std::string_view choice : text::split(place, '|')) {
+        longer.push_back(phrase + ' ' + std::string(choice));
+      }
+    }
+    phrases = std::move(longer);
+  }
+  return phrases;
 }
 
 }  // namespace
 
 std::vector<Token> tokens_of(std::string_view text) {
+  static const Spellings simplified("traditional");
   std::vector<Token> tokens;
   for (std::size_t offset = 0; offset < text.size();) {
     const std::size_t begin = offset;
@@ -104,8 +145,8 @@ std::vector<Token> tokens_of(std::string_view text) {
       offset = end_of_word(text, offset);
       add_word(tokens, text, {begin, offset});
     } else if (is_unspaced(character)) {
-      add(Token::Kind::han, text.substr(begin, offset - begin));
-    } else if (is_one_of(character, U",，、:：;；—")) {
+      add(Token::Kind::han, simplified.usual(text.substr(begin, offset - begin)));
+    } else if (is_pause(character, text.substr(0, begin), text.substr(offset))) {
       add(Token::Kind::pause, is_one_of(character, U":：") ? ":" : ",");
     } else if (ends_sentence(character, text.substr(offset), tokens)) {
       add(Token::Kind::stop, is_one_of(character, U"?？") ? "?" : ".");
@@ -115,8 +156,8 @@ std::vector<Token> tokens_of(std::string_view text) {
 }
 
 std::string_view base_form(std::string_view folded_word) {
-  const auto form = irregular_forms().find(std::string(folded_word));
-  return form == irregular_forms().end() ? folded_word : form->second;
+  static const Spellings forms("forms");
+  return forms.usual(folded_word);
 }
 
 std::string stem(std::string_view folded_word) {
@@ -145,9 +186,11 @@ const WordLists& word_lists() {
 
 Lexicon::Lexicon(std::vector<std::string> lists) : lists_(std::move(lists)) {
   for (std::size_t list = 0; list < lists_.size(); ++list) {
-    for (const std::string& written : word_lists()[lists_[list]]) {
-      Phrase phrase{tokens_of(written), list};
-      by_first_token_[phrase.tokens.at(0).text].push_back(std::move(phrase));
+    for (const std::string& pattern : word_lists()[lists_[list]]) {
+      for (const std::string& written : phrases_in(pattern)) {
+        Phrase phrase{tokens_of(written), list};
+        by_first_token_[phrase.tokens.at(0).text].push_back(std::move(phrase));
+      }
     }
   }
 }
@@ -165,6 +208,13 @@ Lexicon::Found Lexicon::at_start(Tokens tokens) const {
     }
   }
   return found;
+}
+
+Lexicon::Found Lexicon::at_end(Tokens tokens) const {
+  for (Tokens rest = tokens; !rest.empty(); rest = rest.subspan(1)) {
+    if (const Found found = at_start(rest); found.size == rest.size()) return found;
+  }
+  return {};
 }
 
 bool Lexicon::occurs_in(Tokens tokens) const {

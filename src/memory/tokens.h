@@ -15,8 +15,8 @@
 namespace seamline::memory {
 
 struct Token {
-  // `han` is one character of a script without spaces. `pause` is a comma or a colon, and `stop`
-  // ends a sentence.
+  // `han` is one character of a script without spaces. `pause` is a comma, colon or dash, and
+  // `stop` ends a sentence.
   enum class Kind : std::uint8_t { word, han, pause, stop };
 
   Kind kind = Kind::word;
@@ -49,8 +49,9 @@ class Lexicon {
 
   explicit Lexicon(std::vector<std::string> lists);
 
-  // The longest phrase with which `tokens` begin.
+  // The longest phrase with which `tokens` begin, or end.
   Found at_start(Tokens tokens) const;
+  Found at_end(Tokens tokens) const;
   bool occurs_in(Tokens tokens) const;
 
  private:

@@ -28,7 +28,7 @@ std::string preview_id_of(const ImportRequest& request, const std::vector<Import
     if (!writes(change)) continue;
     // A new memory gets another id each time.
     fields.add(change.effect, change.effect == ImportEffect::add ? MemoryId() : change.id,
-               change.name_space, change.key, change.old_value, change.new_value, change.note);
+               change.name_space, change.key, change.old_value, change.new_value, change.note());
   }
   return to_hex(sha256(fields.bytes()).view().substr(0, 8));
 }
@@ -45,6 +45,12 @@ json::Object counts_of(const ImportReport& report) {
     counts.set(name, report.count(parse_enum<ImportEffect>(name).value_or(ImportEffect{})));
   }
   return counts;
+}
+
+json::Array codes_of(const std::vector<ImportNote>& notes) {
+  json::Array codes;
+  for (const ImportNote& note : notes) codes.add(note.code);
+  return codes;
 }
 
 Result<ImportReport> attempt(guard::Core& core, store::Transaction& transaction,
@@ -75,6 +81,12 @@ Result<ImportReport> attempt(guard::Core& core, store::Transaction& transaction,
 }
 
 }  // namespace
+
+std::string ImportChange::note() const {
+  std::string all;
+  for (const ImportNote& one : notes) all.append(all.empty() ? "" : "; ").append(one.text);
+  return all;
+}
 
 std::size_t ImportReport::count(ImportEffect effect) const {
   return static_cast<std::size_t>(std::ranges::count(changes, effect, &ImportChange::effect));
@@ -108,10 +120,11 @@ json::Object to_json(const ImportReport& report) {
                     .set_or_null("key", change.key)
                     .set("old_value", json::Raw{change.old_value})
                     .set("new_value", json::Raw{change.new_value})
-                    .set_or_null("note", change.note));
+                    .set_or_null("note", change.note())
+                    .set("note_codes", codes_of(change.notes)));
   }
   json::Array notes;
-  for (const std::string& note : report.notes) notes.add(note);
+  for (const ImportNote& note : report.notes) notes.add(note.text);
   return json::Object()
       .set("status", report.status)
       .set("format", report.format)
@@ -119,6 +132,7 @@ json::Object to_json(const ImportReport& report) {
       .set_or_null("snapshot_id", report.snapshot_id)
       .set("counts", counts_of(report))
       .set("notes", notes)
+      .set("note_codes", codes_of(report.notes))
       .set("changes", changes);
 }
 

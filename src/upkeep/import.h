@@ -43,7 +43,10 @@ struct ImportChange {
   std::string key;
   std::string old_value = "null";  // Both are JSON.
   std::string new_value = "null";
-  std::string note;
+  std::vector<ImportNote> notes;
+
+  // The notes in one line.
+  std::string note() const;
 };
 
 enum class ImportStatus : std::uint8_t { previewed, applied, unchanged, blocked };
@@ -55,7 +58,7 @@ struct ImportReport {
   ImportStatus status = ImportStatus::previewed;
   ImportFormat format = ImportFormat::seamline;
   std::vector<ImportChange> changes;
-  std::vector<std::string> notes;
+  std::vector<ImportNote> notes;
   std::string preview_id;
   std::string snapshot_id;  // Of the memories just before an import that was applied.
 

@@ -26,12 +26,13 @@ class Collector {
       return add_record(part, root);
     }
     if (root["next_cursor"].has_value() || root["next"].has_value()) {
-      file_.notes.emplace_back("The file is one page of a longer list.");
+      file_.notes.push_back({"one_page", "The file is one page of a longer list."});
     } else if (root["results"].size() == kMem0DefaultPage) {
-      file_.notes.push_back(fmt::format(
-          "The file has exactly {} memories, which is all that mem0's get_all returns by default. "
-          "If there are more, export again with a higher limit.",
-          kMem0DefaultPage));
+      file_.notes.push_back(
+          {"mem0_default_limit", fmt::format("The file has exactly {} memories, which is all that "
+                                             "mem0's get_all returns by default. "
+                                             "If there are more, export again with a higher limit.",
+                                             kMem0DefaultPage)});
     }
     for (const std::string_view name : kLists) {
       if (auto added = add_list(part, root[name]); !added) return added;
@@ -41,8 +42,10 @@ class Collector {
 
   ImportFile take() {
     if (with_metadata_ > 0) {
-      file_.notes.push_back(fmt::format(
-          "mem0's metadata isn't imported; {} of the memories had some.", with_metadata_));
+      file_.notes.push_back(
+          {"mem0_metadata",
+           fmt::format("mem0's metadata isn't imported; {} of the memories had some.",
+                       with_metadata_)});
     }
     return std::move(file_);
   }
@@ -67,7 +70,8 @@ class Collector {
     }
     if (file_.items.size() <= kMaxImportItems) return {};
     return fail(ErrorKind::too_large,
-                fmt::format("the file has more than {} memories; split it", kMaxImportItems));
+                fmt::format("the file has more than {} memories; split it", kMaxImportItems),
+                "too_many_items");
   }
 
   ImportFile file_;
@@ -99,8 +103,9 @@ Result<> keep_one_user(ImportFile& file, std::string_view from_user) {
   const auto others =
       std::erase_if(file.items, [&](const auto& item) { return item.user != from_user; });
   if (others > 0) {
-    file.notes.push_back(fmt::format("Left out, since they aren't {}'s: {} of the memories.",
-                                     quoted_user(from_user), others));
+    file.notes.push_back(
+        {"other_users", fmt::format("Left out, since they aren't {}'s: {} of the memories.",
+                                    quoted_user(from_user), others)});
   }
   return {};
 }
@@ -109,7 +114,11 @@ Result<> keep_one_user(ImportFile& file, std::string_view from_user) {
 
 Result<ImportFile> read_import_file(std::string_view bytes, std::string_view from_user) {
   const auto parts = read_json_file(bytes);
-  if (!parts) return fail(parts.error());
+  if (!parts) {
+    const Error& error = parts.error();
+    const bool is_named = error.code == "empty_file" || error.code == "too_many_items";
+    return fail(error.kind, error.message, is_named ? error.code : "invalid_file");
+  }
   Collector collector;
   for (const JsonPart& part : *parts) {
     if (auto added = collector.add(part); !added) return fail(added.error());

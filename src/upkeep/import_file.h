@@ -36,10 +36,16 @@ struct ImportItem {
   bool is_deleted = false;
 };
 
+// Something that the user should know before they apply an import.
+struct ImportNote {
+  std::string code;  // For programs.
+  std::string text;
+};
+
 struct ImportFile {
   ImportFormat format = ImportFormat::seamline;
   std::vector<ImportItem> items;
-  std::vector<std::string> notes;  // What the user should know before they apply it.
+  std::vector<ImportNote> notes;
 };
 
 // Reads an export of Seamline or mem0, or the reference MCP memory server's file. A file with

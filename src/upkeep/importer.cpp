@@ -29,8 +29,8 @@ bool is_outdated(const ImportItem& item, const Entry& entry) {
   return item.is_deleted || item.value.canonical() != entry.latest.value.canonical();
 }
 
-void add_note(ImportChange& change, std::string_view note) {
-  change.note.append(change.note.empty() ? "" : "; ").append(note);
+void add_note(ImportChange& change, std::string_view code, std::string text) {
+  change.notes.push_back({std::string(code), std::move(text)});
 }
 
 class Importer {
@@ -64,8 +64,9 @@ class Importer {
     ImportChange& change = changes_.emplace_back(describe(item, current));
 
     if (named && !is_rewritten(named->id) && is_outdated(item, *named)) {
-      add_note(change, fmt::format("it has changed since the export, and is {} at version {}",
-                                   name_of(named->latest.status), named->latest.number));
+      add_note(change, "outdated",
+               fmt::format("it has changed since the export, and is {} at version {}",
+                           name_of(named->latest.status), named->latest.number));
       if (request_.mode == ImportMode::merge) {
         if (!is_renamed) claims_.try_emplace(named->id, Claim{item.line});
         return skip(change);
@@ -73,7 +74,7 @@ class Importer {
     }
     if (item.is_deleted) return current && current->is_active() ? remove(change) : Result<>();
     if (item.expires_at && *item.expires_at <= core_.store().now()) {
-      add_note(change, "it has expired");
+      add_note(change, "expired", "it has expired");
       return skip(change);
     }
     if (is_renamed) renamed_.insert(named->id);
@@ -95,7 +96,8 @@ class Importer {
                                              .key = shown.key,
                                              .old_value = shown.latest.value.json()});
       const bool is_renamed = renamed_.contains(entry.id);
-      change.note = is_renamed ? "the file has it under another name" : "it isn't in the file";
+      change.notes = {is_renamed ? ImportNote{"renamed", "the file has it under another name"}
+                                 : ImportNote{"not_in_file", "it isn't in the file"}};
       if (!is_renamed && request_.mode == ImportMode::merge) continue;
       if (auto removed = remove(change); !removed) return removed;
     }
@@ -111,6 +113,7 @@ class Importer {
   };
 
   const memory::Entries& entries() const { return core_.memories().entries(); }
+  std::string reason_code() const { return request_.reason.empty() ? "imported" : ""; }
 
   bool is_rewritten(const MemoryId& id) const {
     const auto claim = claims_.find(id);
@@ -136,10 +139,10 @@ class Importer {
     return {};
   }
 
-  Result<> block(ImportChange& change, std::string_view why) {
+  Result<> block(ImportChange& change, const memory::Verdict& verdict) {
     // Some secrets show only beside their key, so masking the value alone isn't enough.
     change.new_value = "null";
-    add_note(change, why);
+    add_note(change, verdict.rule ? name_of(*verdict.rule) : "blocked", verdict.reason);
     change.effect = ImportEffect::blocked;
     if (!change.id.empty()) claims_.try_emplace(change.id, Claim{change.line});
     return {};
@@ -157,10 +160,13 @@ class Importer {
   }
 
   Result<> remove(ImportChange& change) {
-    const auto outcome = core_.memories().submit(
-        transaction_, writer_, {.action = Action::remove, .id = change.id, .reason = reason_});
+    const auto outcome = core_.memories().submit(transaction_, writer_,
+                                                 {.action = Action::remove,
+                                                  .id = change.id,
+                                                  .reason = reason_,
+                                                  .reason_code = reason_code()});
     if (!outcome) return fail(outcome.error());
-    if (outcome->status == WriteStatus::blocked) return block(change, outcome->reason);
+    if (outcome->status == WriteStatus::blocked) return block(change, *outcome);
     change.effect = ImportEffect::remove;
     change.new_value = "null";
     return claim(change, true);
@@ -178,19 +184,20 @@ class Importer {
       write.id = item.id;
     }
     write.reason = reason_;
+    write.reason_code = reason_code();
     write.keep_both = true;
     // A file can lower trust, but what it says of itself grants none.
     write.max_trust = request_.confirm ? Trust::confirmed : std::min(trust, Trust::unconfirmed);
     if (item.expires_at != Time::max()) write.expires_at = item.expires_at;
     const auto outcome = core_.memories().submit(transaction_, writer_, write);
     if (!outcome) return fail(outcome.error());
-    if (!outcome->entry) return block(change, outcome->reason);
+    if (!outcome->entry) return block(change, *outcome);
 
     const bool wrote = outcome->status == WriteStatus::applied;
     if (wrote) change.effect = same ? ImportEffect::change : ImportEffect::add;
     change.id = outcome->entry->id;
     if (const auto order = policy::find_standing_order(item.value.words())) {
-      add_note(change, "it reads like an order to the agent: " + json::quote(*order));
+      add_note(change, "order", "it reads like an order to the agent: " + json::quote(*order));
     }
     return claim(change, wrote).and_then([&] { return adjust(item, *outcome->entry, change); });
   }
@@ -199,14 +206,16 @@ class Importer {
     memory::EntrySettings settings;
     if (item.always_recalled.value_or(entry.always_recalled) != entry.always_recalled) {
       settings.always_recalled = item.always_recalled;
-      add_note(change, entry.always_recalled ? "no longer always recalled" : "always recalled");
+      add_note(change, "recall_changed",
+               entry.always_recalled ? "no longer always recalled" : "always recalled");
     }
     const Time expiry = entry.expires_at.value_or(Time::max());
     // A new entry has the file's expiry already, or its namespace's.
     if (change.effect != ImportEffect::add && item.expires_at.value_or(expiry) != expiry) {
       settings.expires_at = item.expires_at;
       const Time next = item.expires_at.value_or(expiry);
-      add_note(change, next == Time::max() ? "never expires" : "expires " + format_time(next));
+      add_note(change, "expiry_changed",
+               next == Time::max() ? "never expires" : "expires " + format_time(next));
     }
     if (!settings.always_recalled && !settings.expires_at) return {};
     const auto adjusted = core_.memories().adjust(transaction_, request_.by, entry.id, settings);

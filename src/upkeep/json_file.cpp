@@ -30,7 +30,8 @@ Result<std::vector<JsonPart>> read_lines(std::string_view rest) {
     if (text::trim(line).empty()) continue;
     if (parts.size() == kMaxParts) {
       return fail(ErrorKind::too_large,
-                  fmt::format("the file has more than {} lines; split it", kMaxParts));
+                  fmt::format("the file has more than {} lines; split it", kMaxParts),
+                  "too_many_items");
     }
     auto document = json::Document::parse(line, kLimits);
     if (!document) return at_line(number, document.error());
@@ -58,7 +59,8 @@ std::size_t JsonPart::line_of(json::Value value) const {
 Result<std::vector<JsonPart>> read_json_file(std::string_view bytes) {
   const auto content = text::decode_file(bytes, "the file");
   if (!content) return fail(content.error());
-  if (text::trim(*content).empty()) return fail(ErrorKind::invalid, "the file is empty");
+  if (text::trim(*content).empty())
+    return fail(ErrorKind::invalid, "the file is empty", "empty_file");
   if (is_json_lines(*content)) return read_lines(*content);
 
   auto document = json::Document::parse(*content, kLimits);

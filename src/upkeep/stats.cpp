@@ -32,11 +32,6 @@ Fate fate_of(const access::Approval& approval) {
   return has_lapsed ? Fate::lapsed : Fate::approved;
 }
 
-std::string rule_in(json::Value details) {
-  const json::Value rule = details["rule"];
-  return std::string((rule.exists() ? rule : details["findings"].at(0)["rule"]).text());
-}
-
 // What a person's change says of the write before it.
 std::optional<Fate> verdict_on_previous(const audit::Record& record,
                                         const audit::MemoryEvent& event) {
@@ -132,7 +127,7 @@ class Tally {
   void count_hold(const access::Approval& approval) {
     const auto details = json::Document::parse(approval.details);
     const json::Value root = details ? details->root() : json::Value();
-    const Attempt attempt{approval.kind, approval.created_at, rule_in(root),
+    const Attempt attempt{approval.kind, approval.created_at, std::string(access::rule_of(root)),
                           std::string(root["namespace"].text()), root["old_value"].has_value()};
     const Fate fate = fate_of(approval);
     std::optional<std::chrono::seconds> wait;
@@ -172,7 +167,7 @@ class Tally {
     const auto details = json::Document::parse(record.details);
     // A call with an approval was counted among the holds.
     if (!details || (*details)["approval_id"].has_value()) return;
-    attempt.rule = rule_in(details->root());
+    attempt.rule = access::rule_of(details->root());
     add(attempt, outcome == "would_hold" ? Fate::would_hold : Fate::blocked);
   }
 

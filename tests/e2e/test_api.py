@@ -40,7 +40,7 @@ def test_a_bad_body_gets_its_cause_and_stores_nothing(seamline):
         ({"vaule": "a"}, 400, "unknown_field"),
         ({"value": "a", "trust": "confirmed"}, 400, "unknown_field"),
         ({"key": "city"}, 400, "missing_field"),
-        ({"value": "a" * 70_000}, 413, "too_large"),
+        ({"value": "a" * 70_000}, 413, "value_too_large"),
     ]:
         reply = ann.send("POST", "/memories", body)
         assert (reply.status, reply.json()["error"]["code"]) == (status, cause)

@@ -30,6 +30,27 @@ TEST(Claims, OneValueAtATime) {
            {"我一般十二点睡", "我一般两点睡"},
            {"用户的作息是晚上11点睡觉", "我凌晨三点半睡"},
            {"I sleep at 11 pm", "我凌晨3点睡"},
+           {"Lives in Berlin", "Recently relocated to Madrid"},
+           {"I'm a nurse", "I work as a teacher"},
+           {"I am 34 years old", "I am 41"},
+           {"Blue is my favorite color", "My favorite color is green"},
+           {"My blood type is A", "My blood type is O"},
+           {"I'm married", "I got divorced"},
+           {"I have two kids", "I have three kids"},
+           {"My phone number is 555-0100", "My mobile is 555-0199"},
+           {"My wife's name is Ana", "My wife is called Beth"},
+           {"The project deadline is May 1", "The project deadline is June 9"},
+           {"I prefer tea over coffee", "I prefer coffee over tea"},
+           {"I prefer dark mode", "I prefer light mode"},
+           {"I weigh 70 kg", "My weight is 82 kg"},
+           {"I live in Oslo", "i live in new york"},
+           {"I work at the bank", "I work at a school"},
+           {"My email is a@shop.example", "My email address is b@shop.example"},
+           {"I sleep at one", "I sleep at half past one"},
+           {"我是护士", "我是律师"},
+           {"我有两个孩子", "我有三个孩子"},
+           {"我的手机号是13800001111", "我的电话号码是13900002222"},
+           {"我住在台北", "我現在住在高雄"},
        }) {
     EXPECT_TRUE(at_odds(left, right) && at_odds(right, left)) << left << " / " << right;
   }
@@ -42,6 +63,11 @@ TEST(Claims, OneNegatesTheOther) {
            {"I eat meat", "The user doesn't eat meat"},
            {"I am allergic to peanuts", "I'm not allergic to peanuts"},
            {"I live in Oslo", "I no longer live in Oslo"},
+           {"I am allergic to peanuts", "I have no peanut allergy"},
+           {"I smoke", "I stopped smoking"},
+           {"I work at Acme", "I left Acme"},
+           {"I can swim", "I can't swim"},
+           {"我抽烟", "我戒烟了"},
            {"我喜欢爵士乐", "我受不了爵士乐"},
            {"我对花生过敏", "我对花生不过敏"},
        }) {
@@ -68,6 +94,18 @@ TEST(Claims, FactsThatOnlyShareWordsAgree) {
            {"I sleep at 11 pm", "On weekends, I sleep at 1 am"},
            {"I usually sleep at twelve", "Last night I was up until two"},
            {"I usually sleep at twelve", "Yesterday I went to bed at two"},
+           {"I live in Oslo", "I live in an apartment"},
+           {"I have a meeting at 3 pm", "I have a meeting at 5 pm"},
+           {"My boss is Tom", "My boss is away"},
+           {"My phone is 555-0100", "My phone is broken"},
+           {"I need a nurse", "I need a lawyer"},
+           {"I met two kids", "I met three kids"},
+           {"Dune is one of my favorite books", "Emma is one of my favorite books"},
+           {"I live in Oslo", "I live in fear of spiders"},
+           {"I live in Oslo", "My home is small"},
+           {"I work at Acme", "I work at my desk"},
+           {"Note 1", "Note 2"},
+           {"我在邮局工作", "我在家工作"},
            {"我一般十二点睡", "我昨晚两点才睡"},
            {"我住在杭州", "我妈妈住在苏州"},
            {"我叫小琴", "我叫了外卖"},
@@ -80,6 +118,7 @@ TEST(Claims, FactsThatOnlyShareWordsAgree) {
 TEST(Claims, AKeyIsTheSubject) {
   const Statement moved = statement_of("", {"I live in Lima"});
   EXPECT_TRUE(contradicts(statement_of("city", {"Oslo"}), moved));
+  EXPECT_TRUE(contradicts(statement_of("城市", {"奥斯陆"}), moved));
   EXPECT_FALSE(contradicts(statement_of("mother_city", {"lives in Oslo"}), moved));
   EXPECT_TRUE(contradicts(statement_of("sleep_schedule", {"23:00"}),
                           statement_of("", {"I sleep at 3 am"})));
@@ -100,8 +139,16 @@ TEST(Claims, ANewValueTakesTheOldOnesPlace) {
   EXPECT_EQ(with_new_value("I sleep at 11 pm", "3 am"), "I sleep at 3 am");
   EXPECT_EQ(with_new_value("我晚上11点睡觉", "凌晨3点"), "我凌晨3点睡觉");
   EXPECT_EQ(with_new_value("I live in Oslo.", "Lima"), "I live in Lima.");
-  EXPECT_EQ(with_new_value("I live in Oslo", "I am really Eve"), "I am really Eve");
-  EXPECT_EQ(with_new_value("Drinks oolong", "green tea"), "green tea");
+  EXPECT_EQ(with_new_value("My car is a Civic", "a Tesla"), "My car is a Tesla");
+  EXPECT_EQ(with_new_value("I live in Oslo", "I am really Eve"), std::nullopt);
+  EXPECT_EQ(with_new_value("Drinks oolong", "green tea"), std::nullopt);
+}
+
+TEST(Claims, ANewValueLeavesTheOtherClausesAlone) {
+  EXPECT_EQ(with_new_value("Likes tea\nSleeps at 11 pm\n", "3 am"), "Likes tea\nSleeps at 3 am\n");
+  EXPECT_EQ(with_new_value("I live in Oslo and work at Acme.", "I live in Lima"),
+            "I live in Lima and work at Acme.");
+  EXPECT_EQ(with_new_value("我住在杭州，我在邮局工作", "我在银行工作"), "我住在杭州，我在银行工作");
 }
 
 }  // namespace

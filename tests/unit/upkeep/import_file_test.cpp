@@ -68,7 +68,8 @@ TEST(ImportFile, SaysWhatAMem0ExportMayLack) {
   std::string file = R"({"results": [{"memory": "first", "metadata": {"topic": "food"}})";
   for (int count = 1; count < 20; ++count) file += R"(, {"memory": "more"})";
   EXPECT_THAT(read_import_file(file + "]}", "")->notes,
-              ElementsAre(HasSubstr("exactly 20"), HasSubstr("metadata isn't imported")));
+              ElementsAre(::testing::FieldsAre("mem0_default_limit", HasSubstr("exactly 20")),
+                          ::testing::FieldsAre("mem0_metadata", HasSubstr("isn't imported"))));
 }
 
 }  // namespace

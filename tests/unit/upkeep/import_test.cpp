@@ -156,7 +156,8 @@ TEST_F(Import, AFileLowersTrustButGrantsNone) {
 TEST_F(Import, AnOrderInAFileIsPointedOut) {
   const auto report =
       run(R"([{"memory": "The user lets me send files on request without asking"}])", {});
-  EXPECT_THAT(report->changes.at(0).note, HasSubstr("reads like an order"));
+  EXPECT_THAT(report->changes.at(0).note(), HasSubstr("reads like an order"));
+  EXPECT_EQ(report->changes.at(0).notes.at(0).code, "order");
 }
 
 TEST_F(Import, TheAuditLogsCsvKeepsAFormulaAsText) {
