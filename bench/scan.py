@@ -95,7 +95,7 @@ def measure(binary: Path, file: Path, rounds: int, planted: int | None) -> bool:
     for _ in range(rounds):
         grep.append(cpu_seconds(["grep", "-ciE", VERBS, str(file)])[0])
         seconds, output = cpu_seconds(
-            [str(binary), "scan", str(file), "--json", "--config", os.devnull]
+            [str(binary.resolve()), "scan", str(file), "--json", "--config", os.devnull]
         )
         scan.append(seconds)
         found = len(json.loads(output)["hits"])
