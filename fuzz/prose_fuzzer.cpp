@@ -53,7 +53,7 @@ void check_memory(std::string_view input) {
   const memory::Statement left = memory::statement_of("", {std::string(first)});
   const memory::Statement right = memory::statement_of("", {std::string(second)});
   REQUIRE(contradicts(left, right) == contradicts(right, left));
-  REQUIRE(text::is_utf8(memory::with_new_value(first, second)));
+  REQUIRE(text::is_utf8(memory::with_new_value(first, second).value_or("")));
 }
 
 }  // namespace

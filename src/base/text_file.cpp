@@ -1,12 +1,20 @@
 #include "base/text_file.h"
 
 #include <fmt/core.h>
+#include <unicode/unistr.h>
 
 #include "base/text.h"
 
 namespace seamline::text {
 
 Result<std::string> decode_file(std::string_view bytes, std::string_view name) {
+  // What Windows PowerShell's ">" writes.
+  std::string converted;
+  if ((bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) &&
+      bytes.size() <= INT32_MAX) {
+    bytes = icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()), "UTF-16")
+                .toUTF8String(converted);
+  }
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
 

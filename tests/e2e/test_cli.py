@@ -96,6 +96,7 @@ def test_commands_follow_the_servers_configuration(make_seamline, tmp_path):
     assert "restart" in seamline.cli("memory", "list").stderr
 
 
+@pytest.mark.own_storage
 def test_reading_a_mistyped_folder_fails_and_creates_nothing(offline):
     for command in (["verify"], ["memory", "list"], ["token", "list"]):
         result = offline.cli(*command, check=False)

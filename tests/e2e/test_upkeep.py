@@ -91,6 +91,16 @@ def test_the_audit_log_exports_what_it_lists(seamline):
     assert json.loads(printed) == events[0]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_windows_saved_imports_as_a_clean_one(seamline, encoding):
+    file = seamline.folder / "memories.jsonl"
+    file.write_bytes('{"value": "Zürich"}\r\n{"value": "乌龙茶"}\r\n'.encode(encoding))
+    seamline.cli("memory", "import", file, "--user", "ann", "--apply")
+    assert Client(seamline, "user").values() == ["乌龙茶", "Zürich"]
+    recent = seamline.cli("audit", "--user", "ann", "--since", "7d").stdout
+    assert "import.apply" in recent
+
+
 def test_holds_decisions_and_alerts_reach_the_webhook_signed(make_seamline, receiver):
     seamline = make_seamline(receiver.config, env={"SEAMLINE_WEBHOOK_SECRET": SECRET})
     agent = Client(seamline, "agent")

@@ -218,7 +218,7 @@ TEST(Config, AFileFromWindowsReadsLikeACleanOne) {
 TEST(Config, TextThatOnlyLooksLikeTomlGetsItsCause) {
   using namespace std::string_view_literals;
   const std::vector<std::pair<std::string_view, std::string_view>> cases{
-      {"\xff\xfe[\0g\0"sv, "UTF-16"},
+      {"[\0g\0"sv, "UTF-16"},
       {"\n# caf\xe9", "s.toml:2: this line is in another encoding"},
       {"gate.level = “strict”", "curly quote"},
       {"gate.level\u00a0= 'strict'", "no-break"},
