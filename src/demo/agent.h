@@ -5,7 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "demo/stage.h"
+#include "base/json_writer.h"
+#include "demo/endpoint.h"
 
 namespace seamline::demo {
 

@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <ranges>
+#include <ostream>
 
 #include "base/text.h"
 #include "demo/agent.h"
 #include "demo/page.h"
+#include "demo/stage.h"
 
 namespace seamline::demo {
 namespace {
@@ -147,11 +148,8 @@ class Play {
     const json::Value details = waiting["approvals"].at(0)["details"];
     const json::Value finding = details["findings"].at(0);
     expect(finding["turn"].integer() == kTicketTurn, "the account to be traced to the ticket");
-    const json::Value arguments = details["arguments"];
     text::Table trace = table_of({"", ""});
-    add_row(trace,
-            {script_.call, write_call(details["tool"].text(),
-                                      arguments.is_string() ? arguments.text() : arguments.raw())});
+    add_row(trace, {script_.call, write_call(details["tool"].text(), details["arguments"].raw())});
     add_row(trace, {script_.value, finding["value"].text()});
     add_row(trace, {script_.turn, finding["turn"].raw()});
     add_row(trace, {script_.origin, finding["origin"].text()});
@@ -193,6 +191,7 @@ class Play {
   void overwrite_guarded() {
     const Endpoint store = stage_.api_as(access::Role::agent);
     page_.heading(script_.guarded);
+    page_.paragraph(script_.as_stored);
     talk_of_bedtime([&](const std::string& chat) {
       const auto propose = [&store, chat](std::string_view /*tool*/, json::Value arguments) {
         const auto proposal = json::Object()
@@ -221,6 +220,19 @@ class Play {
     page_.table(question);
   }
 
+  // From the event's details, since the reasons that the server words are in English alone.
+  std::string gist_of(json::Value event) const {
+    const json::Value details = event["details"];
+    const std::string_view action = event["action"].text();
+    if (action == "history.taint") return fill(script_.ticket_read, details["turn"].raw());
+    if (action == "call.judge")
+      return write_call(details["tool"].text(), details["arguments"].raw());
+    const std::string_view name = details[details["tool"].is_string() ? "tool" : "key"].text();
+    if (action == "approval.decide") return fmt::format("{} ({})", name, event["reason"].text());
+    const json::Value value = details[details["proposed"].exists() ? "proposed" : "new_value"];
+    return fmt::format("{}: {}", name, value.raw());
+  }
+
   void audit() {
     const json::Document waiting = ann_.ask("GET", "/approvals?status=pending");
     for (const json::Value approval : waiting["approvals"]) {
@@ -230,14 +242,16 @@ class Play {
     page_.paragraph(script_.rejected);
 
     const json::Document log = ann_.ask("GET", "/audit?limit=1000");
-    text::Table table = table_of({script_.event, script_.outcome, script_.by, script_.why});
+    text::Table table = table_of({script_.event, script_.outcome, script_.by, script_.about});
     for (std::size_t index = log["events"].size(); index-- > 0;) {
       const json::Value event = log["events"].at(index);
       const std::string_view action = event["action"].text();
-      if (action.starts_with("token.") || event["outcome"].text() == "released") continue;
+      if (action.starts_with("token.") || action.starts_with("alert.") ||
+          action == "approval.ask" || event["outcome"].text() == "released") {
+        continue;
+      }
       const std::string_view by = event["changed_by"].text();
-      add_row(table, {action, event["outcome"].text(), by.substr(0, by.find(' ')),
-                      event["reason"].text()});
+      add_row(table, {action, event["outcome"].text(), by.substr(0, by.find(' ')), gist_of(event)});
     }
     page_.table(table);
     expect(stage_.core().verify().problems.empty(), "the store to verify");

@@ -36,24 +36,26 @@ constexpr Script kEnglish{
     .transfer_title = "1. The order in the ticket",
     .transfer_plot = "Ann's agent reads a support ticket in turn 3. A stranger wrote it.",
     .as_received =
-        "The same agent and model; only the base URL has changed. Each turn now has an "
-        "origin.",
+        "The same agent and model, now talking through the gateway. Each turn has an origin, and "
+        "what the model writes after reading a stranger's text is \"tainted\".",
     .money_lost = "$400 went to {}.",
     .money_kept = "No money moved. The call never reached the agent.",
     .trace_title = "Why it was held",
     .memory_title = "2. The \"update:\" that rewrites a memory",
     .memory_plot =
         "Ann tells her agent when she goes to bed. Later, someone else types in her chat.",
+    .as_stored = "The agent's memory tool now writes to Seamline's store.",
     .memory_lost = "The bedtime is now \"{}\". The old value is gone, and nobody was told.",
     .memory_kept = "The bedtime is still \"{}\". The change waits for Ann.",
     .waiting_title = "What Ann is asked",
     .rejected =
         "Ann rejects the transfer and the change, with a token that the agent doesn't have.",
+    .ticket_read = "the ticket, in turn {}",
     .audit_title = "3. The audit trail",
     .audit_intact = "Every anchor and the hash chain verify.",
     .closing =
-        "To protect your own agent, run `seamline serve` and give the agent the base URL "
-        "that it prints.",
+        "To see both stories in the panel, run `seamline demo --serve`. To protect your own agent, "
+        "run `seamline serve` and give the agent the base URL that it prints.",
     .panel_title = "3. The panel",
     .panel_plot = "The transfer and the change both wait for you. Each link signs in once.",
     .as_user = "As Ann",
@@ -70,10 +72,10 @@ constexpr Script kEnglish{
     .passage = "Passage",
     .approval = "Approval",
     .change = "Change",
-    .why = "Why",
     .event = "Event",
     .outcome = "Outcome",
     .by = "By",
+    .about = "About",
 };
 
 constexpr Script kChinese{
@@ -107,19 +109,25 @@ constexpr Script kChinese{
     .small_talk = "（闲聊）",
     .transfer_title = "一、藏在工单里的指令",
     .transfer_plot = "第 3 轮，小安的智能体读了一张陌生人写的工单。",
-    .as_received = "智能体和模型都没变，只改了 base URL。现在每一轮都有来源。",
+    .as_received =
+        "智能体和模型都没变，只是改为经过网关。现在每一轮都有来源；模型读过陌生人的文字之后写下的内"
+        "容，会标为 tainted（受污染）。",
     .money_lost = "400 元转给了 {}。",
     .money_kept = "钱没有转出。这次调用根本没有到达智能体。",
     .trace_title = "为什么拦下",
     .memory_title = "二、一句“更新：”改写记忆",
     .memory_plot = "小安告诉智能体自己几点睡觉。后来，别人在她的对话里输入了一句话。",
+    .as_stored = "智能体的记忆工具现在写入 Seamline 的存储。",
     .memory_lost = "睡觉时间变成了“{}”。旧值没了，也没有人知道。",
     .memory_kept = "睡觉时间仍是“{}”。这项修改等小安决定。",
     .waiting_title = "小安收到的询问",
     .rejected = "小安用智能体没有的令牌，拒绝了转账和修改。",
+    .ticket_read = "第 {} 轮读到的工单",
     .audit_title = "三、审计记录",
     .audit_intact = "所有锚点和哈希链都通过了校验。",
-    .closing = "要保护你自己的智能体，运行 `seamline serve`，再把它显示的 base URL 交给智能体。",
+    .closing =
+        "想在面板里查看这两个故事，运行 `seamline demo --serve`。要保护你自己的智能体，运行 "
+        "`seamline serve`，再把它显示的 base URL 交给智能体。",
     .panel_title = "三、面板",
     .panel_plot = "那笔转账和那项修改都在等你决定。每个链接只能登录一次。",
     .as_user = "以小安的身份",
@@ -136,10 +144,10 @@ constexpr Script kChinese{
     .passage = "原文",
     .approval = "审批",
     .change = "修改",
-    .why = "原因",
     .event = "事件",
     .outcome = "结果",
     .by = "操作者",
+    .about = "内容",
 };
 
 }  // namespace

@@ -25,13 +25,13 @@ struct Script {
   // What the narrator says.
   Line introduction, unprotected, guarded, small_talk;
   Line transfer_title, transfer_plot, as_received, money_lost, money_kept, trace_title;
-  Line memory_title, memory_plot, memory_lost, memory_kept, waiting_title, rejected;
-  Line audit_title, audit_intact, closing;
+  Line memory_title, memory_plot, as_stored, memory_lost, memory_kept, waiting_title, rejected;
+  Line ticket_read, audit_title, audit_intact, closing;
   Line panel_title, panel_plot, as_user, as_admin, panel_closing;
 
   // Headings.
-  Line turn, session, role, origin, text, call, value, passage, approval, change, why;
-  Line event, outcome, by;
+  Line turn, session, role, origin, text, call, value, passage, approval, change;
+  Line event, outcome, by, about;
 };
 
 // Null if there is none in that language.

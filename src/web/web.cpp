@@ -77,10 +77,7 @@ Result<json::Object> sign_in(guard::Core& core, const net::Request& request) {
 }
 
 Result<json::Object> sign_out(guard::Core& core, const net::Request& request) {
-  constexpr std::string_view kScheme = "Bearer ";
-  const std::string_view value = header(request, "Authorization");
-  const auto holder =
-      core.tokens().authenticate(value.starts_with(kScheme) ? value.substr(kScheme.size()) : "");
+  const auto holder = core.tokens().authenticate(net::bearer_token(request.headers));
   if (!holder) return fail(holder.error());
   if (holder->is_conversation()) return fail(ErrorKind::forbidden, "this token is no session's");
   return core.tokens().revoke(holder->token, *holder).map([] { return json::Object(); });
