@@ -74,7 +74,7 @@ const TONES: Record<string, Tone> = {
 interface ImportChange extends Change {
   line: number | null;
   effect: string;
-  note_codes?: string[];
+  note_codes: string[];
 }
 
 interface Import {
@@ -82,16 +82,16 @@ interface Import {
   preview_id: string;
   counts: Record<keyof typeof effects, number>;
   notes: string[];
-  note_codes?: string[];
+  note_codes: string[];
   changes: ImportChange[];
 }
 
-const noteOf = ({ line, note_codes: codes = [] }: ImportChange) =>
+const noteOf = ({ line, note_codes: codes }: ImportChange) =>
   [line && t.line(line), ...codes.map((code) => named({ ...memoryRules, ...changeNotes }, code))]
     .filter(Boolean)
     .join(" · ");
 
-function Preview({ counts, notes, note_codes: codes = [], changes }: Import) {
+function Preview({ counts, notes, note_codes: codes, changes }: Import) {
   // What the file doesn't mention is only counted, and what stops the import comes first.
   const listed = changes
     .filter(({ effect }) => effect !== "keep")
