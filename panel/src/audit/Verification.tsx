@@ -56,7 +56,7 @@ export function Verification() {
         <Icon aria-hidden />
         <div class="grow">
           <h2>{title}</h2>
-          <p class="meta">
+          <p class="meta" hidden={tone === "neutral"}>
             {t.checked(data.events)}
             <Time at={data.checked_at} />
             {data.scope === "store" && t.later}
