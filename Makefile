@@ -78,7 +78,7 @@ test-slow: test-tools build
 	cmake --build build/release --target seamline_shared seamline_python
 	SEAMLINE=$(SEAMLINE) $(VENV)/pytest --numprocesses=auto -m slow
 
-# The program itself under ASan and UBSan, on the store that the other runs use least.
+# The program itself under ASan and UBSan, on the kind of store that the other runs use least.
 test-sanitized: test-tools
 	@scripts/install-packages $(CLANG_PACKAGES)
 	cmake --preset sanitize --log-level=WARNING
