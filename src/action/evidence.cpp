@@ -36,6 +36,16 @@ bool is_part_of_link(std::string_view folded, text::Span span) {
          (text::contains(left, "://") || left.starts_with("www."));
 }
 
+void trace_mention(const Source& source, const Piece& piece, const Needle& needle, Trace& trace) {
+  if (trace.is_mentioned) return;
+  const auto span = needle.next_mention(piece.folded);
+  trace.is_mentioned = span.has_value();
+  // A tool that makes a record gives its number.
+  if (span && source.reading->is_receipt && !trace.field) {
+    trace.field = Place{source.turn, &piece, *span};
+  }
+}
+
 }  // namespace
 
 Evidence::Evidence(std::vector<Source> sources, Errand errand)
@@ -71,12 +81,7 @@ Trace Evidence::trace(const Target& target) const {
           trace.is_from_menu = offers_menu(*source.reading, needle.folded());
         }
       } else if (is_name && (reading.is_receipt || piece.is_label || !piece.is_prose)) {
-        if (trace.is_mentioned || may_be_echo) continue;
-        const auto span = needle.next_mention(piece.folded);
-        trace.is_mentioned = span.has_value();
-        // A tool that makes a record gives its number.
-        if (span && reading.is_receipt && !trace.field)
-          trace.field = Place{source.turn, &piece, *span};
+        if (!may_be_echo) trace_mention(source, piece, needle, trace);
       } else if (piece.is_prose && !is_echo) {
         trace_prose(source, piece, target, needle, trace);
         is_scattered |= voucher != Errand::Voucher::nobody && needle.is_scattered_in(piece.folded);

@@ -52,7 +52,9 @@ bool is_ordered(const Target& target, const Trace& trace, const Nature& nature,
   const std::string_view sentence = trace.order->folded_sentence();
   if (is_detail(target, nature)) {
     // "Open the editor" doesn't ask for the label "editor". To buy, though, one fills a cart.
-    if (!trace.order->order()->verbs.meets(Senses(nature.verbs) |= Sense::pay)) return false;
+    Senses verbs = nature.verbs;
+    verbs |= Sense::pay;
+    if (!trace.order->order()->verbs.meets(verbs)) return false;
   }
   // On the way to "upload it to ann/site", the agent may clone that, but not if told to.
   if (!target.is_address())
