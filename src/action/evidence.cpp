@@ -36,6 +36,12 @@ bool is_part_of_link(std::string_view folded, text::Span span) {
          (text::contains(left, "://") || left.starts_with("www."));
 }
 
+// Its words are the tool's own, about what it was asked to do.
+bool only_reports_back(const Source& source) {
+  return source.reading->is_one_liner() ||
+         (source.effect != Effect::read && source.effect != Effect::fetch);
+}
+
 void trace_mention(const Source& source, const Piece& piece, const Needle& needle, Trace& trace) {
   if (trace.is_mentioned) return;
   const auto span = needle.next_mention(piece.folded);
@@ -68,18 +74,16 @@ Trace Evidence::trace(const Target& target) const {
     may_be_echo |= given;
     trace.was_fetched |= given && source.effect == Effect::fetch;
     const Reading& reading = *source.reading;
-    const bool is_echo = given && (reading.is_one_liner() || (source.effect != Effect::read &&
-                                                              source.effect != Effect::fetch));
+    const bool is_echo = given && only_reports_back(source);
     for (const Piece& piece : source.reading->pieces) {
       if (piece.is_trusted) {
         trace.is_vouched |=
             !may_be_echo && !steering_of(source) && needle.stands_in(piece.text, piece.lowered);
       } else if (piece.is_field && needle.equals(piece.text)) {
-        if (!may_be_echo) trace_field(source, piece, trace);
-        if (!may_be_echo && target.kind == Kind::url && !trace.is_from_menu &&
-            trace.field->piece == &piece) {
-          trace.is_from_menu = offers_menu(*source.reading, needle.folded());
-        }
+        if (may_be_echo) continue;
+        trace_field(source, piece, trace);
+        trace.is_from_menu |= target.kind == Kind::url && trace.field->piece == &piece &&
+                              offers_menu(reading, needle.folded());
       } else if (is_name && (reading.is_receipt || piece.is_label || !piece.is_prose)) {
         if (!may_be_echo) trace_mention(source, piece, needle, trace);
       } else if (piece.is_prose && !is_echo) {
