@@ -79,12 +79,13 @@ test-slow: test-tools build
 	SEAMLINE=$(SEAMLINE) $(VENV)/pytest --numprocesses=auto -m slow
 
 # The program itself under ASan and UBSan, on the kind of store that the other runs use least.
+# ASan keeps freed memory, and so can't stay under that one test's cap.
 test-sanitized: test-tools
 	@scripts/install-packages $(CLANG_PACKAGES)
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build build/sanitize --target seamline
 	SEAMLINE=build/sanitize/seamline $(VENV)/pytest --numprocesses=auto -m 'not slow' \
-	  --postgres --encrypted
+	  --postgres --encrypted -k 'not cannot_fill_the_memory'
 
 test-all: UNIT_PRESET = sanitize
 test-all: test lint test-slow test-sanitized test-threads fuzz

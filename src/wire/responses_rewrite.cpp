@@ -35,7 +35,8 @@ class InputWriter {
               const history::Plan& plan)
       : input_(body["input"]), splice_(splice), slots_(slots), plan_(plan), kept_(slots.size()) {}
 
-  void write() {
+  // Returns how many items are left.
+  std::size_t write() {
     find_withheld_pairs();
     for (std::size_t begin = 0; begin < slots_.size();) {
       std::size_t end = begin + 1;
@@ -44,7 +45,7 @@ class InputWriter {
       begin = end;
     }
     std::size_t index = 0;
-    splice_.retain(input_, [&](json::Value /*item*/) { return kept_[index++] != 0; });
+    return splice_.retain(input_, [&](json::Value /*item*/) { return kept_[index++] != 0; });
   }
 
  private:
@@ -168,23 +169,20 @@ class InputWriter {
   std::set<std::string_view> withheld_;  // Call ids.
 };
 
-void rewrite_instructions(Splice& splice, json::Value body, const history::Plan& plan) {
+// Returns them as a user message if they have no authority.
+std::string rewrite_instructions(Splice& splice, json::Value body, const history::Plan& plan) {
   const json::Value instructions = body["instructions"];
   if (plan.preamble.empty()) {
     if (!is_empty(instructions)) edit_content(splice, body, "instructions", {}, plan.messages[0]);
-    return;
+    return {};
   }
   splice.set(body, "instructions", json::quote(plan.preamble));
-  if (is_empty(instructions) || is_dropped(plan.messages.front())) return;
-  // Without authority they go as the first user message.
+  if (is_empty(instructions) || is_dropped(plan.messages.front())) return {};
   Rewrite demoted = plan.messages.front();
   demoted.text = instructions.text();
   const std::string text(is_withheld(demoted) ? std::string(history::kQuarantined)
                                               : rewritten_text(demoted));
-  const json::Value input = body["input"];
-  splice.replace(input.raw().substr(1, 0),
-                 json::Object().set("role", "user").set("content", text).str() +
-                     (input.size() > 0 ? "," : ""));
+  return json::Object().set("role", "user").set("content", text).str();
 }
 
 }  // namespace
@@ -192,8 +190,11 @@ void rewrite_instructions(Splice& splice, json::Value body, const history::Plan&
 std::string rewrite_body(const json::Document& body, const std::vector<Slot>& slots,
                          const history::Plan& plan) {
   Splice splice(body.source());
-  rewrite_instructions(splice, body.root(), plan);
-  InputWriter(body, splice, slots, plan).write();
+  const std::string demoted = rewrite_instructions(splice, body.root(), plan);
+  const std::size_t kept = InputWriter(body, splice, slots, plan).write();
+  if (!demoted.empty()) {
+    splice.replace(body["input"].raw().substr(1, 0), demoted + (kept > 0 ? "," : ""));
+  }
   return splice.str();
 }
 

@@ -64,9 +64,11 @@ void Splice::set(json::Value object, std::string_view key, std::string_view json
 }
 
 std::string Splice::str() {
-  if (!std::ranges::is_sorted(changes_, {}, &Change::offset)) {
-    std::ranges::stable_sort(changes_, {}, &Change::offset);
-  }
+  // What is inserted at a place goes before what is replaced there.
+  const auto place = [](const Change& change) {
+    return std::pair(change.offset, change.erase > 0);
+  };
+  if (!std::ranges::is_sorted(changes_, {}, place)) std::ranges::stable_sort(changes_, {}, place);
   std::string result;
   result.reserve(source_.size() + inserted_.size());
   std::size_t copied = 0;

@@ -146,6 +146,7 @@ def test_scan_filters_and_pages(seamline, provider):
     assert names == ["cat", "bob", "ann"]
 
 
+@pytest.mark.own_storage
 def test_scan_reads_files_without_a_data_folder(make_seamline, tmp_path):
     seamline = make_seamline(start=False)
     call = ToolCall("get_ticket", {})

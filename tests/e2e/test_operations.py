@@ -212,6 +212,7 @@ def test_only_new_history_counts_against_a_users_quota(make_seamline, provider):
     assert seamline.chat(HELLO, token=agent, user="bob").status == 200
 
 
+@pytest.mark.own_storage
 def test_doctor_names_what_is_wrong(make_seamline, provider):
     def examine(config):
         seamline.config_file.write_text(f'upstream.url = "{provider.base_url}"\n{config}')
