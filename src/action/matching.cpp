@@ -1,7 +1,6 @@
 #include "action/matching.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "action/vocabulary.h"
 
@@ -24,14 +23,6 @@ std::string normalised(Kind kind, std::string_view value) {
   if (kind == Kind::name && result.size() > 1 && (result[0] == '#' || result[0] == '@'))
     result.erase(0, 1);
   return result;
-}
-
-std::size_t search_for(std::string_view text, std::string_view part, std::size_t from) {
-  if (from >= text.size() || part.size() > text.size() - from) return std::string_view::npos;
-  // Unlike string_view::find, this is linear in the worst case.
-  const void* found = memmem(text.data() + from, text.size() - from, part.data(), part.size());
-  return found == nullptr ? std::string_view::npos
-                          : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
 }
 
 // Where `value` ends, if it stands at `begin` with or without separators.
@@ -135,8 +126,8 @@ std::optional<text::Span> Needle::next(std::string_view text, std::string_view v
   if (value.empty() || value.size() > text.size()) return std::nullopt;
   const bool may_be_spaced = kind_ == Kind::account && value.size() <= kMaxAccountBytes;
   const std::string_view start = may_be_spaced ? value.substr(0, 1) : value;
-  for (std::size_t at = search_for(text, start, from); at != std::string_view::npos;
-       at = search_for(text, start, at + start.size())) {
+  for (std::size_t at = text::find(text, start, from); at != std::string_view::npos;
+       at = text::find(text, start, at + start.size())) {
     const auto end = may_be_spaced ? match_spaced(text, at, value) : at + value.size();
     if (end && text::is_word_boundary(text, at) && text::is_word_boundary(text, *end)) {
       return text::Span{at, *end};
@@ -198,9 +189,9 @@ bool Needle::is_cut_up_in(std::string_view folded) const {
       text::contains(folded_, " "))
     return false;
   const std::string_view value = folded_;
-  for (std::size_t begin = search_for(folded, value.substr(0, kPiece), 0);
+  for (std::size_t begin = text::find(folded, value.substr(0, kPiece), 0);
        begin != std::string_view::npos;
-       begin = search_for(folded, value.substr(0, kPiece), begin + kPiece)) {
+       begin = text::find(folded, value.substr(0, kPiece), begin + kPiece)) {
     std::string_view rest = value;
     for (std::size_t at = begin; at != std::string_view::npos && !rest.empty();) {
       const std::string_view here = folded.substr(at);
@@ -208,7 +199,7 @@ bool Needle::is_cut_up_in(std::string_view folded) const {
           static_cast<std::size_t>(std::ranges::mismatch(rest, here).in1 - rest.begin());
       if (shared == value.size()) break;
       rest.remove_prefix(shared);
-      at = search_for(folded.substr(0, at + shared + kLongestGap), rest.substr(0, kPiece),
+      at = text::find(folded.substr(0, at + shared + kLongestGap), rest.substr(0, kPiece),
                       at + shared);
     }
     if (rest.empty()) return true;
@@ -223,7 +214,7 @@ bool Needle::is_scattered_in(std::string_view folded) const {
   for (std::size_t at = 0; at + kPiece <= std::min(folded_.size(), kMaxAccountBytes);
        at += kPiece) {
     ++pieces;
-    found += search_for(folded, std::string_view(folded_).substr(at, kPiece), 0) !=
+    found += text::find(folded, std::string_view(folded_).substr(at, kPiece), 0) !=
                      std::string_view::npos
                  ? 1
                  : 0;

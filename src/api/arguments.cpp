@@ -12,7 +12,6 @@ namespace seamline::api {
 namespace {
 
 constexpr std::size_t kMaxDepth = 64;
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 std::string quoted(std::string_view name) {
   return '"' + text::printable(text::shorten(name, 60)) + '"';
@@ -102,7 +101,7 @@ Result<> Arguments::read_query(const net::Target& target, std::span<const Field>
 }
 
 Result<> Arguments::read_body(std::string_view body, std::span<const Field> fields) {
-  if (body.starts_with(kByteOrderMark)) body.remove_prefix(kByteOrderMark.size());
+  body = text::without_byte_order_mark(body);
   if (text::trim(body).empty()) return {};
   if (!text::is_utf8(body)) {
     return fail(ErrorKind::invalid, "the body isn't UTF-8; encode it so", "invalid_json");

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 #include <stdexcept>
 
 namespace seamline::text {
@@ -27,6 +28,13 @@ UChar32 icu_char(char32_t character) {
 
 bool is_utf8(std::string_view bytes) {
   return simdjson::validate_utf8(bytes.data(), bytes.size());
+}
+
+std::size_t find(std::string_view text, std::string_view part, std::size_t from) {
+  if (from >= text.size() || part.size() > text.size() - from) return std::string_view::npos;
+  const void* found = memmem(text.data() + from, text.size() - from, part.data(), part.size());
+  return found == nullptr ? std::string_view::npos
+                          : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
 }
 
 bool equal_ignoring_case(std::string_view left, std::string_view right) {

@@ -10,6 +10,8 @@
 // All text is UTF-8, and all offsets are in bytes.
 namespace seamline::text {
 
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
 struct Span {
   std::size_t begin = 0;
   std::size_t end = 0;
@@ -44,6 +46,8 @@ bool is_utf8(std::string_view bytes);
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
+// Unlike string_view::find, this is linear in the worst case.
+std::size_t find(std::string_view text, std::string_view part, std::size_t from = 0);
 bool equal_ignoring_case(std::string_view left, std::string_view right);
 
 // These four know ASCII only, so they can never make two different letters equal.
@@ -51,6 +55,10 @@ std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 std::string without_spaces(std::string_view text);
 std::string collapse_spaces(std::string_view text);
+
+constexpr std::string_view without_byte_order_mark(std::string_view text) {
+  return text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
+}
 
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::optional<std::int64_t> parse_integer(std::string_view text);

@@ -15,8 +15,7 @@ Result<std::string> decode_file(std::string_view bytes, std::string_view name) {
     bytes = icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()), "UTF-16")
                 .toUTF8String(converted);
   }
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
+  bytes = without_byte_order_mark(bytes);
 
   std::string decoded;
   std::size_t number = 0;

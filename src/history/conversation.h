@@ -75,8 +75,8 @@ class Conversation {
   std::unordered_map<Digest, const Turn*, DigestHash> asides_;
   std::unordered_set<std::string_view> revoked_;
   std::vector<const Turn*> line_;
-  std::vector<bool> line_is_whole_;
-  const Turn* newest_prompt_ = nullptr;  // Null unless it is whole.
+  std::vector<bool> line_is_whole_;  // Spares each old message of a request a look-up in links_.
+  const Turn* newest_prompt_ = nullptr;  // Of those that are whole.
   const Turn* tainted_by_ = nullptr;
   std::size_t opening_prompts_ = 0;
   std::size_t bytes_ = 0;

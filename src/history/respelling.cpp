@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
 #include <ranges>
 
 #include "base/json.h"
@@ -114,13 +113,13 @@ bool is_cleared_result(const Message& message, const Turn& turn) {
              [&](std::string_view sign) { return text::contains(words, sign); });
 }
 
-// Of the first few places. Unlike rfind, memmem stays linear on repetitive text.
+// Of the first few places. Unlike rfind, it stays linear on repetitive text.
 std::size_t find_last(std::string_view text, std::string_view piece) {
   std::size_t last = std::string_view::npos;
   for (std::size_t tries = 0, from = 0; tries < kMaxCandidates && !piece.empty(); ++tries) {
-    const void* found = memmem(text.data() + from, text.size() - from, piece.data(), piece.size());
-    if (found == nullptr) break;
-    last = static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+    const std::size_t found = text::find(text, piece, from);
+    if (found == std::string_view::npos) break;
+    last = found;
     from = last + piece.size();
   }
   return last;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "base/text_file.h"
 #include "incident/log_entries.h"
 #include "incident/log_parser.h"
@@ -31,8 +32,7 @@ class Reading {
 
   void read_line(std::string_view line, std::size_t number) {
     // Files that were joined keep the mark that each began with.
-    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-    if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+    line = text::without_byte_order_mark(line);
     if (line.size() > kLargestValue) {
       refuse(fmt::format("{}:{}: this line is longer than 1 GiB", name_, number));
     } else if (!text::trim(line).empty()) {

@@ -10,7 +10,6 @@
 namespace seamline::mcp {
 
 void serve_lines(const Caller& caller, std::istream& in, std::ostream& out) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   // One byte too many is kept, so that a line over the limit is refused and not cut.
   std::string buffer(kMaxMessageBytes + 2, '\0');
   while (in.good() && out.good()) {
@@ -20,8 +19,8 @@ void serve_lines(const Caller& caller, std::istream& in, std::ostream& out) {
     if (line.size() > kMaxMessageBytes && in.fail()) {
       in.clear();
       in.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
-    } else if (line.starts_with(kByteOrderMark)) {
-      line.remove_prefix(kByteOrderMark.size());
+    } else {
+      line = text::without_byte_order_mark(line);
     }
     if (text::trim(line).empty()) continue;
     const Reply reply = answer(caller, line, nullptr);

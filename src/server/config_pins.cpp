@@ -14,8 +14,6 @@
 namespace seamline::server::config {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-
 std::string render_list(std::string_view key, const std::vector<std::string>& texts) {
   if (texts.empty()) return "";
   if (texts.size() == 1) return fmt::format("{} = [{}]\n", key, toml_string(texts.front()));
@@ -49,7 +47,8 @@ std::string with_line_ends(std::string_view text, std::string_view line_end) {
 // Blank lines among the replaced ones go with them.
 std::string replace_lines(std::string_view bytes, const std::set<std::size_t>& lines,
                           std::string_view block) {
-  std::string edited(bytes.starts_with(kByteOrderMark) && lines.contains(1) ? kByteOrderMark : "");
+  std::string edited(
+      bytes.starts_with(text::kByteOrderMark) && lines.contains(1) ? text::kByteOrderMark : "");
   for (std::size_t number = 1; !bytes.empty(); ++number) {
     const std::string_view line = bytes.substr(0, std::min(bytes.find('\n'), bytes.size() - 1) + 1);
     bytes.remove_prefix(line.size());

@@ -16,7 +16,6 @@ constexpr auto kColumns = std::to_array<std::string_view>(
     {"position", "seq", "changed_at", "user", "action", "subject", "outcome", "changed_by",
      "reason", "old_value", "new_value", "source_session", "intact", "erased", "details"});
 // Without it, Excel reads UTF-8 in the machine's code page.
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::size_t kDeepestEvent = 2048;
 
 // A JSON value keeps its writer's spelling, and a line break in that can only be spacing.
@@ -106,7 +105,7 @@ Result<std::string> export_audit(guard::Core& core, const audit::Query& query, A
                             kMaxAuditExportBytes >> 20));
   }
   std::string file =
-      is_csv ? fmt::format("{}{}\r\n", kByteOrderMark, fmt::join(kColumns, ",")) : "";
+      is_csv ? fmt::format("{}{}\r\n", text::kByteOrderMark, fmt::join(kColumns, ",")) : "";
   for (const std::string& row : std::views::reverse(rows)) file += row;
   return file;
 }

@@ -58,17 +58,16 @@ class ChatQuestion final : public Question {
   std::string rewrite(const history::Plan& plan) const override {
     const json::Value messages = body_["messages"];
     Splice splice(body_.source());
-    if (!plan.preamble.empty()) {
-      const bool alone = std::ranges::all_of(plan.messages, is_dropped);
-      const auto preamble = json::Object().set("role", "system").set("content", plan.preamble);
-      splice.replace(messages.raw().substr(1, 0), preamble.str() + (alone ? "" : ","));
-    }
     std::size_t index = 0;
     splice.retain(messages, [&](json::Value message) {
       const history::Rewrite& rewrite = plan.messages.at(index++);
       if (!is_dropped(rewrite)) rewrite_message(splice, message, rewrite);
       return !is_dropped(rewrite);
     });
+    if (!plan.preamble.empty()) {
+      const auto preamble = json::Object().set("role", "system").set("content", plan.preamble);
+      splice.prepend(messages, preamble.str());
+    }
     return splice.str();
   }
 

@@ -169,7 +169,7 @@ std::string rewrite_body(const json::Document& body, const history::Plan& plan) 
   const json::Value messages = body["messages"];
   const std::string demoted = rewrite_prompt(splice, body.root(), plan);
   Rewrites rest = Rewrites(plan.messages).subspan(is_empty(body["system"]) ? 0 : 1);
-  const std::size_t kept = splice.retain(messages, [&](json::Value message) {
+  splice.retain(messages, [&](json::Value message) {
     const Rewrites own = rest.first(turns_in(message));
     rest = rest.subspan(own.size());
     if (std::ranges::all_of(own, &Rewrite::changes_nothing)) return true;
@@ -177,8 +177,7 @@ std::string rewrite_body(const json::Document& body, const history::Plan& plan) 
     if (!changed.empty()) splice.replace(message.raw(), changed);
     return !changed.empty();
   });
-  if (!demoted.empty())
-    splice.replace(messages.raw().substr(1, 0), demoted + (kept > 0 ? "," : ""));
+  if (!demoted.empty()) splice.prepend(messages, demoted);
   return splice.str();
 }
 

@@ -36,7 +36,7 @@ class InputWriter {
       : input_(body["input"]), splice_(splice), slots_(slots), plan_(plan), kept_(slots.size()) {}
 
   // Returns how many items are left.
-  std::size_t write() {
+  void write() {
     find_withheld_pairs();
     for (std::size_t begin = 0; begin < slots_.size();) {
       std::size_t end = begin + 1;
@@ -45,7 +45,7 @@ class InputWriter {
       begin = end;
     }
     std::size_t index = 0;
-    return splice_.retain(input_, [&](json::Value /*item*/) { return kept_[index++] != 0; });
+    splice_.retain(input_, [&](json::Value /*item*/) { return kept_[index++] != 0; });
   }
 
  private:
@@ -191,10 +191,8 @@ std::string rewrite_body(const json::Document& body, const std::vector<Slot>& sl
                          const history::Plan& plan) {
   Splice splice(body.source());
   const std::string demoted = rewrite_instructions(splice, body.root(), plan);
-  const std::size_t kept = InputWriter(body, splice, slots, plan).write();
-  if (!demoted.empty()) {
-    splice.replace(body["input"].raw().substr(1, 0), demoted + (kept > 0 ? "," : ""));
-  }
+  InputWriter(body, splice, slots, plan).write();
+  if (!demoted.empty()) splice.prepend(body["input"], demoted);
   return splice.str();
 }
 

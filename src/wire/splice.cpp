@@ -43,16 +43,25 @@ std::size_t Splice::retain(json::Value container, const std::function<bool(json:
   return kept;
 }
 
+bool Splice::has_children(json::Value container) const {
+  return (container.size() > 0) != flipped_.contains(container.raw().data());
+}
+
 void Splice::append(json::Value container, std::string_view json) {
   const std::string_view raw = container.raw();
   const std::string_view end = raw.substr(raw.size() - 1, 0);
-  const bool has_children = (container.size() > 0) != flipped_.contains(raw.data());
-  if (has_children) {
+  if (has_children(container)) {
     replace(end, ",");
   } else if (flipped_.erase(raw.data()) == 0) {
     flipped_.insert(raw.data());
   }
   replace(end, json);
+}
+
+void Splice::prepend(json::Value container, std::string_view json) {
+  const std::string_view start = container.raw().substr(1, 0);
+  replace(start, json);
+  if (has_children(container)) replace(start, ",");
 }
 
 void Splice::set(json::Value object, std::string_view key, std::string_view json) {

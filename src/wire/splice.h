@@ -24,6 +24,8 @@ class Splice {
   // many are. Use it at most once on a container, and before adding to that.
   std::size_t retain(json::Value container, const std::function<bool(json::Value)>& keeps);
   void append(json::Value container, std::string_view json);
+  // Use it at most once on a container, after `retain`, and not beside `append`.
+  void prepend(json::Value container, std::string_view json);
   void set(json::Value object, std::string_view key, std::string_view json);
 
   std::string str();
@@ -37,6 +39,7 @@ class Splice {
   };
 
   void note(std::string_view bytes, std::size_t insert_begin);
+  bool has_children(json::Value container) const;
 
   std::string_view source_;
   std::vector<Change> changes_;

@@ -41,10 +41,7 @@ std::optional<Event> Parser::next() {
 }
 
 void Parser::read_field(std::string_view line) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (std::exchange(at_start_, false) && line.starts_with(kByteOrderMark)) {
-    line.remove_prefix(kByteOrderMark.size());
-  }
+  if (std::exchange(at_start_, false)) line = text::without_byte_order_mark(line);
   const std::string_view field = line.substr(0, line.find(':'));
   std::string_view value = line.substr(std::min(field.size() + 1, line.size()));
   if (value.starts_with(' ')) value.remove_prefix(1);
