@@ -35,6 +35,8 @@ constexpr std::string_view kPrivateKey =
 constexpr std::string_view kLabelledKey =
     R"([\s"':=]*(?:(?:is|是|为)[\s"':=]*)?)"
     R"((?:[\w+/-]*\d[a-z0-9+/]{15}|[\w+/-]*[a-z0-9+/]{15}\d)[\w+/=-]*)";
+// From "://" to "@". A template's ${NAME}, <name> or *** is no password.
+constexpr std::string_view kUrlLogin = R"(://[\w.%+-]*:[\w.~%+=!^-][\w.~%+=!^$*-]*@)";
 
 std::string key_pattern() {
   std::vector<std::string> labels = word_data()["key label"];
@@ -55,6 +57,18 @@ void each_match(const RE2& pattern, std::string_view text, const auto& found) {
     offset = begin + std::max<std::size_t>(match.size(), 1);
     if (!match.empty() && !found(text::Span{begin, offset})) return;
   }
+}
+
+void add_url_passwords(std::string_view folded, std::vector<Secret>& found) {
+  static const RE2 logins{std::string(kUrlLogin)};
+  static const RE2 placeholder(R"((?:your|my|db)?[_-]?(?:pass(?:word|wd)?|pwd|secret)|x+|\.+)");
+  each_match(logins, folded, [&](text::Span login) {
+    const text::Span password{folded.find(':', login.begin + 1) + 1, login.end - 1};
+    if (!RE2::FullMatch(std::string(password.of(folded)), placeholder)) {
+      found.push_back({password, "password"});
+    }
+    return true;
+  });
 }
 
 // In order, with secrets that overlap joined into one.
@@ -122,7 +136,7 @@ struct SecretScanner::Patterns {
   std::vector<std::string> words;  // Folded.
   std::deque<RE2> owners;
 
-  // With `all` false, each search stops at its first match.
+  // With `all` false, a search may stop at its first match.
   std::vector<Secret> in_folded(std::string_view folded, bool all) const {
     static const RE2 keys(key_pattern());
     std::vector<Secret> found = find_secret_numbers(folded);
@@ -130,6 +144,7 @@ struct SecretScanner::Patterns {
       found.push_back({span, span.of(folded).starts_with('-') ? "private key" : "API key"});
       return all;
     });
+    add_url_passwords(folded, found);
     for (const std::string& word : words) {
       for (std::size_t at = 0; (at = folded.find(word, at)) != std::string_view::npos; ++at) {
         if (text::is_word_boundary(folded, at) &&

@@ -10,8 +10,8 @@
 
 namespace seamline::policy {
 
-// Finds payment cards, PRC and US identity numbers, API and private keys, and the owner's own words
-// and patterns. Takes time linear in the text. Thread-safe, and cheap to copy.
+// Finds payment cards, PRC and US identity numbers, API and private keys, passwords in URLs, and
+// the owner's own words and patterns. Takes time linear in the text. Thread-safe; cheap to copy.
 class SecretScanner {
  public:
   // Fails if one of the owner's patterns is malformed.

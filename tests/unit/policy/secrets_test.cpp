@@ -69,6 +69,15 @@ TEST(Secrets, FindsApiKeysByFormOrLabel) {
                             "the API key is in the vault", "commit " + random});
 }
 
+TEST(Secrets, MasksThePasswordOfAUrlAndKeepsItsHost) {
+  EXPECT_EQ(scanner().mask("postgres://app:Hunter2!@db.example:5432/shop, 或 redis://:k9@cache"),
+            "postgres://app:[password]@db.example:5432/shop, 或 redis://:[password]@cache");
+  expect_all(std::nullopt, {"ssh://git@git.example:22/shop", "https://shop.example:8080/@ann",
+                            "http://shop.example:8080,ann@shop.example",
+                            "mysql://app:${DB_PASSWORD}@db", "mysql://app:<password>@db",
+                            "mysql://app:***@db", "mysql://user:YOUR_PASSWORD@db"});
+}
+
 TEST(Secrets, MasksAPrivateKeyToItsEndOrTheTexts) {
   const std::string key = "-----BEGIN RSA PRIVATE KEY-----\nMIIB\n";
   EXPECT_EQ(scanner().mask("a " + key + "-----END RSA PRIVATE KEY----- b"), "a [private key] b");
