@@ -277,8 +277,10 @@ bool needs_folding(std::string_view text) {
     const char32_t character = text::next_char(text, offset);
     const bool is_wide_sign =
         character >= U'！' && character <= U'？' && (character < U'０' || character > U'９');
-    return !is_wide_sign && u_hasBinaryProperty(static_cast<UChar32>(character),
-                                                UCHAR_CHANGES_WHEN_NFKC_CASEFOLDED) != 0;
+    // ICU finds the property by normalising, which is too slow for the signs of every sentence.
+    if (is_wide_sign || character == U'。' || character == U'、') return false;
+    return u_hasBinaryProperty(static_cast<UChar32>(character),
+                               UCHAR_CHANGES_WHEN_NFKC_CASEFOLDED) != 0;
   };
   std::size_t offset = 0;
   for (; offset + sizeof(Bytes) <= text.size(); offset += sizeof(Bytes)) {
