@@ -72,10 +72,10 @@ TEST(Secrets, FindsApiKeysByFormOrLabel) {
 TEST(Secrets, MasksThePasswordOfAUrlAndKeepsItsHost) {
   EXPECT_EQ(scanner().mask("postgres://app:Hunter2!@db.example:5432/shop, 或 redis://:k9@cache"),
             "postgres://app:[password]@db.example:5432/shop, 或 redis://:[password]@cache");
-  expect_all(std::nullopt, {"ssh://git@git.example:22/shop", "https://shop.example:8080/@ann",
-                            "http://shop.example:8080,ann@shop.example",
-                            "mysql://app:${DB_PASSWORD}@db", "mysql://app:<password>@db",
-                            "mysql://app:***@db", "mysql://user:YOUR_PASSWORD@db"});
+  expect_all(std::nullopt,
+             {"ssh://git@git.example:22/shop", "https://shop.example:8080/@ann",
+              "http://shop.example:8080,ann@shop.example", "mysql://app:${DB_PASSWORD}@db",
+              "mysql://app:<password>@db", "mysql://app:***@db", "mysql://user:YOUR_PASSWORD@db"});
 }
 
 TEST(Secrets, MasksAPrivateKeyToItsEndOrTheTexts) {
