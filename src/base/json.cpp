@@ -252,21 +252,8 @@ std::string_view Document::source() const {
   return std::string_view(storage_->source).substr(1, storage_->source.size() - 2);
 }
 
-Value::Value() {
-  static constexpr Node kMissing{};
-  node_ = &kMissing;
-}
-
 std::optional<std::int64_t> Value::integer() const {
   return text::parse_integer(raw());
-}
-
-Value Value::operator[](std::string_view key) const {
-  if (!is_object()) return {};
-  for (const Value member : *this) {
-    if (member.key() == key) return member;
-  }
-  return {};
 }
 
 Value Value::at(std::size_t index) const {

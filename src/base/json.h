@@ -47,7 +47,7 @@ class Value {
     const Node* node_;
   };
 
-  Value();
+  Value() = default;
   explicit Value(const Node* node) : node_(node) {}
 
   Kind kind() const { return node_->kind; }
@@ -67,14 +67,25 @@ class Value {
   std::string_view key() const { return node_->key; }
 
   std::size_t size() const { return node_->size; }
-  Value operator[](std::string_view key) const;
+  // Inline, so that a constant key is compared without a call.
+  Value operator[](std::string_view key) const {
+    if (!is_object()) return {};
+    for (const Value member : *this) {
+      if (key == member.key()) return member;
+    }
+    return {};
+  }
   Value at(std::size_t index) const;
   Iterator begin() const { return Iterator(node_ + 1); }
   Iterator end() const { return Iterator(node_ + 1 + node_->descendants); }
 
  private:
-  const Node* node_;
+  static const Node kMissing;
+
+  const Node* node_ = &kMissing;
 };
+
+inline constexpr Value::Node Value::kMissing{};
 
 class Document {
  public:

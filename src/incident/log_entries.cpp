@@ -21,16 +21,16 @@ template <typename... Words>
       ...);
 }
 
-template <typename... Names>
-[[gnu::always_inline]] inline json::Value first_of(json::Value object, const Names&... names) {
+template <typename Name, typename... Others>
+[[gnu::always_inline]] inline json::Value first_of(json::Value object, const Name& name,
+                                                   const Others&... others) {
   json::Value found;
-  const auto find = [&](const auto& name) {
-    for (const json::Value member : object) {
-      if (is_one_of(member.key(), name) && member.has_value()) found = member;
-    }
-    return found.exists();
-  };
-  (find(names) || ...);
+  for (const json::Value member : object) {
+    if (is_one_of(member.key(), name) && member.has_value()) found = member;
+  }
+  if constexpr (sizeof...(others) > 0) {
+    if (!found.exists()) return first_of(object, others...);
+  }
   return found;
 }
 

@@ -42,10 +42,17 @@ std::uint64_t bits_of(Bytes truths) {
 #endif
 }
 
+// Moves the range to the least values of a signed byte, so that one comparison does.
+Bytes is_between(Bytes bytes, char first, char last) {
+  using Wrapping [[gnu::vector_size(16)]] = unsigned char;
+  const Wrapping moved = std::bit_cast<Wrapping>(bytes) + static_cast<unsigned char>(128 - first);
+  return std::bit_cast<Bytes>(moved) < static_cast<signed char>(last - first - 127);
+}
+
 // A copy with room for reading past its end.
-std::string padded(std::string_view text) {
+std::pmr::string padded(std::string_view text, std::pmr::memory_resource* memory) {
   constexpr std::size_t kPadding = 80;
-  std::string copy;
+  std::pmr::string copy(memory);
   copy.reserve(text.size() + kPadding);
   return std::move(copy.append(text).append(kPadding, ' '));
 }
@@ -78,9 +85,9 @@ struct Classes {
   // which no UTF-8 text has. Digits become 0, or numbers would scatter look-ups all over the table.
   void slide_over(char* from) {
     const Bytes bytes = load_bytes(from);
-    const Bytes letters = ((bytes | 0x20) >= 'a') & ((bytes | 0x20) <= 'z');
+    const Bytes letters = is_between(bytes | 0x20, 'a', 'z');
     const Bytes joins = ((bytes == '.') | (bytes == '@')) & (load_bytes(from + 1) >= 'A');
-    const Bytes digits = (bytes >= '0') & (bytes <= '9');
+    const Bytes digits = is_between(bytes, '0', '9');
     const Bytes lowered = (bytes & ~(digits & 0x0F)) | (letters & 0x20) | joins;
     std::memcpy(from, &lowered, sizeof lowered);
     alnum = alnum >> 16U | bits_of(letters | digits) << 48U;
@@ -210,7 +217,7 @@ class Lexicon {
   void add_spelling(Marks marks, std::string_view phrase) {
     std::uint64_t previous = 0;
     std::uint64_t key = 0;
-    std::string lowered = padded(phrase);
+    std::pmr::string lowered = padded(phrase, std::pmr::new_delete_resource());
     each_token(lowered.data(), phrase.size(), [&](std::uint64_t hash, auto /*at*/, auto /*size*/) {
       key = hash_of_pair(std::exchange(previous, hash), hash);
     });
@@ -226,11 +233,11 @@ class Lexicon {
 }  // namespace
 
 // Memory that no token fills is never touched.
-Tokens::Tokens(std::string_view text)
+Tokens::Tokens(std::string_view text)  // NOLINT(*-member-init)
     : text_(text),
-      lowered_(padded(text)),
-      offsets_(new std::uint32_t[text.size()]),
-      likely_(new Marks[kLead + text.size() + 3]) {
+      lowered_(padded(text, &memory_)),
+      offsets_(uninitialised<std::uint32_t>(text.size())),
+      likely_(uninitialised<Marks>(kLead + text.size() + 3)) {
   static constexpr auto kBySize = [] {
     constexpr std::ptrdiff_t kAccountChars = 12;
     std::array<Marks, 17> marks{};
@@ -238,8 +245,8 @@ Tokens::Tokens(std::string_view text)
     return marks;
   }();
   const Lexicon& lexicon = Lexicon::get();
-  Marks* const likely = std::fill_n(likely_.get(), kLead, mark::kOpener);
-  std::uint32_t* const offsets = offsets_.get();
+  Marks* const likely = std::fill_n(likely_, kLead, mark::kOpener);
+  std::uint32_t* const offsets = offsets_;
   std::size_t count = 0;
   std::uint64_t previous = 0;
   each_token(

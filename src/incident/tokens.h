@@ -1,8 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <memory_resource>
 #include <string>
 #include <string_view>
 
@@ -49,15 +50,19 @@ class Tokens {
 
  private:
   static constexpr std::size_t kLead = 2;
-  template <typename T>
-  using Buffer = std::unique_ptr<T[]>;  // NOLINT(*-avoid-c-arrays): a vector would zero it.
 
+  template <typename T>
+  T* uninitialised(std::size_t count) {
+    return std::pmr::polymorphic_allocator<T>(&memory_).allocate(count);
+  }
   std::uint64_t hash_at(std::size_t index) const;
 
+  std::array<std::byte, 16384> room_;  // Spares a short text the heap.
+  std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
   std::string_view text_;
-  std::string lowered_;
-  Buffer<std::uint32_t> offsets_;
-  Buffer<Marks> likely_;
+  std::pmr::string lowered_;
+  std::uint32_t* offsets_;
+  Marks* likely_;
   std::size_t size_ = 0;
 };
 
