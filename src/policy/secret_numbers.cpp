@@ -184,9 +184,12 @@ class Run {
   bool follows_ssn_label(text::Span span) const {
     static const std::vector<std::string>& labels = word_data()["ssn label"];
     const std::size_t begin = span.begin - std::min<std::size_t>(span.begin, 40);
+    const std::string_view before = text_.substr(0, span.begin);
     return std::ranges::any_of(labels, [&](const std::string& label) {
-      const std::size_t at = text::Span{begin, span.begin}.of(text_).rfind(label);
-      return at != std::string_view::npos && text::is_word_boundary(text_, begin + at);
+      for (std::size_t at = begin; (at = before.find(label, at)) != std::string_view::npos; ++at) {
+        if (text::is_word_boundary(text_, at)) return true;
+      }
+      return false;
     });
   }
 
