@@ -6,9 +6,16 @@ export interface Stretch {
   after: string;
 }
 
-// Chinese has no spaces, so each of its characters counts as a word.
-const WORDS = /\p{sc=Han}|\s+|[^\s\p{sc=Han}\p{P}]+|[^]/gu;
+const RUNS = /(\p{sc=Han}+)|\s+|[^\s\p{sc=Han}\p{P}]+|[^]/gu;
 const MOST_EDITS = 1000;
+const chinese = new Intl.Segmenter("zh", { granularity: "word" });
+
+// Chinese has no spaces, so the browser's dictionary finds its words.
+function split(text: string): string[] {
+  return [...text.matchAll(RUNS)].flatMap(([run, han]) =>
+    han ? Array.from(chinese.segment(han), ({ segment }) => segment) : [run],
+  );
+}
 
 // A bridge may end a change, and an unchanged space shouldn't be struck out.
 function withoutSharedSpace({ before, after }: Stretch): Stretch[] {
@@ -20,7 +27,6 @@ function withoutSharedSpace({ before, after }: Stretch): Stretch[] {
 }
 
 export function differences(before: string, after: string): Stretch[] {
-  const split = (text: string) => text.match(WORDS) ?? [];
   const parts = diffArrays(split(before), split(after), { maxEditLength: MOST_EDITS });
   if (!parts) return [{ before, after }];
 

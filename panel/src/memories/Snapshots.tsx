@@ -108,7 +108,7 @@ function SnapshotsOf({ user }: { user: string }) {
         <>
           <div class="toolbar">
             <Select label={t.from} value={from} onChange={setFrom} options={options} />
-            <ArrowRight class="wide-only" aria-hidden />
+            <ArrowRight aria-hidden />
             <Select label={t.to} value={to} onChange={setTo} options={[["", t.now], ...options]} />
             <span class="push">{take}</span>
           </div>

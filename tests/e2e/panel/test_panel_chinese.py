@@ -36,6 +36,14 @@ def test_the_audit_log_gives_its_reasons_in_chinese(seamline, provider, ann, sig
     assert not re.search(r"\b[a-z_]+\.[a-z_]+\b", log.inner_text()), "an action has no name"
 
 
+def test_a_history_shows_whole_words_as_changed(ann, sign_in):
+    memory = ann.write("晚上十一点睡觉", "作息")["memory"]["memory_id"]
+    ann.write("晚上十点睡觉", "作息", reason="早点睡")
+    history = sign_in(at=f"memories/{memory}", locale="zh-CN").get_by_role("dialog")
+    expect(history.locator("del")).to_have_text("十一")
+    expect(history.locator("ins")).to_have_text("十")
+
+
 def test_refusals_and_an_imports_notes_are_in_chinese(ann, sign_in):
     page = sign_in(locale="zh-CN")
     button(page, "添加记忆").click()
