@@ -82,13 +82,19 @@ class Benchmark:
 
     def _time_first_tokens(self, started: dict[str, Proxy]) -> None:
         note("first tokens")
-        direct = traffic.first_token_ms(Proxy(self.upstream), batches=60)
+        streaming = {name: proxy for name, proxy in started.items() if proxy.streams}
+        streaming["no proxy"] = Proxy(self.upstream)
+        delays: dict[str, list[float]] = {name: [] for name in streaming}
+        for run in range(self.runs):
+            for name, proxy in streaming.items():
+                delays[name] += traffic.first_token_delays_ms(proxy, run)
+        direct = traffic.median_and_99th_percentile(delays["no proxy"])
         rows = []
-        for name, proxy in started.items():
+        for name in started:
             added = ["n/a", "n/a"]
-            if proxy.streams:
-                delays = traffic.first_token_ms(proxy, batches=60)
-                added = [f"{own - base:.2f} ms" for own, base in zip(delays, direct, strict=True)]
+            if name in delays:
+                through = traffic.median_and_99th_percentile(delays[name])
+                added = [f"{own - base:.2f} ms" for own, base in zip(through, direct, strict=True)]
             standing = self.standings[name]
             cost = [f"{standing.cpu_us:,.0f} µs", f"{standing.requests_per_second:,.0f}"]
             rows.append([name, *cost, *added])

@@ -79,10 +79,13 @@ def short_and_long_cpu_us(gateway: Proxy, runs: int) -> tuple[float, float]:
     return statistics.median(s.cpu_us for s in short), statistics.median(s.cpu_us for s in long)
 
 
-def first_token_ms(proxy: Proxy, batches: int) -> tuple[float, float]:
-    """The median and the 99th percentile, on one connection, so that nothing queues."""
-    options = ["--connections=1", "--stream", "--seed=2000", f"--batches={batches}"]
-    delays = [ns / 1e6 for ns in play(proxy, usual_window(), *options)[0].first_tokens_ns]
+def first_token_delays_ms(proxy: Proxy, run: int) -> list[float]:
+    """On one connection, so that nothing queues."""
+    options = ["--connections=1", "--stream", f"--seed={2000 + run}", "--batches=12"]
+    return [ns / 1e6 for ns in play(proxy, usual_window(), *options)[0].first_tokens_ns]
+
+
+def median_and_99th_percentile(delays: list[float]) -> tuple[float, float]:
     return statistics.median(delays), statistics.quantiles(delays, n=100, method="inclusive")[98]
 
 
