@@ -99,7 +99,7 @@ Result<policy::Pin> make_pin(const Arguments& arguments) {
   const auto source = read_file(file).and_then(
       [&](const std::string& bytes) { return text::decode_file(bytes, file); });
   if (!source) return fail(source.error());
-  auto pin = wire::pin_request(arguments["NAME"], *source);
+  auto pin = wire::pin_source(arguments["NAME"], *source);
   if (!pin) return fail(pin.error().kind, fmt::format("{}: {}", file, pin.error().message));
 
   for (const std::string_view mapping : arguments.all("--variable")) {
@@ -139,7 +139,7 @@ Result<> write_pin(const Arguments& arguments, const Terminal& terminal, policy:
   replace_file(target, *edited);
   fs::permissions(target, permissions);
   say(terminal,
-      fmt::format("{} the pin \"{}\" in {}. Restart `seamline serve` to apply it.",
+      fmt::format("{} the pin \"{}\" in {}. Send the server SIGHUP, or restart it.",
                   old != pins.end() ? "Replaced" : "Added", pin.name, setup->file.string()));
   return {};
 }
@@ -152,6 +152,8 @@ Result<> pin(const Arguments& arguments, const Terminal& terminal) {
   } else if (auto written = write_pin(arguments, terminal, *made); !written) {
     return written;
   }
+  if (made->system.empty()) note(terminal, "It pins no system prompt, so any will match.");
+  if (made->tools.empty()) note(terminal, "It pins no tools, so any will match.");
   for (const std::string_view name : server::config::variables_of(*made)) {
     if (made->variables.contains(name)) continue;
     note(terminal, fmt::format("{{{{{0}}}}} has no authority. If only your application fills it "
@@ -196,8 +198,7 @@ Commands config_commands() {
                      "{{variables}}. Once there is a pin, a request that matches none is refused.",
           .options = {{"NAME", "", "a name for the pin"},
                       {"FILE", "",
-                       "a Chat Completions request as JSON, or a plain system prompt; - reads "
-                       "standard input"},
+                       "a request as JSON, or a plain system prompt; - reads standard input"},
                       {.name = "--variable",
                        .value = "NAME=ORIGIN",
                        .help = "give a variable an origin; without one it has no authority",

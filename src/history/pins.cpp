@@ -110,7 +110,7 @@ Result<PinMatch> match_pins(const std::vector<policy::Pin>& pins, std::span<cons
     if (matched) return matched;
     reasons.push_back(fmt::format("{}: {}", pin.name, matched.error().message));
   }
-  return fail(ErrorKind::invalid,
+  return fail(ErrorKind::forbidden,
               fmt::format("the request matches no pin ({}). If the change is meant, run `seamline "
                           "pin` again",
                           fmt::join(reasons, "; ")),

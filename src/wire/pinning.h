@@ -7,7 +7,7 @@
 
 namespace seamline::wire {
 
-// Pins the prompts, examples and tools of a Chat Completions request's body.
-Result<policy::Pin> pin_request(std::string_view name, std::string_view body);
+// Pins a plain system prompt, or the prompts, examples and tools of a request to any of the APIs.
+Result<policy::Pin> pin_source(std::string_view name, std::string_view source);
 
 }  // namespace seamline::wire
