@@ -125,9 +125,7 @@ net::Response error_response(const Error& error) {
                                               .set("type", type)
                                               .set("code", error.code.empty() ? type : error.code)
                                               .set("message", error.message)));
-  if (error.kind == ErrorKind::unauthenticated) {
-    response.headers.emplace_back("WWW-Authenticate", "Bearer");
-  }
+  net::add_advice(response, error);
   return response;
 }
 

@@ -25,6 +25,7 @@ struct Error {
   ErrorKind kind = ErrorKind::internal;
   std::string message;  // What was wrong, where, and what to do about it.
   std::string code;     // A stable name for programs, where the kind alone says too little.
+  std::int64_t retry_after_seconds = 0;  // Zero unless waiting will help.
 };
 
 template <typename T = void>

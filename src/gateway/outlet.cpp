@@ -8,8 +8,10 @@ net::Response response_for(const wire::Dialect& dialect, const Error& error,
                            std::string_view metadata) {
   const int status = net::status_of(error.kind);
   net::Response response = net::json_response(status, dialect.error_body(error, metadata));
-  if (status < 500 && error.code != "rate_limited")
+  net::add_advice(response, error);
+  if (status < 500 && error.code != "rate_limited") {
     response.headers.emplace_back("x-should-retry", "false");
+  }
   return response;
 }
 

@@ -12,8 +12,12 @@ using Duration = Quotas::Clock::duration;
 constexpr Duration kMinute = std::chrono::minutes(1);
 constexpr Duration kDay = std::chrono::days(1);
 
-auto whole_seconds(Duration duration) {
-  return std::max<std::int64_t>(1, std::chrono::ceil<std::chrono::seconds>(duration).count());
+Error over(std::string_view limit, Duration wait, std::string code) {
+  const auto seconds =
+      std::max<std::int64_t>(1, std::chrono::ceil<std::chrono::seconds>(wait).count());
+  return {ErrorKind::over_quota,
+          fmt::format("this user is over the limit of {}; try again in {} s", limit, seconds),
+          std::move(code), seconds};
 }
 
 }  // namespace
@@ -35,11 +39,9 @@ Result<> Quotas::admit_request(const UserName& user, Clock::time_point now) {
   const Duration cost = kMinute / static_cast<std::int64_t>(limits_.requests_per_minute);
   const Clock::time_point after = std::max(whole_at, now) + cost;
   if (after - now > kMinute) {
-    return fail(ErrorKind::over_quota,
-                fmt::format("this user is over the limit of {} requests a minute "
-                            "(limits.requests_per_minute); try again in {} s",
-                            limits_.requests_per_minute, whole_seconds(after - now - kMinute)),
-                "rate_limited");
+    return fail(over(fmt::format("{} requests a minute (limits.requests_per_minute)",
+                                 limits_.requests_per_minute),
+                     after - now - kMinute, "rate_limited"));
   }
   whole_at = after;
   return {};
@@ -49,12 +51,9 @@ Result<> Quotas::admit_history(const UserName& user, Clock::time_point now) {
   const std::lock_guard lock(mutex_);
   const auto found = usage_.find(user);
   if (found == usage_.end() || found->second.history - now < kDay) return {};
-  return fail(
-      ErrorKind::over_quota,
-      fmt::format("this user is over the limit of {} bytes of new history a day "
-                  "(limits.history_bytes_per_day); try again in {} s",
-                  limits_.history_bytes_per_day, whole_seconds(found->second.history - now - kDay)),
-      "history_quota");
+  return fail(over(fmt::format("{} bytes of new history a day (limits.history_bytes_per_day)",
+                               limits_.history_bytes_per_day),
+                   found->second.history - now - kDay, "history_quota"));
 }
 
 void Quotas::charge_history(const UserName& user, std::size_t bytes, Clock::time_point now) {

@@ -80,9 +80,7 @@ net::Response handle(guard::Core& core, const net::Request& request, const Admit
 
 net::Response error_response(const Error& error) {
   net::Response response = respond(refusal(error));
-  if (error.kind == ErrorKind::unauthenticated) {
-    response.headers.emplace_back("WWW-Authenticate", "Bearer");
-  }
+  net::add_advice(response, error);
   return response;
 }
 

@@ -126,4 +126,13 @@ Response json_response(int status, std::string body) {
   return {status, {{"Content-Type", "application/json"}}, std::move(body)};
 }
 
+void add_advice(Response& response, const Error& error) {
+  if (error.kind == ErrorKind::unauthenticated) {
+    response.headers.emplace_back("WWW-Authenticate", "Bearer");
+  }
+  if (error.retry_after_seconds > 0) {
+    response.headers.emplace_back("Retry-After", std::to_string(error.retry_after_seconds));
+  }
+}
+
 }  // namespace seamline::net

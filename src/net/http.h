@@ -54,5 +54,7 @@ Result<Target> parse_target(std::string_view target);
 int status_of(ErrorKind kind);
 
 Response json_response(int status, std::string body);
+// Tells a program what to do about the error: WWW-Authenticate or Retry-After.
+void add_advice(Response& response, const Error& error);
 
 }  // namespace seamline::net
