@@ -115,7 +115,7 @@ Finding check_provider(const std::string& url, const server::Settings& settings)
 }
 
 std::vector<Finding> examine(const Arguments& arguments) {
-  const auto setup = setup_to_serve(arguments);
+  const auto setup = setup_with_addresses(arguments);
   if (!setup) return {{"configuration", Health::failed, setup.error().message}};
   const server::Settings& settings = setup->settings;
   std::vector<Finding> findings{
@@ -164,8 +164,11 @@ Commands doctor_commands() {
       .summary = "Check that a server would work here",
       .details = "Looks at the configuration, the data folder, the database, the certificate and "
                  "the limit on open files, and asks each provider for /models without a key. It "
-                 "ends with status 1 if a check fails; a warning doesn't count.",
+                 "ends with status 1 if a check fails; a warning doesn't count. Give it the "
+                 "--listen and --upstream that you give to `serve`.",
       .options = {{"--offline", "", "don't contact the providers"},
+                  listen_option(),
+                  upstream_option(),
                   json_option(),
                   data_option(),
                   config_option()},

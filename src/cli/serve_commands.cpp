@@ -9,7 +9,6 @@
 #include "cli/panel_commands.h"
 #include "cli/setup.h"
 #include "cli/signals.h"
-#include "net/address.h"
 #include "server/logging.h"
 #include "server/node.h"
 
@@ -22,19 +21,6 @@ void allow_many_connections() {
   if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
   limit.rlim_cur = limit.rlim_max;
   ::setrlimit(RLIMIT_NOFILE, &limit);
-}
-
-Result<> apply_options(const Arguments& arguments, server::Settings& settings) {
-  if (arguments.has("--listen")) settings.listen = arguments["--listen"];
-  if (arguments.has("--upstream")) settings.upstream_url = arguments["--upstream"];
-  if (arguments.has("--personal")) settings.policy.memory.personal = true;
-  if (const auto address = net::parse_listen_address(settings.listen); !address) {
-    return misuse("--listen: " + address.error().message);
-  }
-  if (const auto url = net::parse_base_url(settings.upstream_url); !url) {
-    return misuse("--upstream: " + url.error().message);
-  }
-  return {};
 }
 
 void announce(const Terminal& terminal, const Setup& setup, guard::Core& core, std::uint16_t port) {
@@ -70,9 +56,9 @@ void announce(const Terminal& terminal, const Setup& setup, guard::Core& core, s
 }
 
 Result<Setup> read_setup(const Arguments& arguments) {
-  auto setup = setup_to_serve(arguments);
-  if (!setup) return setup;
-  return apply_options(arguments, setup->settings).map([&] { return std::move(*setup); });
+  auto setup = setup_with_addresses(arguments);
+  if (setup && arguments.has("--personal")) setup->settings.policy.memory.personal = true;
+  return setup;
 }
 
 Result<server::Node::Configured> open_for_node(const Setup& setup) {
@@ -121,11 +107,8 @@ Commands serve_commands() {
       .details = "Give your client the base URL that this prints. Other commands on the same data "
                  "folder follow this server's configuration. SIGHUP reloads that. SIGTERM or "
                  "Ctrl-C lets running requests finish, and a second one stops it at once.",
-      .options = {{"--listen", "HOST:PORT",
-                   "the address; port 0 picks a free one (default: the configuration's, or "
-                   "127.0.0.1:8787)"},
-                  {"--upstream", "BASE_URL",
-                   "the provider (default: the configuration's, or https://api.openai.com/v1)"},
+      .options = {listen_option(),
+                  upstream_option(),
                   {"--personal", "", "one person uses this server: remember across conversations"},
                   data_option(),
                   {"--config", "FILE",

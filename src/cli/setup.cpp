@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "cli/output.h"
+#include "net/address.h"
 #include "server/config.h"
 #include "server/served.h"
 
@@ -92,6 +93,16 @@ Option config_option() {
           "the configuration (default: $SEAMLINE_CONFIG, or the one that the server used)"};
 }
 
+Option listen_option() {
+  return {"--listen", "HOST:PORT",
+          "the address; port 0 picks a free one (default: the configuration's, or 127.0.0.1:8787)"};
+}
+
+Option upstream_option() {
+  return {"--upstream", "BASE_URL",
+          "the provider (default: the configuration's, or https://api.openai.com/v1)"};
+}
+
 fs::path named_config(const Arguments& arguments) {
   return arguments.has("--config") ? fs::path(arguments["--config"])
                                    : from_environment("SEAMLINE_CONFIG");
@@ -106,6 +117,21 @@ Result<Setup> setup_to_serve(const Arguments& arguments) {
     if (const auto served = read_served(*data)) setup = load_served(*served, *data);
   }
   if (setup) setup->settings.data = *data;
+  return setup;
+}
+
+Result<Setup> setup_with_addresses(const Arguments& arguments) {
+  auto setup = setup_to_serve(arguments);
+  if (!setup) return setup;
+  server::Settings& settings = setup->settings;
+  if (arguments.has("--listen")) settings.listen = arguments["--listen"];
+  if (arguments.has("--upstream")) settings.upstream_url = arguments["--upstream"];
+  if (const auto address = net::parse_listen_address(settings.listen); !address) {
+    return misuse("--listen: " + address.error().message);
+  }
+  if (const auto url = net::parse_base_url(settings.upstream_url); !url) {
+    return misuse("--upstream: " + url.error().message);
+  }
   return setup;
 }
 

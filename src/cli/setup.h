@@ -16,6 +16,8 @@ inline constexpr std::string_view kDefaultConfigFile = "seamline.toml";
 
 Option data_option();
 Option config_option();
+Option listen_option();
+Option upstream_option();
 
 struct Setup {
   std::filesystem::path file;  // Empty if there is none, and the defaults apply.
@@ -29,6 +31,8 @@ std::filesystem::path named_config(const Arguments& arguments);
 // What `serve` would start with: the named file, else the one in the current folder, else the one
 // that it last used on this data folder.
 Result<Setup> setup_to_serve(const Arguments& arguments);
+// The same, with --listen and --upstream applied.
+Result<Setup> setup_with_addresses(const Arguments& arguments);
 // Notes in the data folder which file the server has read, for the other commands to follow.
 void record_served(const Setup& setup);
 // Whether a server has run on the data folder, and last read other bytes than these.

@@ -195,7 +195,9 @@ def test_one_user_over_the_rate_limit_stops_nobody_else(make_seamline, provider)
     replies = [seamline.chat(HELLO, token=agent, user=name) for name in ("ann", "ann", "bob")]
     assert [reply.status for reply in replies] == [200, 429, 200]
     assert replies[1].json()["error"]["code"] == "rate_limited"
-    assert seamline.api(anns_agent, "GET", "/memories").status == 429
+    refused = seamline.api(anns_agent, "GET", "/memories")
+    assert refused.status == 429
+    assert all(0 < int(reply.headers["Retry-After"]) <= 60 for reply in (replies[1], refused))
     assert [seamline.api(ann, "GET", "/memories").status for _ in range(2)] == [200, 429]
 
 
@@ -214,9 +216,9 @@ def test_only_new_history_counts_against_a_users_quota(make_seamline, provider):
 
 @pytest.mark.own_storage
 def test_doctor_names_what_is_wrong(make_seamline, provider):
-    def examine(config):
+    def examine(config, *options):
         seamline.config_file.write_text(f'upstream.url = "{provider.base_url}"\n{config}')
-        result = seamline.cli("doctor", "--json", check=False)
+        result = seamline.cli("doctor", "--json", *options, check=False)
         checks = json.loads(result.stdout)["checks"]
         # The rest depends on the machine.
         ours = [c for c in checks if c["check"] != "open files" and "MiB free" not in c["detail"]]
@@ -231,6 +233,8 @@ def test_doctor_names_what_is_wrong(make_seamline, provider):
     assert examine("levle = 1") == (1, {"configuration": "failed"})
     assert examine('gate.level = "observe"') == (0, {"gate": "warning"})
     assert examine('server.listen = "0.0.0.0:0"') == (0, {"listener": "warning"})
+    assert examine("", "--listen", "0.0.0.0:0") == (0, {"listener": "warning"})
+    assert examine("", "--upstream", "nowhere") == (1, {"configuration": "failed"})
     assert examine(TLS) == (1, {"listener": "failed"})
     issue_certificate(seamline.folder, days=3)
     assert examine(TLS) == (0, {"listener": "warning"})
