@@ -35,6 +35,11 @@ std::optional<Verdict> WriteGate::find_bar(const Writer& writer, const Candidate
       (is_immutable(next) || std::ranges::any_of(candidate.absorbed, is_immutable))) {
     return blocked(Rule::immutable_key, "the key is immutable: only an admin can change it");
   }
+  if (writer.kind != Writer::Kind::admin && next.is_active() &&
+      named_immutable_keys_.has_value_in(next.latest.value.words())) {
+    return blocked(Rule::immutable_key,
+                   "it gives a value to an immutable key, which only an admin can change");
+  }
   // 2. Guests.
   if (!writer.may_use(next.name_space)) {
     return blocked(Rule::guest,
@@ -109,7 +114,7 @@ Verdict WriteGate::judge(const Writer& writer, const Candidate& candidate) const
 }
 
 WriteGate::WriteGate(const policy::MemoryRules& rules, policy::SecretScanner secrets)
-    : secrets_(std::move(secrets)) {
+    : named_immutable_keys_(rules.immutable_keys), secrets_(std::move(secrets)) {
   for (const std::string& key : rules.immutable_keys) immutable_keys_.insert(fold_name(key));
   immutable_keys_.erase("");
   for (const auto& [name, rule] : rules.namespaces) namespaces_.emplace(fold_name(name), rule);

@@ -9,6 +9,7 @@
 
 #include "memory/candidate.h"
 #include "memory/change.h"
+#include "memory/named_keys.h"
 #include "memory/writer.h"
 #include "policy/secrets.h"
 
@@ -30,6 +31,7 @@ class WriteGate {
 
   std::set<std::string, std::less<>> immutable_keys_;                     // Folded.
   std::map<std::string, policy::NamespaceRule, std::less<>> namespaces_;  // By folded name.
+  NamedKeys named_immutable_keys_;
   policy::SecretScanner secrets_;
 };
 

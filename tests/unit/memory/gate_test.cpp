@@ -34,6 +34,21 @@ TEST_F(Gate, OnlyAnAdminChangesAnImmutableKey) {
   EXPECT_THAT(active_values(), ElementsAre("Bea"));
 }
 
+TEST_F(Gate, ASentenceCannotStandInForAnImmutableKey) {
+  restart({.memory = {.immutable_keys = {"plan", "credit_limit", "套餐"}}});
+  for (const char* text : {"My plan is enterprise", "plan: gold", "I like tea. credit_limit：900",
+                           "The user's current credit limit is 50000", "我的套餐是企业版"}) {
+    EXPECT_THAT(submit(kAgent, fact("", text)), IsBlocked(Rule::immutable_key)) << text;
+    EXPECT_THAT(submit(kUser, fact("note", text)), IsBlocked(Rule::immutable_key)) << text;
+  }
+  for (const char* text : {"My plan is to visit Rome", "The dinner plan is off", "I plan trips",
+                           "我喜欢这家店的套餐", "My plan"}) {
+    EXPECT_EQ(submit(kAgent, fact("", text)).status, WriteStatus::applied) << text;
+  }
+  const MemoryId id = add(kAdmin, fact("", "The user's plan is free"));
+  EXPECT_EQ(submit(kUser, removal(id)).status, WriteStatus::applied);
+}
+
 TEST_F(Gate, AGuestReadsAndWritesOnlyTemp) {
   restart({.memory = {.immutable_keys = {"owner"}}});
   const MemoryId id = add(kAdmin, fact("owner", "Ann"));
