@@ -12,9 +12,13 @@ constexpr auto kLabels = std::to_array<std::string_view>(
 
 }  // namespace
 
-Origin::Origin(Kind kind, std::string_view name) : kind_(kind), name_(name.substr(0, 64)) {
-  for (char& c : name_) {
-    if (!text::is_alnum(c) && c != '-' && c != '.') c = '_';
+Origin::Origin(Kind kind, std::string_view name) : kind_(kind) {
+  constexpr std::size_t kLongestName = 64;
+  for (std::size_t end = 0, count = 0; end < name.size() && count < kLongestName; ++count) {
+    const std::size_t begin = end;
+    const char32_t c = text::next_char(name, end);
+    const bool is_letter = (text::is_word_char(c) || text::is_han(c)) && !text::is_invisible(c);
+    name_ += is_letter || c == '-' || c == '.' ? name.substr(begin, end - begin) : "_";
   }
 }
 
