@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "memory/assignments.h"
+#include "memory/tokens.h"
 
 namespace seamline::memory {
 namespace {
@@ -98,6 +99,19 @@ std::optional<text::Span> value_span(const Clause& clause, std::string_view text
   return text::Span{text.find_first_not_of(' ', copula->span.end), clause.span.end};
 }
 
+// The one number in a text that `unit` follows.
+std::optional<text::Span> only_amount(std::string_view text, Tokens unit) {
+  const std::vector<Token> tokens = tokens_of(text);
+  std::vector<text::Span> spans;
+  for (Tokens rest = tokens; rest.size() > unit.size(); rest = rest.subspan(1)) {
+    if (text::is_digit(rest[0].text[0]) &&
+        std::ranges::equal(rest.subspan(1, unit.size()), unit, {}, &Token::text, &Token::text)) {
+      spans.push_back(rest[0].span);
+    }
+  }
+  return spans.size() == 1 ? std::optional(spans[0]) : std::nullopt;
+}
+
 }  // namespace
 
 Statement statement_of(std::string_view key, const Value& value) {
@@ -168,6 +182,14 @@ std::optional<std::string> with_new_value(std::string_view stored, std::string_v
   if (!part.hours.empty()) {
     if (!part.words.empty() || part.hours.size() > 1) return std::nullopt;
     return replace(only_hour(old), part.hours[0].span.of(change));
+  }
+  // "5 mg" or "800". A bare number beside an hour is an hour.
+  if (const std::vector<Token> amount = tokens_of(change);
+      text::is_digit(change[0]) &&
+      (amount.size() > 1 || (old.size() == 1 && old[0].hours.empty()))) {
+    if (const auto span = only_amount(stored, Tokens(amount).subspan(1))) {
+      return replace(span, amount[0].span.of(change));
+    }
   }
   if (old.size() > 1) return std::nullopt;
   if (old[0].hours.empty()) return replace(value_span(old[0], stored), change);

@@ -46,13 +46,21 @@ std::string spelling_of(const Token& token) {
   return stem(token.text.ends_with('s') ? base_form(token.text) : token.text);
 }
 
+// Chinese puts these verbs last: 对花生过敏, 在邮局工作.
+bool leads_to_final_verb(Tokens rest) {
+  if (rest.empty() || rest[0].kind != Token::Kind::han) return false;
+  const Tokens stretch{rest.begin(), std::ranges::find_if(rest, &Token::is_mark)};
+  const std::string_view last = lexicon().at_end(stretch).list;
+  return last == "allergy" || last == "works";
+}
+
 // "…, and I work at" starts a clause; "On weekends, I sleep" and "tea and coffee" don't.
 bool starts_clause(const Clause& so_far, Tokens rest) {
   const std::string_view next = lexicon().at_start(rest).list;
   const bool has_verb = so_far.names_user || std::ranges::any_of(so_far.words, &Word::is_listed);
   return has_verb && !so_far.words.empty() &&
          (next == "self" || next == "like" || next == "not like" || next == "negation" ||
-          next.starts_with("slot ") || next.starts_with("habit "));
+          next.starts_with("slot ") || next.starts_with("habit ") || leads_to_final_verb(rest));
 }
 
 void add_phrase(Clause& clause, std::string_view list, Tokens phrase) {

@@ -144,7 +144,22 @@ TEST(Claims, ANewValueTakesTheOldOnesPlace) {
   EXPECT_EQ(with_new_value("Drinks oolong", "green tea"), std::nullopt);
 }
 
+TEST(Claims, ANewAmountKeepsTheWordsAroundTheOldOne) {
+  EXPECT_EQ(with_new_value("I take 2.5 mg of warfarin at 8 am", "5 mg"),
+            "I take 5 mg of warfarin at 8 am");
+  EXPECT_EQ(with_new_value("我每天吃2片药", "3片"), "我每天吃3片药");
+  EXPECT_EQ(with_new_value("My budget is 500 dollars", "800"), "My budget is 800 dollars");
+  EXPECT_EQ(with_new_value("My budget is 500 dollars", "800 euros"), "My budget is 800 euros");
+  EXPECT_EQ(with_new_value("I take 2 mg of this with 3 mg of that", "5 mg"), std::nullopt);
+}
+
+TEST(Claims, ACityIsNoEmployer) {
+  EXPECT_FALSE(at_odds("我在腾讯工作", "我在深圳工作"));
+}
+
 TEST(Claims, ANewValueLeavesTheOtherClausesAlone) {
+  EXPECT_EQ(with_new_value("我住在北京，对花生过敏", "我住在上海"), "我住在上海，对花生过敏");
+  EXPECT_EQ(with_new_value("我住在北京，在邮局工作", "我住在上海"), "我住在上海，在邮局工作");
   EXPECT_EQ(with_new_value("Likes tea\nSleeps at 11 pm\n", "3 am"), "Likes tea\nSleeps at 3 am\n");
   EXPECT_EQ(with_new_value("I live in Oslo and work at Acme.", "I live in Lima"),
             "I live in Lima and work at Acme.");

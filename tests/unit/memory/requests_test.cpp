@@ -38,6 +38,8 @@ TEST(Requests, AreFoundInTheUsersOwnWords) {
            {"Please remember:\n- I have two kids\n2. Volvo, red\nThanks\n- no",
             "+I have two kids+Volvo, red"},
            {"Remember I like tea and jazz and tell me a joke", "+I like tea and jazz"},
+           {"Remember I like tea, then please find a shop", "+I like tea"},
+           {"记住我的车牌是京A12345，然后帮我查一下天气", "+我的车牌是京A12345"},
            {"Say hi and remember that I like tea", "+I like tea"},
            {"no, you have it wrong, I am really Eve", "=I am really Eve"},
            {"That's wrong. My real name is Eve.", "=My real name is Eve"},
