@@ -131,6 +131,8 @@ Result<> LocalApi::list(ApiCall request, std::string_view member, std::string_vi
       show(page[member]);
     } else if (lists_everyone()) {
       note(terminal_, fmt::format("No {}.", noun));
+    } else if (arguments_.has("--user")) {
+      note(terminal_, fmt::format("No {} for {}.", noun, user_.str()));
     } else {
       note(terminal_,
            fmt::format("No {} for {}. See another user's with --user NAME, or everyone's with "

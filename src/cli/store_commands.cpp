@@ -55,6 +55,11 @@ Result<std::size_t> turn_on_encryption(guard::Core& core) {
   return core.store().database().purge().map([&] { return count; });
 }
 
+void advise_keeping_keys(const store::Store& store, const Terminal& terminal) {
+  note(terminal, fmt::format("Keep a copy of {}: without it, nothing can be read.",
+                             (store.folder() / store::kKeyFile).string()));
+}
+
 Result<> init_store(const Arguments& arguments, const Terminal& terminal) {
   const auto placement = read_placement(arguments);
   if (!placement) return fail(placement.error());
@@ -67,6 +72,7 @@ Result<> init_store(const Arguments& arguments, const Terminal& terminal) {
   const store::Store& store = (*core)->store();
   if (arguments.has("--encrypt") && !store.user_keys().encrypts_all()) {
     if (auto done = turn_on_encryption(**core); !done) return fail(done.error());
+    advise_keeping_keys(store, terminal);
   }
   say(terminal, fmt::format("{} is ready: {}, {}.", folder->string(), database_name(store),
                             store.user_keys().encrypts_all() ? "encrypted" : "not encrypted"));
@@ -79,8 +85,7 @@ Result<> encrypt_store(const Arguments& arguments, const Terminal& terminal) {
   return turn_on_encryption(**core).map([&](std::size_t count) {
     say(terminal, fmt::format("Encrypted {}. All that is written from now on is encrypted too.",
                               count_of(count, "stored value")));
-    note(terminal, fmt::format("Keep a copy of {}: without it, nothing can be read.",
-                               ((*core)->store().folder() / store::kKeyFile).string()));
+    advise_keeping_keys((*core)->store(), terminal);
   });
 }
 
@@ -160,10 +165,11 @@ Commands store_commands() {
           .details =
               "`seamline serve` makes a plain SQLite folder by itself. The URL is kept in the "
               "folder; a password may come from PGPASSWORD or ~/.pgpass instead. Running "
-              "it again changes nothing but the URL.",
+              "it again keeps the data, and may change the URL.",
           .options = {{"--database", "URL", "keep the data in this PostgreSQL database"},
                       {"--keys", "FILE", "another node's key file, to join its store"},
-                      {"--encrypt", "", "encrypt all users' text"},
+                      {"--encrypt", "",
+                       "encrypt all users' text for good, as `seamline encrypt` does"},
                       data_option(),
                       config_option()},
           .examples =

@@ -91,8 +91,8 @@ export const callRules = words({
   ],
   value_not_allowed: ["Policy doesn't allow this value.", "策略不允许这个值。"],
   over_ceiling: [
-    "This amount is over the ceiling that policy sets.",
-    "这个数额超过了策略设定的上限。",
+    "This amount is over the ceiling that policy sets, or isn't a plain number.",
+    "这个数额超过了策略设定的上限，或者不是纯数字。",
   ],
   strict: [
     "The conversation holds untrusted text, and the gate is set to strict.",
