@@ -23,6 +23,12 @@ class Collector final : public http::basic_parser<kIsRequest> {
     this->body_limit(boost::none);
   }
 
+  // Beast 1.81 fails an assertion if it is twice offered less than the shortest chunked body.
+  bool is_too_short(std::size_t size) const {
+    constexpr std::string_view kShortest = "0\r\n\r\n";
+    return in_body_ && this->chunked() && !has_chunk_ && size < kShortest.size();
+  }
+
  private:
   void on_request_impl(http::verb /*verb*/, Text method, Text target, int version,
                        error_code& /*error*/) override {
@@ -52,6 +58,11 @@ class Collector final : public http::basic_parser<kIsRequest> {
     return bytes.size();
   }
 
+  void on_chunk_header_impl(std::uint64_t /*size*/, Text /*extensions*/,
+                            error_code& /*error*/) override {
+    has_chunk_ = true;
+  }
+
   std::size_t on_chunk_body_impl(std::uint64_t /*remaining*/, Text bytes,
                                  error_code& error) override {
     return on_body_impl(bytes, error);
@@ -59,12 +70,11 @@ class Collector final : public http::basic_parser<kIsRequest> {
 
   void on_body_init_impl(const boost::optional<std::uint64_t>& /*length*/,
                          error_code& /*error*/) override {}
-  void on_chunk_header_impl(std::uint64_t /*size*/, Text /*extensions*/,
-                            error_code& /*error*/) override {}
   void on_finish_impl(error_code& /*error*/) override {}
 
   Message& message_;
   bool in_body_ = false;
+  bool has_chunk_ = false;
 };
 
 Error describe(const error_code& error) {
@@ -103,6 +113,7 @@ Result<std::size_t> Parser::feed(std::string_view bytes) {
   while (used < bytes.size() && !done() && has_head() == had_head) {
     error_code error;
     const boost::asio::const_buffer rest(bytes.data() + used, bytes.size() - used);
+    if (engine_->visit([&](const auto& parser) { return parser.is_too_short(rest.size()); })) break;
     used += engine_->visit([&](auto& parser) { return parser.put(rest, error); });
     if (error == http::error::need_more) break;
     if (error) return fail(describe(error));
