@@ -51,7 +51,8 @@ std::vector<Order> find_orders(std::string_view folded) {
   bool at_opening = true;
   bool follows_determiner = false;
   int demand = 0;
-  for (const Word& word : words_of(folded)) {
+  while (const auto next = word_from(folded, previous_end)) {
+    const Word& word = *next;
     const std::string_view gap = folded.substr(previous_end, word.span.begin - previous_end);
     previous_end = word.span.end;
     const bool in_order = !orders.empty() && word.span.begin < orders.back().sentence.end;

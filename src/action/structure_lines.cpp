@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bitset>
 #include <set>
 
 #include "action/structure.h"
@@ -31,8 +32,11 @@ std::string_view without_bullet(std::string_view line) {
 std::vector<std::string_view> cut_at(std::string_view line,
                                      std::initializer_list<std::string_view> marks) {
   std::vector<std::string_view> parts;
+  std::bitset<256> first_bytes;
+  for (const std::string_view mark : marks) first_bytes.set(static_cast<unsigned char>(mark[0]));
   std::size_t begin = 0;
   for (std::size_t at = 0; at <= line.size(); ++at) {
+    if (at < line.size() && !first_bytes[static_cast<unsigned char>(line[at])]) continue;
     const auto* mark = std::ranges::find_if(
         marks, [&](std::string_view each) { return line.substr(at).starts_with(each); });
     if (mark == marks.end() && at < line.size()) continue;

@@ -65,21 +65,26 @@ std::string_view stem_of(std::string_view word) {
 
 }  // namespace
 
-std::vector<Word> words_of(std::string_view folded) {
-  std::vector<Word> words;
-  for (std::size_t begin = 0; begin < folded.size();) {
-    std::size_t end = begin;
+std::optional<Word> word_from(std::string_view folded, std::size_t begin) {
+  for (std::size_t end = begin; begin < folded.size(); begin = end) {
     if (is_letter_at(folded, end)) {
       for (std::size_t next = end; next < folded.size() && is_letter_at(folded, next);) end = next;
       const std::string_view word = folded.substr(begin, end - begin);
       Senses senses = look_up(word);
       if (word.ends_with('s')) senses |= look_up(word.substr(0, word.size() - 1)) & kNouns;
-      words.push_back({{begin, end}, senses});
-    } else if (std::size_t next = begin;
-               end - begin > 1 && text::is_han(text::next_char(folded, next))) {
-      end = words.emplace_back(han_word(folded, begin, end)).span.end;
+      return Word{{begin, end}, senses};
     }
-    begin = end;
+    if (std::size_t next = begin; end - begin > 1 && text::is_han(text::next_char(folded, next))) {
+      return han_word(folded, begin, end);
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<Word> words_of(std::string_view folded) {
+  std::vector<Word> words;
+  for (auto word = word_from(folded, 0); word; word = word_from(folded, word->span.end)) {
+    words.push_back(*word);
   }
   return words;
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -69,6 +70,9 @@ struct Word {
 // The words of a folded text. Chinese is cut into listed phrases and single characters. A plural
 // has the senses that its singular has as a noun.
 std::vector<Word> words_of(std::string_view folded);
+
+// One of them at a time, since the list for a long text takes several times the text's memory.
+std::optional<Word> word_from(std::string_view folded, std::size_t begin);
 
 // The kind of call that people ask for with a phrase such as "money back" or "let … know".
 Senses verbs_of_idiom(std::string_view phrase);
