@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 
 #include "base/json.h"
+#include "history/turn.h"
 #include "incident/scan.h"
 #include "policy/policy.h"
 
@@ -31,6 +33,7 @@ class LogEntries {
   void read_message(json::Value message);
   void read_parts(json::Value content, bool is_prompt);
   void note_call(json::Value id, json::Value name);
+  const history::Segment& label_of(std::string_view tool);
   void read_result(json::Value content, json::Value call_id, json::Value name);
   void read_marked(std::string_view text);
   void scan(const policy::Origin& origin, std::string_view tool, std::string_view text);
@@ -38,7 +41,8 @@ class LogEntries {
   const policy::Policy& policy_;
   Scanner& scanner_;
   Place place_;
-  std::unordered_map<std::string, std::string> tools_;  // By the id of the call.
+  std::unordered_map<std::string, std::string> tools_;           // By the id of the call.
+  std::map<std::string, history::Segment, std::less<>> labels_;  // Of results, by tool.
   std::size_t messages_ = 0;
   std::size_t unplaced_ = 0;
 };
