@@ -19,6 +19,8 @@ constexpr int kPassageWeight = 24;
 constexpr std::size_t kFewestWords = 3;
 // No longer text is likely to have less than one run.
 constexpr std::size_t kBriefBytes = 160;
+// A list of all the words of a long text would take several times the text's memory.
+constexpr std::size_t kBatchWords = 1024;
 constexpr unsigned kSourceBits = 22;
 constexpr std::uint64_t kSourceMask = (std::uint64_t{1} << kSourceBits) - 1;
 
@@ -58,11 +60,10 @@ constexpr bool joins(char32_t c) {
          c == '&' || c == '%' || c == '\'' || c == U'’';
 }
 
-std::vector<Word> words_of(std::string_view text) {
-  std::vector<Word> words;
-  words.reserve(text.size() / 5);
-  bool open = false;
-  for (std::size_t offset = 0; offset < text.size();) {
+// Appends the words from `offset` on, until there are `enough`. Returns where it stopped.
+std::size_t read_words(std::string_view text, std::size_t offset, std::size_t enough,
+                       std::vector<Word>& words) {
+  for (bool open = false; offset < text.size() && (open || words.size() < enough);) {
     const std::size_t begin = offset;
     char32_t c = next_unescaped(text, offset);
     if (c >= U'！' && c <= U'～') c -= U'！' - U'!';
@@ -80,7 +81,7 @@ std::vector<Word> words_of(std::string_view text) {
       open = false;
     }
   }
-  return words;
+  return offset;
 }
 
 // Calls `each(first, end, hash)` for the run of words that begins at each word. A text that is
@@ -127,16 +128,26 @@ void Passages::add(const ConversationId& conversation, const Turn& turn) {
 void Passages::add_text(std::string_view text, Source source) {
   if (is_short(text) || sources_.size() >= kSourceMask) return;
   sources_.push_back(std::move(source));
-  const std::vector<Word> words = words_of(text);
-  if (const std::size_t needed = 2 * (count_ + words.size()); needed > slots_.size()) {
-    count_ = 0;
-    for (const std::uint64_t slot :
-         std::exchange(slots_, std::vector<std::uint64_t>(std::bit_ceil(needed)))) {
-      if (slot != 0) insert(slot);
-    }
+  std::vector<Word> words;
+  words.reserve(std::min(text.size() / 5, kBatchWords + 1));
+  for (std::size_t offset = 0; offset < text.size();) {
+    // A run may begin in the batch before.
+    if (!words.empty()) words.erase(words.begin(), words.end() - kRunWeight);
+    offset = read_words(text, offset, kBatchWords, words);
+    make_room(words.size());
+    each_run(words,
+             [&](std::size_t, std::size_t, std::uint64_t hash) { insert(hash | sources_.size()); });
   }
-  each_run(words,
-           [&](std::size_t, std::size_t, std::uint64_t hash) { insert(hash | sources_.size()); });
+}
+
+void Passages::make_room(std::size_t runs) {
+  const std::size_t needed = 2 * (count_ + runs);
+  if (needed <= slots_.size()) return;
+  count_ = 0;
+  for (const std::uint64_t slot :
+       std::exchange(slots_, std::vector<std::uint64_t>(std::bit_ceil(needed)))) {
+    if (slot != 0) insert(slot);
+  }
 }
 
 void Passages::insert(std::uint64_t slot) {
@@ -165,7 +176,9 @@ std::vector<Passages::Found> Passages::find(std::string_view text, const Passage
     std::size_t end;
     const Source* source;
   };
-  const std::vector<Word> words = words_of(text);
+  std::vector<Word> words;
+  words.reserve(text.size() / 5);
+  read_words(text, 0, text.size(), words);
   std::vector<Stretch> stretches;
   each_run(words, [&](std::size_t first, std::size_t end, std::uint64_t hash) {
     const Source* source = earlier != nullptr ? earlier->source_of(hash) : nullptr;

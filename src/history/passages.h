@@ -38,6 +38,7 @@ class Passages {
 
  private:
   void add_text(std::string_view text, Source source);
+  void make_room(std::size_t runs);
   void insert(std::uint64_t slot);
   const Source* source_of(std::uint64_t hash) const;
 
