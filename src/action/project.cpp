@@ -1,6 +1,7 @@
 #include "action/project.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "base/word_lists.h"
 
