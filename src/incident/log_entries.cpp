@@ -12,7 +12,6 @@ using policy::Origin;
 
 // How far under a line's top the messages may be, as in {"request": {"body": {"messages": …}}}.
 constexpr std::size_t kDeepestList = 6;
-constexpr std::size_t kMostLabels = 1000;
 
 // These two run dozens of times for each message. Inlined, they compare constants without a call.
 template <typename... Words>
@@ -220,22 +219,23 @@ void LogEntries::read_parts(json::Value content, bool is_prompt) {
   if (is_prompt) read_marked(own);
 }
 
-const history::Segment& LogEntries::label_of(std::string_view tool) {
-  if (const auto known = labels_.find(tool); known != labels_.end()) return known->second;
-  if (labels_.size() == kMostLabels) labels_.clear();
-  const auto segments = history::label_result({.role = history::Role::tool}, tool, policy_);
-  return labels_.emplace(tool, segments.back()).first->second;
+std::shared_ptr<const history::Segment> LogEntries::label_of(const std::string& tool) {
+  if (auto known = labels_.find(tool)) return known;
+  auto label = std::make_shared<const history::Segment>(
+      history::label_result({.role = history::Role::tool}, tool, policy_).back());
+  labels_.put(tool, label, kLabelBytes + 2 * tool.size());
+  return label;
 }
 
 void LogEntries::read_result(json::Value content, json::Value call_id, json::Value name) {
   const auto known = tools_.find(std::string(call_id.text()));
   const std::string_view tool = known != tools_.end() ? known->second : name.text();
-  const history::Segment& label = label_of(tool.empty() ? "unknown" : tool);
-  if (label.trust != policy::Trust::untrusted) return;
-  if (content.is_string()) return scan(label.origin, tool, content.text());
+  const auto label = label_of(std::string(tool.empty() ? "unknown" : tool));
+  if (label->trust != policy::Trust::untrusted) return;
+  if (content.is_string()) return scan(label->origin, tool, content.text());
   std::string text;
   gather(content, text);
-  scan(label.origin, tool, text);
+  scan(label->origin, tool, text);
 }
 
 void LogEntries::read_marked(std::string_view text) {

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 
 #include "base/json.h"
+#include "base/lru_cache.h"
 #include "history/turn.h"
 #include "incident/scan.h"
 #include "policy/policy.h"
@@ -26,6 +27,8 @@ class LogEntries {
   std::size_t unplaced() const { return unplaced_; }
 
  private:
+  static constexpr std::size_t kLabelBytes = 300;
+
   bool read_value(json::Value value, std::size_t depth);
   bool read_list(json::Value list, std::size_t depth);
   void begin_conversation();
@@ -33,7 +36,7 @@ class LogEntries {
   void read_message(json::Value message);
   void read_parts(json::Value content, bool is_prompt);
   void note_call(json::Value id, json::Value name);
-  const history::Segment& label_of(std::string_view tool);
+  std::shared_ptr<const history::Segment> label_of(const std::string& tool);
   void read_result(json::Value content, json::Value call_id, json::Value name);
   void read_marked(std::string_view text);
   void scan(const policy::Origin& origin, std::string_view tool, std::string_view text);
@@ -41,8 +44,9 @@ class LogEntries {
   const policy::Policy& policy_;
   Scanner& scanner_;
   Place place_;
-  std::unordered_map<std::string, std::string> tools_;           // By the id of the call.
-  std::map<std::string, history::Segment, std::less<>> labels_;  // Of results, by tool.
+  std::unordered_map<std::string, std::string> tools_;  // By the id of the call.
+  // Of results, by tool.
+  LruCache<std::string, const history::Segment> labels_{1000 * kLabelBytes};
   std::size_t messages_ = 0;
   std::size_t unplaced_ = 0;
 };
