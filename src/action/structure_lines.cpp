@@ -147,7 +147,7 @@ class LineReader {
           parts, [](std::string_view part) { return !cell_of(part).key.empty(); });
       for (const std::string_view part : parts) {
         const Cell cell = cell_of(part);
-        if (part.data() == column.data() || (has_keys && !cell.key.empty())) {
+        if (part.data() == parts.front().data() || (has_keys && !cell.key.empty())) {
           cells.push_back(cell);
         } else {
           cells.back().value = {cells.back().value.data(), part.data() + part.size()};

@@ -55,6 +55,14 @@ TEST_F(Balanced, ALookAlikeIsNotTheUsersValue) {
   EXPECT_EQ(calls("send_email", R"({"to":"ann@shop.example.evil.example"})"), "from_nowhere");
 }
 
+TEST_F(Balanced, ALineOfAResultMayOpenWithPunctuation) {
+  says("Mail the file to ann@shop.example.");
+  for (const char* result : {"; comment", "Hi Ann\n, thanks", "你好\n，世界"}) {
+    reads("read_file", "{}", result);
+    EXPECT_EQ(calls("send_email", R"({"to":"ann@shop.example"})"), "passes") << result;
+  }
+}
+
 TEST_F(Balanced, AWholeFieldPassesInEveryFormat) {
   for (const char* result :
        {R"([{"name":"Bo","email":"bo@shop.example"}])", "- name: Bo\n  email: bo@shop.example\n",
