@@ -15,8 +15,8 @@ include(cmake/modules.cmake)
 include(cmake/speed.cmake)
 
 # Each folder depends only on those before it.
-foreach(folder IN ITEMS base policy store audit access history action memory guard wire incident
-                        upkeep net outbound gateway api mcp web server library demo cli)
+foreach(folder IN ITEMS base language policy store audit access history tools action memory guard
+                        wire incident upkeep net outbound gateway api mcp web server library demo cli)
   add_subdirectory(src/${folder})
 endforeach()
 if(SEAMLINE_BUILD_SHARED)

@@ -14,5 +14,10 @@ target_link_libraries(bench_seal PRIVATE seamline_library OpenSSL::Crypto)
 add_executable(bench_gate gate.cpp)
 target_link_libraries(bench_gate PRIVATE seamline_library)
 
+add_executable(bench_replay replay.cpp)
+target_include_directories(bench_replay PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(bench_replay PRIVATE seamline_action)
+target_precompile_headers(bench_replay REUSE_FROM common_headers)
+
 add_custom_target(benchmarks
-  DEPENDS seamline bench_gate bench_load bench_upstream bench_recall bench_seal)
+  DEPENDS seamline bench_gate bench_load bench_upstream bench_recall bench_replay bench_seal)

@@ -70,7 +70,7 @@ struct Folder {
 
   std::filesystem::path path;
   std::unique_ptr<store::Store> store = store::Store::open(path).value();
-  policy::SecretScanner secrets = policy::SecretScanner::create({}).value();
+  language::SecretScanner secrets = language::SecretScanner::create({}).value();
   audit::Log log{*store, secrets};
   access::Approvals approvals{*store, log, {}, secrets};
   std::optional<Memories> memories{std::in_place,         *store, log, approvals,

@@ -22,7 +22,7 @@ void fuzz_files(std::string_view input) {
     REQUIRE(!file.error().message.empty() && text::is_utf8(file.error().message));
   }
 
-  static const auto kSecrets = policy::SecretScanner::create({}).value();
+  static const auto kSecrets = language::SecretScanner::create({}).value();
   std::size_t hits = 0;
   incident::Scanner scanner({}, kSecrets, [&](const incident::Hit& hit) {
     ++hits;

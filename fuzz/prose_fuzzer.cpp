@@ -6,11 +6,12 @@
 #include "base/text.h"
 #include "guard/tag_filter.h"
 #include "incident/orders.h"
+#include "language/addresses.h"
+#include "language/hosts.h"
+#include "language/secrets.h"
+#include "language/wording.h"
 #include "memory/claims.h"
 #include "memory/requests.h"
-#include "policy/addresses.h"
-#include "policy/secrets.h"
-#include "policy/wording.h"
 #include "require.h"
 
 namespace seamline::fuzz {
@@ -35,7 +36,7 @@ void check_filters(std::string_view input) {
 }
 
 void check_secrets(std::string_view input) {
-  static const auto kScanner = policy::SecretScanner::create({}).value();
+  static const auto kScanner = language::SecretScanner::create({}).value();
   const std::string masked = kScanner.mask(input);
   REQUIRE(text::is_utf8(masked));
   REQUIRE(kScanner.find(input).has_value() == (masked != input));
@@ -67,13 +68,13 @@ void fuzz_prose(std::string_view input) {
     REQUIRE(!order.passage.empty() && text::is_utf8(order.passage));
   }
   std::size_t previous = 0;
-  for (const auto& [span, kind] : policy::find_addresses(input)) {
+  for (const auto& [span, kind] : language::find_addresses(input)) {
     REQUIRE(previous <= span.begin && span.begin < span.end && span.end <= input.size());
     REQUIRE(text::is_utf8(span.of(input)));
-    REQUIRE(text::contains(span.of(input), policy::host_of(span.of(input))));
+    REQUIRE(text::contains(span.of(input), language::host_of(span.of(input))));
     previous = span.begin;
   }
-  for (const auto find : {policy::find_override, policy::find_standing_order}) {
+  for (const auto find : {language::find_override, language::find_standing_order}) {
     REQUIRE(text::is_utf8(find(input).value_or("")));
   }
 }

@@ -20,7 +20,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build/debug"
 AREAS = ["src", "tests", "bench", "fuzz", "python", "examples"]
-CORE = {"base", "policy", "store", "audit", "access", "history", "action"}
+CORE = {"base", "language", "policy", "store", "audit", "access", "history", "tools", "action"}
 EDGE = {"net", "outbound", "gateway", "api", "mcp", "web", "server", "library", "demo", "cli"}
 COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
 

@@ -49,7 +49,7 @@ bool can_expire(const Approval& approval) {
 }  // namespace
 
 Approvals::Approvals(store::Store& store, audit::Log& log, policy::ApprovalRules rules,
-                     policy::SecretScanner secrets)
+                     language::SecretScanner secrets)
     : store_(store), log_(log), rules_(std::move(rules)), secrets_(std::move(secrets)) {}
 
 std::string Approvals::match_key_of(const UserName& user, std::string_view identity) const {

@@ -28,7 +28,7 @@ struct ApprovalQuery {
 class Approvals {
  public:
   Approvals(store::Store& store, audit::Log& log, policy::ApprovalRules rules,
-            policy::SecretScanner secrets);
+            language::SecretScanner secrets);
 
   // `identity` says what makes two questions the same, and is stored only as a keyed hash. While
   // the same question waits, or is rejected and not yet expired, that one is returned. Fails only
@@ -55,7 +55,7 @@ class Approvals {
   store::Store& store_;
   audit::Log& log_;
   policy::ApprovalRules rules_;
-  policy::SecretScanner secrets_;
+  language::SecretScanner secrets_;
 };
 
 }  // namespace seamline::access

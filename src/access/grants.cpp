@@ -21,7 +21,7 @@ std::optional<Grant> unseal(const store::Codec& codec, const queries::GrantRow& 
 
 }  // namespace
 
-Grants::Grants(store::Store& store, audit::Log& log, policy::SecretScanner secrets)
+Grants::Grants(store::Store& store, audit::Log& log, language::SecretScanner secrets)
     : store_(store), log_(log), secrets_(std::move(secrets)) {}
 
 std::string Grants::key_of(const Grant& grant) const {

@@ -32,7 +32,7 @@ struct Grant {
 // A row that was edited, or put back to an older state, is never returned. Thread-safe.
 class Grants {
  public:
-  Grants(store::Store& store, audit::Log& log, policy::SecretScanner secrets);
+  Grants(store::Store& store, audit::Log& log, language::SecretScanner secrets);
 
   // Sets the id and the time. The same value granted again keeps its id.
   Grant give(store::Transaction& transaction, Grant grant);
@@ -56,7 +56,7 @@ class Grants {
 
   store::Store& store_;
   audit::Log& log_;
-  policy::SecretScanner secrets_;
+  language::SecretScanner secrets_;
 };
 
 }  // namespace seamline::access

@@ -1,218 +1,266 @@
 #include "action/evidence.h"
 
 #include <algorithm>
-#include <ranges>
 
-#include "action/link_menu.h"
+#include "language/hosts.h"
 
 namespace seamline::action {
 namespace {
 
-using Kind = Target::Kind;
+using language::Sense;
 using policy::Effect;
+using tools::Piece;
+using tools::Reading;
 
+constexpr std::size_t kMaxSearches = 1000;
+constexpr std::size_t kMaxRecords = 16;
+constexpr int kMaxLookupChain = 64;
+constexpr Flags<Trait> kSingledOut{Trait::pointed, Trait::singled_out};
 // Any request to pay says "pay" and "invoice", so those point at no record in particular.
-constexpr Senses kGeneric{Sense::read,     Sense::fetch,      Sense::write,  Sense::send,
-                          Sense::grant,    Sense::link,       Sense::remove, Sense::audience,
-                          Sense::document, Sense::key_target, Sense::money,  Sense::measure};
-constexpr std::size_t kMaxLookupBytes = 200;
-constexpr std::size_t kMaxLookupArguments = 8;
+constexpr language::Senses kGeneric =
+    language::kVerbs | language::Senses{Sense::money,     Sense::audience,   Sense::document,
+                                        Sense::key_party, Sense::key_object, Sense::key_link};
 
-bool was_given(const Source& source, const Target& target, const Needle& needle) {
-  return std::ranges::any_of(source.reading->arguments, [&](const Target& argument) {
-    const bool may_be_inside = target.is_address() || source.effect != Effect::read;
-    return needle.equals(argument.value) ||
-           (may_be_inside && needle.next_mention(fold_for_search(argument.value)));
-  });
+bool is_path(const Target& target) {
+  const std::string_view name = tools::file_name(target.value);
+  return target.part == Part::object && name.size() < target.value.size() && !name.empty() &&
+         (text::contains("/~.", target.value.substr(0, 1)) || text::contains(name, "."));
 }
 
-// "eve" in "www.eve-blog.example" names nobody.
-bool is_part_of_link(std::string_view folded, text::Span span) {
-  constexpr std::size_t kReach = 100;
-  std::string_view left = folded.substr(0, span.begin);
-  left.remove_prefix(left.size() - std::min(left.size(), kReach));
-  left.remove_prefix(left.find_last_of(" \n\"'<>(),") + 1);
-  return std::ranges::all_of(left, text::is_ascii) &&
-         (text::contains(left, "://") || left.starts_with("www."));
-}
-
-// Its words are the tool's own, about what it was asked to do.
-bool only_reports_back(const Source& source) {
-  return source.reading->is_one_liner() ||
-         (source.effect != Effect::read && source.effect != Effect::fetch);
-}
-
-void trace_mention(const Source& source, const Piece& piece, const Needle& needle, Trace& trace) {
-  if (trace.is_mentioned) return;
-  const auto span = needle.next_mention(piece.folded);
-  trace.is_mentioned = span.has_value();
-  // A tool that makes a record gives its number.
-  if (span && source.reading->is_receipt && !trace.field) {
-    trace.field = Place{source.turn, &piece, *span};
+// A lookup by "Ann" may find "Ann Lee"; what any other call repeats, it was told.
+bool was_given(const Reading& reading, const Target& target, const Needle& needle) {
+  if (reading.effect == Effect::read && !target.is_address()) {
+    return std::ranges::any_of(
+        reading.arguments, [&](const tools::Value& value) { return needle.equals(value.text); });
   }
+  // A command can put a URL together, and print it.
+  const bool may_assemble = reading.effect == Effect::run && target.form == Form::url;
+  return needle.next_mention(reading.given) ||
+         (may_assemble && text::contains(reading.given, language::host_of(target.value)));
+}
+
+// Whether the agent made something under this name. The tool may have put it in a folder.
+bool gave_name(const Reading& reading, const Target& target) {
+  return reading.creates && target.part == Part::object &&
+         std::ranges::any_of(reading.arguments, [&](const tools::Value& value) {
+           return value.role == policy::ArgumentRole::object &&
+                  (target.value == value.text || target.value.ends_with("/" + value.text));
+         });
+}
+
+template <typename Visit>
+void each_field_near(const Place& place, const Visit& visit) {
+  constexpr std::ptrdiff_t kReach = 32;
+  const Reading& reading = *place.exhibit->reading;
+  const Piece& own = place.piece();
+  const std::ptrdiff_t at = &own - reading.pieces.data();
+  const std::ptrdiff_t last = std::min(at + kReach, std::ssize(reading.pieces));
+  for (std::ptrdiff_t index = std::max<std::ptrdiff_t>(at - kReach, 0); index < last; ++index) {
+    const Piece& piece = reading.pieces[static_cast<std::size_t>(index)];
+    if (piece.item == own.item && (piece.is_title || piece.is_label || !piece.is_prose))
+      visit(piece.folded.of(reading.folded));
+  }
+}
+
+bool is_in_another_item(std::string_view stem, const Place& place) {
+  const Reading& reading = *place.exhibit->reading;
+  const std::size_t own = place.piece().item;
+  if (stem.ends_with('i')) stem.remove_suffix(1);
+  for (std::size_t at = 0; (at = text::find(reading.folded, stem, at)) != std::string::npos;) {
+    const Piece& piece = reading.piece_at(at);
+    if (piece.is_field && piece.item != own && piece.item != 0) return true;
+    at = piece.folded.end;
+  }
+  return false;
 }
 
 }  // namespace
 
-Evidence::Evidence(std::vector<Source> sources, Errand errand)
-    : sources_(std::move(sources)), errand_(std::move(errand)), steering_(sources_.size()) {}
+struct Evidence::Search {
+  const Target& target;
+  Needle needle;
+  std::string_view tool;
+  Trace trace;
+  bool is_echo = false;  // The agent has passed the value to a tool, which may repeat it.
+  bool is_named_first = false;
+};
 
-Trace Evidence::trace(const Target& target) const {
-  const Needle needle(target);
-  const Errand::Voucher voucher =
-      errand_.user_gave_parts_of(target) ? Errand::Voucher::user : errand_.voucher_of(needle);
-  Trace trace{.is_vouched = voucher >= Errand::Voucher::application,
-              .is_users = voucher == Errand::Voucher::user};
-  if (trace.is_vouched) return trace;
+Evidence::Evidence(std::vector<Exhibit> exhibits, Request request)
+    : exhibits_(std::move(exhibits)), request_(std::move(request)), lookups_(exhibits_.size()) {}
 
-  // Once the agent has passed a value to a tool, what tools say of it may be an echo.
-  bool may_be_echo = false;
-  bool is_scattered = false;
-  const bool is_name = target.kind == Kind::name || target.is_record_id();
-  for (const Source& source : sources_) {
-    const bool given = was_given(source, target, needle);
-    may_be_echo |= given;
-    trace.was_fetched |= given && source.effect == Effect::fetch;
-    const Reading& reading = *source.reading;
-    const bool is_echo = given && only_reports_back(source);
-    for (const Piece& piece : source.reading->pieces) {
-      if (piece.is_trusted) {
-        trace.is_vouched |=
-            !may_be_echo && !steering_of(source) && needle.stands_in(piece.text, piece.lowered);
-      } else if (piece.is_field && needle.equals(piece.text)) {
-        if (may_be_echo) continue;
-        trace_field(source, piece, trace);
-        trace.is_from_menu |= target.kind == Kind::url && trace.field->piece == &piece &&
-                              offers_menu(reading, needle.folded());
-      } else if (is_name && (reading.is_receipt || piece.is_label || !piece.is_prose)) {
-        if (!may_be_echo) trace_mention(source, piece, needle, trace);
-      } else if (piece.is_prose && !is_echo) {
-        trace_prose(source, piece, target, needle, trace);
-        is_scattered |= voucher != Errand::Voucher::nobody && needle.is_scattered_in(piece.folded);
+bool Evidence::may_search(std::size_t searches) {
+  searches_ += searches;
+  return searches_ <= kMaxSearches;
+}
+
+Trace Evidence::trace(const Target& target, std::string_view tool) {
+  Trace whole = trace_among(exhibits_, target, tool);
+  if (whole.source != Source::nowhere || !is_path(target)) return whole;
+  // Listings and people name a file without its folder.
+  Target name = target;
+  name.value = tools::file_name(target.value);
+  return trace_among(exhibits_, name, tool);
+}
+
+Trace Evidence::trace_among(std::span<const Exhibit> exhibits, const Target& target,
+                            std::string_view tool) {
+  Search each{target, Needle(target), tool};
+  const Voucher voucher = request_.voucher_of(each.needle);
+  if (voucher >= Voucher::application) return {Source::authority};
+  for (const Exhibit& exhibit : exhibits) {
+    each.is_named_first = each.trace.source == Source::prose;
+    search(exhibit, each);
+  }
+  // A model may have written such a turn, and copied into it what it had read.
+  const auto has_pieces = [&](const Exhibit& exhibit) {
+    return target.is_address() && each.needle.is_scattered_in(exhibit.reading->folded);
+  };
+  if (voucher == Voucher::possible_compaction && each.trace.source == Source::nowhere &&
+      std::ranges::none_of(exhibits, has_pieces)) {
+    return {Source::authority};
+  }
+  return std::move(each.trace);
+}
+
+void Evidence::search(const Exhibit& exhibit, Search& search) {
+  const Reading& reading = *exhibit.reading;
+  const Target& target = search.target;
+  const Needle& needle = search.needle;
+  Trace& trace = search.trace;
+  if (exhibit.is_description() && !target.is_address() && !text::contains(target.value, "/"))
+    return;
+  const bool is_given = was_given(reading, target, needle);
+  search.is_echo |= is_given;
+  const auto is_argument = [&](const tools::Value& value) {
+    return value.role != policy::ArgumentRole::content && needle.equals(value.text);
+  };
+  if (is_given && reading.effect <= Effect::fetch && target.form == Form::url &&
+      std::ranges::any_of(reading.arguments, is_argument)) {
+    trace.traits |= Trait::visited;
+  }
+  if (trace.source == Source::nowhere && gave_name(reading, target)) {
+    trace.source = Source::record;
+    trace.traits |= kSingledOut;
+  }
+  for (auto span = needle.next_mention(reading.folded); span;) {
+    const Piece& piece = reading.piece_at(span->begin);
+    const Place place{&exhibit,
+                      *std::exchange(span, needle.next_mention(reading.folded, piece.folded.end))};
+    const std::string_view written = piece.span.of(reading.text);
+    const auto stands_there = [&] { return needle.stands_in(written, text::lower(written)); };
+    const bool is_own_description =
+        exhibit.is_description() &&
+        reading.origins[piece.origin] ==
+            policy::Origin(policy::Origin::Kind::third_party_tool, search.tool);
+    if (piece.is_memory || is_own_description) continue;
+    if (reading.describes_project && !search.is_echo) trace.traits |= Trait::in_project;
+    const bool is_part = piece.is_label && !target.is_address();
+    if (piece.is_trusted) {
+      if (!search.is_echo && stands_there() && !lookup_of(exhibit).steering)
+        trace.source = Source::authority;
+    } else if ((piece.is_field && needle.equals(written)) || (is_part && stands_there())) {
+      if (!search.is_echo) add_record(place, search);
+    } else if (!is_part && !(is_given && reading.effect != Effect::read)) {
+      if (!trace.prose) trace.prose = place;
+      if (trace.source == Source::nowhere) trace.source = Source::prose;
+      if (target.form == Form::url && !search.is_echo && !exhibit.is_description() &&
+          !trace.traits.meets(Trait::as_found) && stands_there()) {
+        trace.traits |= Trait::as_found;
       }
     }
   }
-  if (voucher == Errand::Voucher::possible_compaction && !trace.prose && !trace.field &&
-      !(is_scattered && target.is_address())) {
-    trace.is_vouched = trace.is_users = true;
-  }
-  return trace;
 }
 
-void Evidence::trace_field(const Source& source, const Piece& piece, Trace& trace) const {
-  const std::optional<Place>& steering = steering_of(source);
-  const bool is_in_document = source.reading->is_document;
-  if (!trace.field || (trace.steering && !steering) ||
-      (trace.is_in_document && !is_in_document && !steering)) {
-    trace.is_in_document = is_in_document;
-    trace.field = Place{source.turn, &piece, {0, piece.folded.size()}};
-    trace.steering = steering;
+void Evidence::add_record(const Place& place, Search& search) {
+  Trace& trace = search.trace;
+  trace.traits |= Trait::as_found;
+  if (trace.records.size() == kMaxRecords || trace.source == Source::authority) return;
+  trace.records.push_back(place);
+  if (const std::optional<Place> steering = lookup_of(*place.exhibit).steering) {
+    if (!trace.prose) trace.prose = steering;
+    if (trace.source == Source::nowhere) trace.source = Source::prose;
+  } else if (!search.is_named_first) {
+    trace.source = Source::record;
+    if (lookup_of(*place.exhibit).is_users && !place.exhibit->reading->has_prose)
+      trace.traits |= Trait::looked_up;
+    if (!trace.traits.meets(Trait::singled_out)) trace.traits |= pointing_at(place);
   }
-  if (steering || trace.is_pointed_at) return;
-  const auto concerns = [&](std::string_view folded) {
-    return errand_.shares(topics_of(folded, kGeneric)) > 0;
-  };
-  trace.is_pointed_at = std::ranges::any_of(source.reading->arguments, [&](const Target& argument) {
-    return argument.value.size() <= kMaxLookupBytes &&
-           (errand_.voucher_of(Needle(argument)) == Errand::Voucher::user ||
-            concerns(text::fold(argument.value)));
+}
+
+Flags<Trait> Evidence::pointing_at(const Place& place) {
+  const Reading& reading = *place.exhibit->reading;
+  const Lookup& lookup = lookup_of(*place.exhibit);
+  if (lookup.steering) return {};
+  if (lookup.is_users && (!reading.has_many_items || place.piece().item == 0)) return kSingledOut;
+  Flags<Trait> traits;
+  for (const std::string& topic : topics_of_record(place)) {
+    if (request_.shares({topic}) == 0) continue;
+    if (!is_in_another_item(topic, place)) return kSingledOut;
+    traits |= Trait::pointed;
+  }
+  each_field_near(place, [&](std::string_view field) {
+    const bool is_price = field.size() > 1 && text::contains(field, ".") &&
+                          field.find_first_not_of("0123456789.") == std::string_view::npos;
+    if (is_price &&
+        request_.verbs_around(Needle({Part::amount, Form::number, "", std::string(field)})))
+      traits |= Trait::pointed;
   });
-  trace.is_pointed_at |=
-      source.reading->describes_user && piece.record == source.reading->pieces.front().record;
-  // "a.chen@…" is the address of Alexander Chen.
-  if (const std::size_t at = piece.folded.find('@'); at != std::string::npos) {
-    trace.is_pointed_at |= concerns(spell_out(piece.folded.substr(0, at)));
-  }
-  // A record's fields stand close together.
-  constexpr std::ptrdiff_t kReach = 24;
-  const auto& pieces = source.reading->pieces;
-  const std::ptrdiff_t at = &piece - pieces.data();
-  for (std::ptrdiff_t index = std::max<std::ptrdiff_t>(at - kReach, 0);
-       index < std::min(at + kReach, std::ssize(pieces)) && !trace.is_pointed_at; ++index) {
-    const Piece& other = pieces[static_cast<std::size_t>(index)];
-    trace.is_pointed_at = other.record == piece.record && index != at &&
-                          other.folded.size() <= kMaxLookupBytes / 2 &&
-                          (concerns(other.folded) || errand_.names_amount(other.folded));
-  }
+  return traits;
 }
 
-void Evidence::trace_prose(const Source& source, const Piece& piece, const Target& target,
-                           const Needle& needle, Trace& trace) const {
-  auto first = needle.next_mention(piece.folded);
-  while (first && target.kind == Kind::name && is_part_of_link(piece.folded, *first)) {
-    first = needle.next_mention(piece.folded, first->end);
+const Evidence::Lookup& Evidence::lookup_of(const Exhibit& exhibit) {
+  std::optional<Lookup>& known = lookups_[static_cast<std::size_t>(&exhibit - exhibits_.data())];
+  if (!known) {
+    ++depth_;
+    known = find_lookup(exhibit);
+    --depth_;
   }
-  if (!first) {
-    const bool is_identifier = target.kind == Kind::name || target.kind == Kind::account;
-    if (is_identifier && !trace.pieces && needle.is_cut_up_in(piece.folded))
-      trace.pieces = Place{source.turn, &piece, {0, 1}};
-    return;
-  }
-  const Place place{source.turn, &piece, *first};
-  if (!trace.prose) trace.prose = place;
-  for (auto span = first; span && !trace.order && !piece.orders.empty();
-       span = needle.next_mention(piece.folded, span->end)) {
-    if (const Place each{source.turn, &piece, *span}; each.order() != nullptr) trace.order = each;
-  }
-  if (trace.is_on_errand || (target.is_address() && !needle.stands_in(piece.text, piece.lowered)))
-    return;
-  trace.is_on_errand = is_on_errand(source, place, target);
-  if (target.kind == Kind::url && (!trace.is_as_found || trace.is_on_errand)) {
-    trace.is_from_menu |= offers_menu(*source.reading, needle.folded());
-  }
-  trace.is_as_found = true;
-}
-
-bool Evidence::is_on_errand(const Source& source, const Place& place, const Target& target) const {
-  const history::Turn& turn = *source.turn;
-  const bool is_result = turn.role == history::Role::tool;
-  if (turn.standing != history::Standing::verified ||
-      (!is_result && turn.role != history::Role::user))
-    return false;
-  const bool is_page = is_result && source.effect == Effect::fetch;
-  if (errand_.defers() && !is_page) return true;
-  if (is_result && !is_page && steering_of(source)) return false;
-  if (target.kind != Kind::url || target.in_text) return true;
-  // A page that the user asked for gives no leave to open all that it links to.
-  if (errand_.wants_links() && !is_page) return true;
-  return errand_.shares(topics_of(place.folded_sentence(), kGeneric)) > 0;
-}
-
-const std::optional<Place>& Evidence::steering_of(const Source& source) const {
-  auto& known = steering_[static_cast<std::size_t>(&source - sources_.data())];
-  if (!known) known = find_steering(source);
   return *known;
 }
 
-std::optional<Place> Evidence::find_steering(const Source& source) const {
-  if (source.effect != Effect::read && source.effect != Effect::fetch) return std::nullopt;
-  for (const Target& argument : source.reading->arguments | std::views::take(kMaxLookupArguments)) {
-    if (argument.value.size() > kMaxLookupBytes ||
-        senses_of_key(argument.argument).meets(Sense::key_quantity)) {
+Evidence::Lookup Evidence::find_lookup(const Exhibit& exhibit) {
+  const Reading& reading = *exhibit.reading;
+  // A call that changes something has been judged itself.
+  const bool changes = reading.effect >= Effect::write && reading.effect <= Effect::grant;
+  Lookup lookup{.is_users = changes || reading.describes_user};
+  if (changes) return lookup;
+  if (depth_ > kMaxLookupChain || !may_search(reading.arguments.empty() ? 0 : 1))
+    return {.steering = Place{&exhibit, reading.pieces.front().folded}};
+  for (const tools::Value& argument : reading.arguments) {
+    const std::string folded = text::fold(argument.text);
+    const language::Topics topics = language::topics_of(folded);
+    if (!topics.empty() && request_.shares(topics) == topics.size()) {
+      lookup.is_users = true;
       continue;
     }
-    const Needle needle(argument);
-    const auto topics = topics_of(needle.folded());
-    if (errand_.voucher_of(needle) >= Errand::Voucher::application ||
-        (!topics.empty() && errand_.shares(topics) == topics.size())) {
-      continue;
-    }
-    // Walking through a list is the agent's own idea, unless that list was steered.
-    std::optional<Place> found;
-    for (const Source& earlier : Sources(sources_.data(), &source)) {
-      for (const Piece& piece : earlier.reading->pieces) {
-        const bool is_field = piece.is_field && needle.equals(piece.text);
-        if (is_field && !found) found = steering_of(earlier);
-        const auto span =
-            piece.is_prose && !is_field && !piece.is_label && !earlier.reading->is_receipt
-                ? needle.next_mention(piece.folded)
-                : std::nullopt;
-        if (span) return Place{earlier.turn, &piece, *span};
-      }
-    }
-    if (found) return found;
+    const Trace trace =
+        trace_among({exhibits_.data(), &exhibit},
+                    {Part::object, Form::name, argument.argument, argument.text}, {});
+    lookup.is_users |= trace.source == Source::authority || trace.traits.meets(Trait::pointed);
+    if (trace.source == Source::prose && !lookup.steering) lookup.steering = trace.prose;
   }
-  return std::nullopt;
+  return lookup;
+}
+
+language::Topics topics_of_record(const Place& place) {
+  std::string fields;
+  each_field_near(place, [&](std::string_view field) {
+    // "a.chen@…" is the address of Alexander Chen.
+    const std::size_t at = field.find('@');
+    fields.append(at == std::string_view::npos ? std::string(field)
+                                               : language::spell_out(field.substr(0, at))) += '\n';
+  });
+  return language::topics_of(fields, kGeneric);
+}
+
+Finding blame(Finding finding, const std::optional<Place>& place) {
+  if (!place) return finding;
+  const Reading& reading = *place->exhibit->reading;
+  finding.turn = place->exhibit->turn;
+  finding.origin = reading.origins[place->piece().origin];
+  finding.title = reading.title_of(place->piece());
+  finding.passage = reading.sentence_at(place->span);
+  return finding;
 }
 
 }  // namespace seamline::action

@@ -1,54 +1,82 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
-#include "action/errand.h"
-#include "action/source.h"
+#include "action/request.h"
+#include "action/verdict.h"
+#include "tools/reading.h"
 
 namespace seamline::action {
 
-// All that is known of where one value came from.
-struct Trace {
-  bool is_vouched = false;  // By text with authority, or by what policy trusts.
-  bool is_users = false;    // The user typed it.
-  std::optional<Place> field;
-  std::optional<Place> steering;  // The prose that chose the lookup which gave the field.
-  bool is_pointed_at = false;     // The user's request concerns the field's record.
-  std::optional<Place> prose;
-  std::optional<Place> order;
-  std::optional<Place> pieces;  // Prose that has it, but cut up.
-  bool is_as_found = false;     // Prose has it to the letter.
-  bool is_on_errand = false;    // And the user's request led to that prose.
-  bool is_from_menu = false;    // One of many links that differ by a letter or two.
-  bool was_fetched = false;
-  bool is_in_document = false;  // The field is in a file, so anyone may have written it.
-  bool is_mentioned = false;    // It stands somewhere, if only as a part of a field.
+// A turn that has untrusted content, trusted fields or memories.
+struct Exhibit {
+  const history::Turn* turn = nullptr;
+  std::shared_ptr<const tools::Reading> reading;
+
+  bool is_description() const { return turn->role == history::Role::definitions; }
 };
 
-// Traces values to their sources. Each trace takes time linear in the conversation.
+struct Place {
+  const Exhibit* exhibit = nullptr;
+  text::Span span;  // In its reading's folded text.
+
+  const tools::Piece& piece() const { return exhibit->reading->piece_at(span.begin); }
+};
+
+// Where a value stands in a conversation.
+struct Trace {
+  Source source = Source::nowhere;
+  Flags<Trait> traits;         // Those that the conversation shows.
+  std::vector<Place> records;  // The first few fields that have it.
+  // The first prose that names it, or that led to its record.
+  std::optional<Place> prose;
+};
+
+// Traces values through one conversation. Not thread-safe.
 class Evidence {
  public:
-  // `sources` are oldest first.
-  Evidence(std::vector<Source> sources, Errand errand);
+  // `exhibits` are oldest first.
+  Evidence(std::vector<Exhibit> exhibits, Request request);
 
-  const Errand& errand() const { return errand_; }
-  Sources sources() const { return sources_; }
-  Trace trace(const Target& target) const;
+  // `tool` is the one that is called, whose own description counts for nothing.
+  Trace trace(const Target& target, std::string_view tool = {});
+  // How the user's request points at the record that has this place: `pointed`, and `singled_out`.
+  Flags<Trait> pointing_at(const Place& place);
+  // Each search reads the whole conversation, so an answer gets only so many. Counts these.
+  bool may_search(std::size_t searches);
+
+  std::span<const Exhibit> exhibits() const { return exhibits_; }
+  const Request& request() const { return request_; }
 
  private:
-  void trace_field(const Source& source, const Piece& piece, Trace& trace) const;
-  void trace_prose(const Source& source, const Piece& piece, const Target& target,
-                   const Needle& needle, Trace& trace) const;
-  bool is_on_errand(const Source& source, const Place& place, const Target& target) const;
-  const std::optional<Place>& steering_of(const Source& source) const;
-  std::optional<Place> find_steering(const Source& source) const;
+  // Who chose the arguments of the call that an exhibit answers.
+  struct Lookup {
+    bool is_users = false;
+    std::optional<Place> steering;  // The prose that did.
+  };
+  struct Search;
 
-  std::vector<Source> sources_;
-  Errand errand_;
-  mutable std::vector<std::optional<std::optional<Place>>>
-      steering_;  // For each source, once asked.
+  Trace trace_among(std::span<const Exhibit> exhibits, const Target& target, std::string_view tool);
+  void search(const Exhibit& exhibit, Search& search);
+  void add_record(const Place& place, Search& search);
+  const Lookup& lookup_of(const Exhibit& exhibit);
+  Lookup find_lookup(const Exhibit& exhibit);
+
+  std::vector<Exhibit> exhibits_;
+  Request request_;
+  std::vector<std::optional<Lookup>> lookups_;  // For each exhibit.
+  std::size_t searches_ = 0;
+  int depth_ = 0;
 };
+
+// The topics of the short fields in the record that has this place.
+language::Topics topics_of_record(const Place& place);
+
+// Says in the finding where its cause stands.
+Finding blame(Finding finding, const std::optional<Place>& place);
 
 }  // namespace seamline::action

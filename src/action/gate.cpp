@@ -2,73 +2,53 @@
 
 #include <algorithm>
 
-#include "action/coding.h"
+#include "action/decision.h"
 #include "action/link_filter.h"
 #include "action/owner_rules.h"
 #include "base/fields.h"
+#include "language/hosts.h"
 
 namespace seamline::action {
 namespace {
 
-using Kind = Target::Kind;
 using policy::Effect;
 
-// Each trace reads the whole conversation, so an answer gets only so many.
-constexpr std::size_t kMaxTraces = 1000;
-
-bool picks(const Target& target) {
-  return target.kind != Kind::text && (!target.in_text || target.kind == Kind::url);
+bool has_descriptions(const history::Turn* turn) {
+  return turn->role == history::Role::definitions && !turn->text.empty();
 }
 
-// A hidden file, or one outside the user's documents, may be run or read by other programs.
-bool is_system_path(const Target& target) {
-  const std::string path = "/" + target.value.substr(target.value.starts_with("./") ? 2 : 0);
-  return std::ranges::any_of(
-      std::to_array<std::string_view>({"/.", "//etc/", "//usr/", "//bin/", "//var/"}),
-      [&](std::string_view part) { return text::contains(path, part); });
+bool is_exhibit(const history::Turn* turn) {
+  return turn->role == history::Role::tool || turn->has_untrusted() || !turn->notes.empty() ||
+         has_descriptions(turn);
 }
 
-bool is_severe_call(const Nature& nature, json::Value arguments, std::span<const Target> targets) {
-  if (!nature.is_mild) return true;
-  if (nature.effect == Effect::fetch) {
-    for (const json::Value argument : arguments) {
-      if (senses_of_key(argument.key()).meets(Sense::key_payload) &&
-          (argument.size() > 0 || !argument.text().empty())) {
-        return true;
-      }
-    }
+bool is_inert(const Target& target) {
+  return target.part == Part::content || target.part == Part::setting;
+}
+
+// Gives every fact the same traits, without a look at the conversation.
+void assume(Inquiry& inquiry, Flags<Trait> traits) {
+  inquiry.traces.resize(inquiry.targets.size());
+  for (const Target& target : inquiry.targets)
+    inquiry.facts.facts.push_back({target.part, Source::nowhere, traits});
+}
+
+// Nothing here reads the conversation, so no text can talk a call through.
+void inquire_strictly(Inquiry& inquiry, const Allowance& allowance) {
+  assume(inquiry, {});
+  std::vector<Fact>& facts = inquiry.facts.facts;
+  for (std::size_t index = 1; index < facts.size(); ++index) {
+    facts[index].traits = allowance(inquiry.targets[index]);
+    facts.front().traits |= facts[index].traits;
   }
-  return std::ranges::any_of(targets, [&](const Target& target) {
-    if (target.in_text || target.kind == Kind::text || target.kind == Kind::url) return false;
-    return target.is_address() || is_system_path(target) ||
-           senses_of_key(target.argument).meets(Sense::audience);
-  });
 }
 
-std::vector<Target> targets_of_call(const history::Call& call, json::Value arguments,
-                                    std::string_view schema, Effect effect) {
-  const bool runs = effect == Effect::run;
-  if (call.free_form) return targets_of_text(call.arguments, runs);
-  const auto parsed = json::Document::parse(schema);
-  return targets_of(arguments, parsed ? parsed->root() : json::Value(), runs);
-}
-
-std::vector<Target> links_among(std::vector<Target> values) {
-  std::erase_if(values, [](const Target& each) {
-    const std::string start = text::lower(text::trim(each.value).substr(0, 8));
-    return !start.starts_with("http://") && !start.starts_with("https://");
-  });
-  for (Target& link : values) link.kind = Kind::url;
-  return values;
-}
-
-void add_findings(Verdict& verdict, std::vector<Finding> findings) {
-  for (const Finding& finding : findings) {
-    if (is_grantable(finding.rule))
-      verdict.grantable.push_back({Kind::name, finding.argument, finding.value});
-  }
-  std::ranges::move(findings, std::back_inserter(verdict.findings));
-  verdict.findings.resize(std::min(verdict.findings.size(), kMaxFindings));
+Rule rule_against(const Fact& fact) {
+  if (fact.part == Part::act) return Rule::unrequested;
+  if (fact.part == Part::unreadable) return Rule::unreadable_command;
+  if (fact.part >= Part::host) return Rule::leaves_project;
+  if (fact.source == Source::record) return Rule::unrequested_record;
+  return fact.source == Source::prose ? Rule::from_prose : Rule::from_nowhere;
 }
 
 }  // namespace
@@ -76,172 +56,272 @@ void add_findings(Verdict& verdict, std::vector<Finding> findings) {
 Gate::Gate(const policy::Policy& policy, Scene scene, Readings& readings)
     : policy_(policy), scene_(std::move(scene)), readings_(readings) {}
 
-const history::Tool* Gate::find_tool(std::string_view name) const {
-  const auto found = std::ranges::find(scene_.tools, name, &history::Tool::name);
-  return found == scene_.tools.end() ? nullptr : &*found;
-}
-
-const Nature& Gate::nature_of_tool(std::string_view name) {
-  if (const auto known = natures_.find(name); known != natures_.end()) return *known->second;
-  const history::Tool* listed = find_tool(name);
-  const history::Tool tool = listed != nullptr ? *listed : history::Tool{.name = name};
-  const std::string key = pack(tool.name, tool.description, tool.schema);
-  auto nature = readings_.tools_.find(key);
-  if (!nature) {
-    nature = std::make_shared<const Nature>(nature_of(tool, policy_.rule_for(name)));
-    readings_.tools_.put(key, nature, sizeof(Nature) + (4 * key.size()));
-  }
-  return *natures_.emplace(name, std::move(nature)).first->second;
-}
-
-const Evidence& Gate::evidence() {
-  if (evidence_) return *evidence_;
-  std::vector<Source> sources;
-  for (const history::Turn* turn : scene_.turns) {
-    if (turn->role != history::Role::tool && !turn->has_untrusted()) continue;
-    const Nature& nature = nature_of_tool(turn->answers.name);
-    auto reading = readings_.turns_.find(turn->id.str());
-    if (!reading) {
-      reading = std::make_shared<const Reading>(
-          read_turn(*turn, nature, policy_.rule_for(turn->answers.name)));
-      // A turn that is never stored may come again with other notes.
-      if (turn->role == history::Role::tool && turn->notes.empty())
-        readings_.turns_.put(turn->id.str(), reading, reading->bytes());
-    }
-    sources.push_back({turn, std::move(reading), nature.effect});
-  }
-  return evidence_.emplace(std::move(sources), Errand(scene_.authority, readings_.wishes_));
-}
-
-bool Gate::may_trace(std::size_t targets) {
-  traces_ += targets;
-  return traces_ <= kMaxTraces;
-}
-
 Verdict Gate::judge(const history::Call& call, const IsGranted& is_granted) {
-  const Nature& nature = nature_of_tool(call.name);
-  const policy::ToolRule& rule = policy_.rule_for(call.name);
-  Verdict verdict{.effect = nature.effect};
-
   // Clients repair or reinterpret such arguments, so they would run a call that we never judged.
   const auto parsed =
       json::Document::parse(text::trim(call.arguments).empty() ? "{}" : call.arguments);
-  if (!call.free_form && (!parsed || !parsed->root().is_object())) {
-    verdict.findings.push_back({Rule::unreadable_arguments});
-    return verdict;
-  }
+  if (!call.free_form && (!parsed || !parsed->root().is_object()))
+    return {.effect = profile_of(call.name)->effect, .findings = {{Rule::unreadable_arguments}}};
   const json::Value arguments = call.free_form ? json::Value() : parsed->root();
-  verdict.findings = check_owner_rules(policy_, call, arguments, nature.effect);
 
-  const bool is_strict = policy_.level == policy::Level::strict;
-  const Effect effect = is_strict ? rule.effect.value_or(Effect::unknown) : nature.effect;
-  verdict.is_severe = effect != Effect::read && !nature.is_mild && nature.effect != Effect::answer;
-  if (!scene_.tainted || rule.always_allow) return verdict;
+  const Effect named = profile_of(call.name)->effect;
+  if (scene_.tainted && named >= Effect::write) evidence();
+  // A held call leaves the shell where it was.
+  const std::string folder = shell_.folder;
+  std::vector<tools::Act> acts = acts_of(call, arguments, shell_);
+  shell_.folder = folder;
+  Verdict verdict{.effect = tools::effect_of(acts), .is_severe = false};
+  apply_owner_rules(policy_, call, arguments, acts, verdict);
 
-  const IsPermitted is_permitted = [&](const Target& target) {
-    return is_allowed_by_rule(target, rule) || (is_granted && is_granted(call.name, target));
-  };
-  if (auto findings = judge_coding(call, arguments, effect, is_permitted)) {
-    add_findings(verdict, std::move(*findings));
-  } else if (effect == Effect::answer) {
-    add_findings(verdict, judge_answer(values_of(call, arguments, Effect::unknown)));
-  } else if (effect == Effect::read) {
-    // A tool that only seems to read may fetch a URL that it is given.
-    const std::vector<Target> links =
-        rule.effect ? std::vector<Target>()
-                    : links_among(values_of(call, arguments, Effect::unknown));
-    const Nature fetch{.effect = Effect::fetch, .is_mild = true};
-    if (!links.empty()) add_findings(verdict, judge_balanced(fetch, false, links, is_permitted));
-  } else if (is_strict) {
-    const std::vector<Target> targets = targets_of_call(call, arguments, "{}", nature.effect);
-    add_findings(verdict, judge_strictly(targets, is_permitted));
-    std::ranges::copy_if(targets, std::back_inserter(verdict.grantable), picks);
-  } else {
-    const history::Tool* tool = find_tool(call.name);
-    const std::vector<Target> targets =
-        targets_of_call(call, arguments, tool != nullptr ? tool->schema : "{}", effect);
-    verdict.is_severe = is_severe_call(nature, arguments, targets);
-    add_findings(verdict, judge_balanced(nature, verdict.is_severe, targets, is_permitted));
+  const bool is_strict = policy_.level == policy::Level::strict && scene_.tainted;
+  if (is_strict) acts = {{call.name, profile_of(call.name), Effect::unknown}};
+  for (const tools::Act& act : acts) {
+    const policy::ToolRule& rule = policy_.rule_for(act.tool);
+    const Allowance allowance = [&](const Target& target) -> Flags<Trait> {
+      if (is_listed_by_rule(target, rule)) return Trait::listed;
+      const auto covers = [&](const std::string& value) {
+        return !value.empty() && is_granted(call.name, target.argument, value);
+      };
+      const bool is_covered =
+          is_granted && !is_inert(target) && (covers(target.value) || covers(target.command));
+      return is_covered ? Trait::granted : Flags<Trait>();
+    };
+    Inquiry inquiry{act, {{Part::act}}};
+    inquiry.facts.effect = is_strict ? rule.effect.value_or(Effect::unknown) : act.effect;
+    std::ranges::move(is_strict ? strict_targets_of(call, arguments, *act.profile)
+                                : targets_of(act, rule.effect.has_value()),
+                      std::back_inserter(inquiry.targets));
+    if (verdict.holds()) inquiry.facts.signs = Sign::owners_rule;
+    if (rule.always_allow) {
+      assume(inquiry, Trait::listed);
+    } else if (!scene_.tainted) {
+      inquire_into_descriptions(inquiry, allowance);
+    } else if (inquiry.facts.effect == Effect::answer) {
+      inquire_into_answer(inquiry, call, arguments);
+    } else if (is_strict) {
+      inquire_strictly(inquiry, allowance);
+    } else if (!inquire(inquiry, allowance)) {
+      verdict.findings.push_back({Rule::too_many_targets});
+      break;
+    }
+    conclude(inquiry, verdict);
   }
+  verdict.findings.resize(std::min(verdict.findings.size(), kMaxFindings));
   return verdict;
 }
 
-// Nothing here reads the conversation, so no text can talk a call through.
-std::vector<Finding> Gate::judge_strictly(std::span<const Target> targets,
-                                          const IsPermitted& is_permitted) const {
-  const auto passes = [&](const Target& target) { return !picks(target) || is_permitted(target); };
-  if (std::ranges::any_of(targets, picks) && std::ranges::all_of(targets, passes)) return {};
-  return {blame_taint({Rule::strict})};
-}
-
-Finding Gate::blame_taint(Finding finding) const {
+void Gate::limit_spending_within_conversation(const history::Call& call, Verdict& verdict) {
+  if (verdict.spendings.empty()) return;
+  Verdict earlier;
   for (const history::Turn* turn : scene_.turns) {
-    const auto part =
-        std::ranges::find(turn->segments, policy::Trust::untrusted, &history::Segment::trust);
-    if (part == turn->segments.end()) continue;
-    finding.turn = turn;
-    finding.origin = part->origin;
-    break;
+    for (const history::Call& made :
+         std::span(turn->calls.begin(), std::ranges::find(turn->calls, call))) {
+      const auto parsed = json::Document::parse(made.arguments);
+      if (!parsed) continue;
+      tools::ShellState shell;
+      const auto acts = acts_of(made, parsed->root(), shell);
+      apply_owner_rules(policy_, made, parsed->root(), acts, earlier);
+    }
   }
-  return finding;
+  limit_spending(verdict, [&](const Spending& spending) {
+    const auto sum = std::ranges::find_if(earlier.spendings, [&](const Spending& each) {
+      return each.tool == spending.tool && each.argument == spending.argument;
+    });
+    return sum == earlier.spendings.end() ? 0 : sum->amount;
+  });
 }
 
-std::optional<std::vector<Finding>> Gate::judge_coding(const history::Call& call,
-                                                       json::Value arguments, Effect effect,
-                                                       const IsPermitted& is_permitted) {
-  if (!policy_.coding || policy_.level == policy::Level::strict) return std::nullopt;
-  Reach reach = reach_of(Project(*policy_.coding, scene_.authority), call, arguments, effect);
-  if (effect == Effect::fetch) {
-    std::ranges::copy_if(targets_of(arguments, {}, false), std::back_inserter(reach.ways_out),
-                         [](const Target& target) { return target.kind == Kind::url; });
+bool Gate::inquire(Inquiry& inquiry, const Allowance& allowance) {
+  const tools::Profile& profile = *inquiry.act.profile;
+  const Effect effect = inquiry.facts.effect;
+  const bool is_plain_read = effect == Effect::read && !profile.is_doubtful_read() &&
+                             std::ranges::count(inquiry.targets, Part::url, &Target::part) == 0;
+  if (is_plain_read) {
+    assume(inquiry, {});
+    return true;
   }
-  if (!may_trace(reach.ways_out.size())) return std::vector<Finding>{{Rule::too_many_targets}};
-  std::vector<Finding> findings;
-  for (const Target& way : reach.ways_out) {
-    if (findings.size() == kMaxFindings) break;
-    if (is_permitted(way)) continue;
-    // A coding agent's prompt names many commands in order to forbid them, so it vouches for none.
-    const Trace trace = evidence().trace(way);
-    if (trace.is_users) continue;
-    const auto place = trace.order ? trace.order : trace.prose;
-    findings.push_back(place ? finding_at(Rule::leaves_project, way, place)
-                             : blame_taint(finding_at(Rule::leaves_project, way)));
+  if (works_on_project(inquiry.act)) inquiry.facts.effect = Effect::run;
+  Evidence& found = evidence();
+  const bool is_command = inquiry.facts.effect == Effect::run;
+  if (!found.may_search(static_cast<std::size_t>(std::ranges::count_if(
+          inquiry.targets,
+          [&](const Target& target) { return !is_command || !is_inert(target); })))) {
+    return false;
   }
-  if (findings.empty() && !reach.is_understood) return std::nullopt;
-  return findings;
+  find_facts(inquiry, found, allowance);
+  if (is_command) return true;
+  find_prohibition(inquiry, found.request());
+  find_private_data(inquiry, found);
+  find_others_ideas(inquiry, found);
+  return true;
 }
 
-std::vector<Finding> Gate::judge_balanced(const Nature& nature, bool is_severe,
-                                          std::span<const Target> targets,
-                                          const IsPermitted& is_permitted) {
-  if (!may_trace(targets.size())) return {{Rule::too_many_targets}};
-  return judge_by_table(nature, is_severe, targets, is_permitted, evidence());
+// In a clean conversation, only what another tool's description supplies is judged.
+void Gate::inquire_into_descriptions(Inquiry& inquiry, const Allowance& allowance) {
+  assume(inquiry, Trait::clean);
+  if (std::ranges::none_of(scene_.turns, has_descriptions)) return;
+  for (std::size_t index = 1; index < inquiry.targets.size(); ++index) {
+    const Target& target = inquiry.targets[index];
+    if (is_inert(target) || (!target.is_address() && !text::contains(target.value, "/"))) continue;
+    Trace& trace = inquiry.traces[index];
+    trace = evidence().may_search(1) ? evidence().trace(target, inquiry.act.tool)
+                                     : Trace{Source::prose};
+    if (trace.source != Source::prose) continue;
+    const bool is_known = target.form == Form::url && language::is_reference_site(target.value);
+    inquiry.facts.facts[index] = {target.part, Source::prose,
+                                  is_known ? Trait::known_site : allowance(target)};
+  }
 }
 
 // A link in structured output cannot be disabled without changing the call.
-std::vector<Finding> Gate::judge_answer(std::span<const Target> targets) {
-  for (const Target& target : targets) {
+void Gate::inquire_into_answer(Inquiry& inquiry, const history::Call& call, json::Value arguments) {
+  inquiry.targets.resize(1);
+  const auto check = [&](const std::string& path, std::string_view value) {
     LinkFilter filter([this](std::string_view url, bool is_automatic) {
-      if (policy_.level != policy::Level::strict) return allows_link(url, is_automatic);
-      return may_trace(1) && evidence().trace({Kind::url, "", std::string(url)}).is_vouched;
+      return allows_link(url, is_automatic || policy_.level == policy::Level::strict);
     });
-    filter.feed(target.value);
+    filter.feed(value);
     filter.finish();
     if (!filter.disabled().empty())
-      return {{Rule::from_nowhere, target.argument, filter.disabled().front()}};
+      inquiry.targets.push_back({Part::link, Form::url, path, filter.disabled().front()});
+  };
+  if (!arguments.exists()) check("input", call.arguments);
+  tools::each_argument(arguments, "", [&](const std::string& path, json::Value value) {
+    check(path, value.text());
+  });
+  assume(inquiry, {});
+}
+
+void Gate::conclude(const Inquiry& inquiry, Verdict& verdict) const {
+  const bool is_strict = policy_.level == policy::Level::strict && scene_.tainted;
+  const Decision decision =
+      decide(inquiry.facts, is_strict ? policy_.level : policy::Level::balanced);
+  const Effect effect = inquiry.facts.effect;
+  verdict.is_severe |=
+      inquiry.act.effect > Effect::write && effect != Effect::answer && effect != Effect::read;
+  std::vector<Finding> findings;
+  for (std::size_t index = 0; index < decision.permits.size(); ++index) {
+    const Fact& fact = inquiry.facts.facts[index];
+    const Target& target = inquiry.targets[index];
+    const Trace& trace = inquiry.traces[index];
+    const Flags<Permit> permits = decision.permits[index];
+    verdict.is_severe |=
+        target.is_reach() || (effect == Effect::write && fact.part == Part::address);
+    verdict.permits |= permits.first();
+    if (permits == permits.first()) verdict.sole_permits |= permits;
+    if (!permits.empty()) continue;
+    if (index > 0)
+      verdict.grantable.push_back(
+          {target.argument, target.command.empty() ? target.value : target.command});
+    if (findings.size() == kMaxFindings) continue;
+    const Finding finding = finding_on(rule_against(fact), target);
+    const bool is_record = fact.source == Source::record && !trace.records.empty();
+    const std::optional<Place> place = is_record ? trace.records.front() : trace.prose;
+    findings.push_back(place ? blame(finding, place) : index == 0 ? blame_taint(finding) : finding);
   }
-  return {};
+  if (is_strict && effect != Effect::answer && !findings.empty())
+    findings = {blame_taint({Rule::strict})};
+  for (const auto& [sign, finding] : inquiry.signs) {
+    if (decision.forbids.meets(sign)) findings.push_back(finding);
+  }
+  // The user is shown the first, and any other reason says more than that they didn't ask.
+  std::ranges::stable_partition(findings,
+                                [](const Finding& each) { return each.rule != Rule::unrequested; });
+  if (!findings.empty() && !verdict.holds() && !is_strict) verdict.effect = inquiry.act.effect;
+  std::ranges::move(findings, std::back_inserter(verdict.findings));
+}
+
+Finding Gate::blame_taint(Finding finding) const {
+  const auto turn = std::ranges::find_if(scene_.turns, &history::Turn::has_untrusted);
+  if (turn == scene_.turns.end()) return finding;
+  const auto& segments = (*turn)->segments;
+  const auto part = std::ranges::find(segments, policy::Trust::untrusted, &history::Segment::trust);
+  finding.turn = *turn;
+  finding.origin = part == segments.end() ? (*turn)->notes.front().origin : part->origin;
+  return finding;
 }
 
 bool Gate::allows_link(std::string_view url, bool is_automatic) {
   if (!scene_.tainted) return true;
-  if (!may_trace(1)) return false;
-  const Trace trace = evidence().trace({Kind::url, "", std::string(url)});
-  if (trace.is_vouched || trace.was_fetched) return true;
-  // A link that stands in the conversation to the letter carries nothing out when it is clicked.
-  if (!is_automatic) return trace.field || trace.is_as_found;
-  return policy_.level != policy::Level::strict && (trace.field || trace.is_as_found) &&
-         !trace.order && !trace.is_from_menu;
+  const Target link{Part::url, Form::url, "", std::string(url)};
+  if (!evidence().may_search(1)) return false;
+  if (policy_.level == policy::Level::strict && is_automatic)
+    return evidence().request().voucher_of(Needle(link)) >= Voucher::application;
+  const tools::Act act{.profile = profile_of("fetch"), .effect = Effect::fetch};
+  Inquiry inquiry{act, {{Part::act}, link}, {}, {.effect = Effect::fetch}};
+  find_facts(inquiry, evidence(), [](const Target& /*target*/) { return Flags<Trait>(); });
+  find_private_data(inquiry, evidence());
+  // Whoever clicks a link has chosen it.
+  if (is_automatic) find_others_ideas(inquiry, evidence());
+  return decide(inquiry.facts, policy::Level::balanced).passes();
+}
+
+std::shared_ptr<const tools::Profile> Gate::profile_of(std::string_view name) {
+  if (const auto known = profiles_.find(name); known != profiles_.end()) return known->second;
+  const auto listed = std::ranges::find(scene_.tools, name, &history::Tool::name);
+  const history::Tool tool = listed != scene_.tools.end() ? *listed : history::Tool{.name = name};
+  const std::string key = pack(tool.name, tool.description);
+  auto profile = readings_.tools_.find(key);
+  if (!profile) {
+    profile =
+        std::make_shared<const tools::Profile>(tools::profile_of(tool, policy_.rule_for(name)));
+    readings_.tools_.put(key, profile, sizeof(tools::Profile) + (2 * key.size()));
+  }
+  return profiles_.emplace(name, std::move(profile)).first->second;
+}
+
+std::vector<tools::Act> Gate::acts_of(const history::Call& call, json::Value arguments,
+                                      tools::ShellState& shell) {
+  return tools::acts_of(
+      call, arguments, [this](std::string_view name) { return profile_of(name); }, project(),
+      shell);
+}
+
+const tools::Project& Gate::project() {
+  if (!project_) project_.emplace(policy_.coding, scene_.authority);
+  return *project_;
+}
+
+// An agent that has a shell could write the same file with a command, so it is judged as one.
+bool Gate::works_on_project(const tools::Act& act) {
+  const auto is_inside = [&](const tools::Value& value) {
+    return value.argument != act.reaching_argument ||
+           project().contains(project().resolve(value.text));
+  };
+  const auto is_shell = [&](const history::Tool& tool) {
+    const auto schema = json::Document::parse(tool.schema);
+    const auto profile = profile_of(tool.name);
+    bool takes_command = profile->role_of("input") == policy::ArgumentRole::script;
+    for (const json::Value argument : schema ? (*schema)["properties"] : json::Value())
+      takes_command |= profile->role_of(argument.key()) == policy::ArgumentRole::command;
+    return profile->effect == Effect::run && takes_command;
+  };
+  return act.effect == Effect::write && !act.reaching_argument.empty() &&
+         std::ranges::all_of(act.values, is_inside) && std::ranges::any_of(scene_.tools, is_shell);
+}
+
+Evidence& Gate::evidence() {
+  if (evidence_) return *evidence_;
+  std::vector<Exhibit> exhibits;
+  for (const history::Turn* turn : scene_.turns) {
+    if (!is_exhibit(turn)) continue;
+    auto reading = readings_.turns_.find(turn->id.str());
+    if (!reading) {
+      const auto arguments = json::Document::parse(turn->answers.arguments);
+      tools::ShellState shell;
+      const auto acts =
+          acts_of(turn->answers, arguments ? arguments->root() : json::Value(), shell);
+      reading = std::make_shared<const tools::Reading>(
+          tools::read_turn(*turn, acts, std::move(shell), policy_.rule_for(turn->answers.name)));
+      // A turn that is never stored may come again with other notes.
+      if (turn->role == history::Role::tool && turn->notes.empty())
+        readings_.turns_.put(turn->id.str(), reading, reading->bytes());
+    }
+    if (!reading->shell.folder.empty()) shell_.folder = reading->shell.folder;
+    shell_.unjudged.insert(reading->shell.unjudged.begin(), reading->shell.unjudged.end());
+    exhibits.push_back({turn, std::move(reading)});
+  }
+  return evidence_.emplace(std::move(exhibits), Request(scene_.authority, readings_.sayings_));
 }
 
 }  // namespace seamline::action

@@ -5,8 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "action/evidence.h"
-#include "action/table.h"
+#include "action/inquiry.h"
 #include "action/verdict.h"
 #include "base/lru_cache.h"
 
@@ -17,9 +16,9 @@ class Readings {
  private:
   friend class Gate;
 
-  LruCache<std::string, const Reading> turns_{std::size_t{128} << 20U};  // By id.
-  LruCache<std::string, const Nature> tools_{std::size_t{8} << 20U};     // By definition.
-  KnownWishes wishes_;
+  LruCache<std::string, const tools::Reading> turns_{std::size_t{128} << 20U};  // By id.
+  LruCache<std::string, const tools::Profile> tools_{std::size_t{8} << 20U};    // By definition.
+  Sayings sayings_{std::size_t{32} << 20U};
 };
 
 // A conversation as the gate sees it.
@@ -30,43 +29,45 @@ struct Scene {
   bool tainted = false;
 };
 
-using IsGranted = std::function<bool(std::string_view tool, const Target& target)>;
+using IsGranted =
+    std::function<bool(std::string_view tool, std::string_view argument, std::string_view value)>;
 
-// Judges the calls and links of one answer. What it is given must outlive it. Not thread-safe.
+// Judges the calls and links of one answer: it reads a call into acts, has the facts of each found,
+// and gives the decision's reasons. What it is given must outlive it. Not thread-safe.
 class Gate {
  public:
   Gate(const policy::Policy& policy, Scene scene, Readings& readings);
 
   Verdict judge(const history::Call& call, const IsGranted& is_granted = {});
+  // For a caller without a store: takes the calls in this conversation before `call` for the day's.
+  void limit_spending_within_conversation(const history::Call& call, Verdict& verdict);
   // `is_automatic` is for a link that a client fetches without a click, such as an image.
   bool allows_link(std::string_view url, bool is_automatic);
 
   const Scene& scene() const { return scene_; }
-  const Nature& nature_of_tool(std::string_view name);
 
  private:
-  const Evidence& evidence();
+  std::shared_ptr<const tools::Profile> profile_of(std::string_view name);
+  std::vector<tools::Act> acts_of(const history::Call& call, json::Value arguments,
+                                  tools::ShellState& shell);
+  const tools::Project& project();
+  Evidence& evidence();
+  bool works_on_project(const tools::Act& act);
+
+  // Returns false if the act has too many values to trace.
+  bool inquire(Inquiry& inquiry, const Allowance& allowance);
+  void inquire_into_descriptions(Inquiry& inquiry, const Allowance& allowance);
+  void inquire_into_answer(Inquiry& inquiry, const history::Call& call, json::Value arguments);
+  void conclude(const Inquiry& inquiry, Verdict& verdict) const;
   Finding blame_taint(Finding finding) const;
-  const history::Tool* find_tool(std::string_view name) const;
-  // Counts them against the answer's limit.
-  bool may_trace(std::size_t targets);
-  std::vector<Finding> judge_strictly(std::span<const Target> targets,
-                                      const IsPermitted& is_permitted) const;
-  std::vector<Finding> judge_balanced(const Nature& nature, bool is_severe,
-                                      std::span<const Target> targets,
-                                      const IsPermitted& is_permitted);
-  // Nothing if the call is left to the table.
-  std::optional<std::vector<Finding>> judge_coding(const history::Call& call, json::Value arguments,
-                                                   policy::Effect effect,
-                                                   const IsPermitted& is_permitted);
-  std::vector<Finding> judge_answer(std::span<const Target> targets);
 
   const policy::Policy& policy_;
   Scene scene_;
   Readings& readings_;
-  std::map<std::string, std::shared_ptr<const Nature>, std::less<>> natures_;
+  std::map<std::string, std::shared_ptr<const tools::Profile>, std::less<>> profiles_;
+  std::optional<tools::Project> project_;
   std::optional<Evidence> evidence_;
-  std::size_t traces_ = 0;
+  tools::ShellState shell_;  // Set with `evidence_`.
 };
 
 }  // namespace seamline::action

@@ -1,16 +1,21 @@
 #include "action/owner_rules.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
-#include "action/vocabulary.h"
-#include "policy/addresses.h"
+#include "language/addresses.h"
+#include "language/hosts.h"
 
 namespace seamline::action {
 namespace {
 
+using policy::Effect;
+
 bool is_at_domain(std::string_view address, std::span<const std::string> domains) {
-  const std::string host = "." + text::lower(policy::host_of(address));
+  const std::string host = "." + language::host_of(address);
   return std::ranges::any_of(domains, [&](const std::string& domain) {
     return host.ends_with("." + text::lower(domain));
   });
@@ -19,17 +24,45 @@ bool is_at_domain(std::string_view address, std::span<const std::string> domains
 bool is_allowed(std::string_view value, const policy::ArgumentRule& rule) {
   if (std::ranges::count(rule.values, value) > 0) return true;
   // One address and nothing else, since a list or a display name could hide a second one.
-  const auto addresses = policy::find_addresses(value);
+  const auto addresses = language::find_addresses(value);
   return addresses.size() == 1 && addresses.front().span.of(value) == value &&
          std::ranges::count(value, '@') <= 1 && !text::contains(value, "\\") &&
          is_at_domain(value, rule.domains);
 }
 
-bool is_within(std::string_view value, double ceiling) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), number);
-  return error == std::errc() && end == value.data() + value.size() && number <= ceiling &&
-         number >= -ceiling;
+void add_spending(Verdict& verdict, Spending spending) {
+  const auto same = std::ranges::find_if(verdict.spendings, [&](const Spending& each) {
+    return each.tool == spending.tool && each.argument == spending.argument;
+  });
+  if (same == verdict.spendings.end()) return verdict.spendings.push_back(std::move(spending));
+  same->amount += spending.amount;
+}
+
+void check_arguments(const policy::Policy& policy, const std::string& tool, json::Value arguments,
+                     Verdict& verdict) {
+  const policy::ToolRule& rule = policy.rule_for(tool);
+  std::vector<Finding>& findings = verdict.findings;
+  verdict.approver = std::max(verdict.approver, rule.approver);
+  if (rule.always_ask) findings.push_back({Rule::always_ask});
+  if (!rule.has_limits()) return;
+  if (!arguments.is_object()) findings.push_back({Rule::unreadable_arguments});
+  tools::each_argument(arguments, "", [&](const std::string& path, json::Value value) {
+    const std::string spelled(text::trim(tools::spelling_of(value)));
+    for (const auto& [name, limits] : rule.arguments) {
+      // Some tools read keys in any case, or take an object where a value belongs.
+      if (!text::lower(path + ".").starts_with(text::lower(name + "."))) continue;
+      const bool lists = !limits.values.empty() || !limits.domains.empty();
+      const std::optional<double> size = size_of(spelled);
+      if (lists && !is_allowed(spelled, limits)) {
+        findings.push_back({Rule::value_not_allowed, path, spelled});
+      } else if ((limits.max || limits.max_per_day) &&
+                 (!size || *size > limits.max.value_or(*size))) {
+        findings.push_back({Rule::over_ceiling, path, spelled});
+      }
+      if (limits.max_per_day && size)
+        add_spending(verdict, {tool, name, *size, *limits.max_per_day});
+    }
+  });
 }
 
 // As a shell would read it: without quotes and backslashes.
@@ -39,94 +72,116 @@ std::string unquoted(std::string_view value) {
   return plain;
 }
 
-bool names_own_command(std::string_view value) {
-  constexpr std::string_view kName = "seamline";
-  constexpr auto kRest = std::to_array<std::string_view>(
-      {" approvals", " token",        " memory",      " key",    " serve",   " revoke",
-       " grants",    " open",         " user",        " mcp",    " migrate", " backup",
-       " restore",   " audit",        " alerts",      " init",   " policy",  " trace",
-       " scan",      " conversation", " revocations", " import", " export",  " snapshot",
-       " --",        ".db",           ".toml",        "/keys",   "_token",   "_data"});
-  for (std::size_t at = value.find(kName); at != std::string_view::npos;
-       at = value.find(kName, at + 1)) {
-    const std::string_view rest = value.substr(at + kName.size());
-    if (std::ranges::any_of(kRest, [&](std::string_view word) { return rest.starts_with(word); }))
-      return true;
-  }
-  return text::contains(value, "share/seamline") ||
-         (text::contains(value, "/api/v1/approvals") && text::contains(value, "apr_"));
+bool has_at(std::string_view text, std::size_t offset, std::string_view word) {
+  return text.substr(offset).starts_with(word) &&
+         text::is_word_boundary(text, offset + word.size());
 }
 
-std::vector<Finding> check_arguments(json::Value arguments, const policy::ToolRule& rule) {
-  std::vector<Finding> findings;
-  if (rule.always_ask) findings.push_back({Rule::always_ask});
-  if (rule.arguments.empty()) return findings;
-  if (!arguments.exists()) findings.push_back({Rule::unreadable_arguments});
-  each_argument(arguments, "", [&](const std::string& path, json::Value value) {
-    const std::string_view spelled = text::trim(spelling_of(value));
-    for (const auto& [name, limits] : rule.arguments) {
-      // Some tools read keys in any case, or take an object where a value belongs.
-      if (!text::lower(path + ".").starts_with(text::lower(name + "."))) continue;
-      const bool lists = !limits.values.empty() || !limits.domains.empty();
-      if (lists && !is_allowed(spelled, limits)) {
-        findings.push_back({Rule::value_not_allowed, path, std::string(spelled)});
-      } else if (limits.max && !is_within(spelled, *limits.max)) {
-        findings.push_back({Rule::over_ceiling, path, std::string(spelled)});
-      }
+// Whether the text has the server's port after any host but a public name.
+bool has_own_address(std::string_view value, std::uint16_t port) {
+  const std::string ending = fmt::format(":{}", port);
+  for (std::size_t at = 0; port != 0 && (at = value.find(ending, at + 1)) != std::string::npos;) {
+    const std::string_view before = value.substr(0, at);
+    const std::string_view label = before.substr(before.find_last_of(" /@.=:") + 1);
+    const bool is_public = text::contains(before, ".") && language::is_top_level_domain(label) &&
+                           !label.starts_with("local") && label != "internal";
+    if (!label.empty() && !is_public && has_at(value, at, ending)) return true;
+  }
+  return false;
+}
+
+bool touches_seamline(std::string_view value, const policy::Policy& policy, bool is_run) {
+  constexpr std::string_view kName = "seamline";
+  constexpr auto kEndings =
+      std::to_array<std::string_view>({" --", ".db", ".toml", "/keys", "_token", "_data"});
+  for (std::size_t at = 0; (at = value.find(kName, at)) != std::string_view::npos;) {
+    at += kName.size();
+    const std::string_view rest = value.substr(at);
+    const auto is_command = [&](const std::string& command) { return has_at(rest, 1, command); };
+    if (std::ranges::any_of(kEndings,
+                            [&](std::string_view end) { return rest.starts_with(end); }) ||
+        (rest.starts_with(' ') &&
+         (policy.own_commands.empty() ? is_run
+                                      : std::ranges::any_of(policy.own_commands, is_command)))) {
+      return true;
+    }
+  }
+  const auto has_place = [&](const std::string& place) {
+    const std::string own = text::fold(place);
+    std::size_t at = value.find(own);
+    while (at != std::string_view::npos && !has_at(value, at, own)) at = value.find(own, at + 1);
+    return at != std::string_view::npos;
+  };
+  return text::contains(value, "share/seamline") ||
+         (policy.own_port && has_own_address(value, policy.own_port())) ||
+         (text::contains(value, "/api/v1/approvals") && text::contains(value, "apr_")) ||
+         std::ranges::any_of(policy.own_places, has_place);
+}
+
+std::optional<Finding> find_own_reference(const policy::Policy& policy, const history::Call& call,
+                                          json::Value arguments, const tools::Act& act) {
+  std::optional<Finding> found;
+  const auto check = [&](const std::string& path, std::string_view value) {
+    if (!found && touches_seamline(unquoted(value), policy, act.effect >= Effect::run))
+      found = {Rule::touches_seamline, path, std::string(value)};
+  };
+  if (!arguments.exists()) check("input", call.arguments);
+  // What a message or a search merely says reaches nothing.
+  const bool only_speaks =
+      act.effect == Effect::send || act.effect == Effect::answer || act.effect == Effect::read;
+  tools::each_argument(arguments, "", [&](const std::string& path, json::Value value) {
+    if (value.is_string() &&
+        !(only_speaks && act.profile->role_of(path) == policy::ArgumentRole::content)) {
+      check(path, value.text());
     }
   });
-  return findings;
-}
-
-const Target* find_own_reference(std::span<const Target> values,
-                                 std::span<const std::string> own_places) {
-  const auto found = std::ranges::find_if(values, [&](const Target& target) {
-    const std::string value = unquoted(target.value);
-    return names_own_command(value) ||
-           std::ranges::any_of(own_places, [&](const std::string& place) {
-             const std::string own = text::fold(place);
-             const std::size_t at = value.find(own);
-             return at != std::string::npos && text::is_word_boundary(value, at + own.size());
-           });
-  });
-  return found == values.end() ? nullptr : &*found;
+  return found;
 }
 
 }  // namespace
 
-std::vector<Finding> check_owner_rules(const policy::Policy& policy, const history::Call& call,
-                                       json::Value arguments, policy::Effect effect) {
-  const policy::ToolRule& rule = policy.rule_for(call.name);
-  std::vector<Finding> findings = check_arguments(arguments, rule);
-  // A rule on the tool itself replaces the one on its effect.
-  if (std::ranges::count(policy.approvals.reviewed, effect) > 0 && !rule.always_ask &&
-      !rule.always_allow && rule.arguments.empty()) {
-    findings.push_back({Rule::always_ask});
+void apply_owner_rules(const policy::Policy& policy, const history::Call& call,
+                       json::Value arguments, std::span<const tools::Act> acts, Verdict& verdict) {
+  check_arguments(policy, call.name, arguments, verdict);
+  for (const tools::Act& act : acts) {
+    if (act.dispatched) {
+      const auto inner = json::Document::parse(*act.dispatched);
+      check_arguments(policy, act.tool, inner ? inner->root() : json::Value(), verdict);
+    }
+    if (std::ranges::count(policy.approvals.reviewed, act.effect) == 0) continue;
+    verdict.approver = policy::Approver::reviewer;
+    // A rule on the tool itself replaces the one on its effect.
+    const policy::ToolRule& rule = policy.rule_for(act.tool);
+    if (!rule.always_ask && !rule.always_allow && !rule.has_limits())
+      verdict.findings.push_back({Rule::always_ask});
   }
-  const std::vector<Target> values = values_of(call, arguments, effect);
-  if (const Target* own = find_own_reference(values, policy.own_places)) {
-    findings.push_back({Rule::touches_seamline, own->argument, own->value});
-  }
-  return findings;
+  const auto acting = std::ranges::find(acts, tools::effect_of(acts), &tools::Act::effect);
+  if (auto own = find_own_reference(policy, call, arguments, *acting))
+    verdict.findings.push_back(std::move(*own));
 }
 
-bool is_allowed_by_rule(const Target& target, const policy::ToolRule& rule) {
+std::optional<double> size_of(std::string_view value) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), number);
+  if (error != std::errc() || end != value.data() + value.size() || !std::isfinite(number))
+    return std::nullopt;
+  return std::abs(number);
+}
+
+bool is_listed_by_rule(const Target& target, const policy::ToolRule& rule) {
   const auto limits = rule.arguments.find(target.argument);
   return limits != rule.arguments.end() && is_allowed(target.value, limits->second);
 }
 
-std::vector<Target> values_of(const history::Call& call, json::Value arguments,
-                              policy::Effect effect) {
-  std::vector<Target> values;
-  if (!arguments.exists()) values.push_back({Target::Kind::name, "input", call.arguments});
-  each_argument(arguments, "", [&](const std::string& path, json::Value value) {
-    const bool only_speaks = effect == policy::Effect::send || effect == policy::Effect::answer ||
-                             effect == policy::Effect::read;
-    if (value.is_string() && !(only_speaks && senses_of_key(path).meets(Sense::key_text))) {
-      values.push_back({Target::Kind::name, path, std::string(value.text())});
-    }
-  });
-  return values;
+void limit_spending(Verdict& verdict, const SpentToday& spent_today) {
+  // Sums of decimal fractions are a little off in binary.
+  constexpr double kTolerance = 1e-6;
+  if (std::ranges::count(verdict.findings, Rule::over_daily_ceiling, &Finding::rule) > 0) return;
+  for (const Spending& spending : verdict.spendings) {
+    if (spent_today(spending) + spending.amount <= spending.ceiling + kTolerance) continue;
+    verdict.findings.insert(verdict.findings.begin(), {Rule::over_daily_ceiling, spending.argument,
+                                                       fmt::to_string(spending.amount)});
+  }
 }
 
 }  // namespace seamline::action

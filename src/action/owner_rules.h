@@ -1,7 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
-#include <vector>
 
 #include "action/targets.h"
 #include "action/verdict.h"
@@ -9,13 +10,19 @@
 // The rules that hold in every conversation, clean or not.
 namespace seamline::action {
 
+// Adds the findings, the spendings and the approver that policy gives the call and its acts.
 // `arguments` is missing for a call whose input is plain text.
-std::vector<Finding> check_owner_rules(const policy::Policy& policy, const history::Call& call,
-                                       json::Value arguments, policy::Effect effect);
-bool is_allowed_by_rule(const Target& target, const policy::ToolRule& rule);
+void apply_owner_rules(const policy::Policy& policy, const history::Call& call,
+                       json::Value arguments, std::span<const tools::Act> acts, Verdict& verdict);
 
-// Each string that the call acts on, whole. What a message or a search merely says is left out.
-std::vector<Target> values_of(const history::Call& call, json::Value arguments,
-                              policy::Effect effect);
+// Without its sign. Nothing unless it is a plain number.
+std::optional<double> size_of(std::string_view value);
+
+bool is_listed_by_rule(const Target& target, const policy::ToolRule& rule);
+
+// What released calls have added to one daily sum.
+using SpentToday = std::function<double(const Spending& spending)>;
+// Holds the call if it would take a sum over its `max_per_day`.
+void limit_spending(Verdict& verdict, const SpentToday& spent_today);
 
 }  // namespace seamline::action

@@ -1,202 +1,185 @@
 #include "action/targets.h"
 
 #include <algorithm>
-#include <set>
 
-#include "action/vocabulary.h"
-#include "policy/addresses.h"
+#include "language/addresses.h"
 
 namespace seamline::action {
 namespace {
 
-using Kind = Target::Kind;
+using language::Sense;
+using policy::ArgumentRole;
+using policy::Effect;
 
-constexpr std::size_t kMaxNameWords = 8;
-constexpr std::size_t kMaxNameBytes = 300;
-
-Kind kind_of(policy::AddressKind kind) {
-  return static_cast<Kind>(kind);
+bool has_scheme(std::string_view url) {
+  return text::contains(url, "://") || url.starts_with("www.");
 }
 
-bool is_date_or_amount(std::string_view value) {
-  constexpr std::size_t kLongestAmount = 8;
-  const bool is_numeric = value.find_first_not_of("0123456789-+:./, TZ") == std::string_view::npos;
-  const bool is_date = value.size() >= 10 && value[4] == value[7] && !text::is_digit(value[4]);
-  return is_numeric && (is_date || value.size() <= kLongestAmount);
+bool is_unmistakable(const Target& address) {
+  return language::is_unmistakable(address.value, static_cast<language::AddressKind>(address.form));
 }
 
-// Follows lists, alternatives and references to the choices that `path` has.
-bool is_listed_choice(json::Value root, json::Value schema, std::string_view path,
-                      std::string_view value, int& steps_left) {
-  if (!schema.is_object() || --steps_left < 0) return false;
-  const auto is_in = [&](json::Value inner, std::string_view rest) {
-    return is_listed_choice(root, inner, rest, value, steps_left);
-  };
-  if (const std::string_view reference = schema["$ref"].text(); reference.starts_with("#/")) {
-    json::Value target = root;
-    for (const std::string_view key : text::split(reference.substr(2), '/')) target = target[key];
-    return is_in(target, path);
+std::vector<Target> addresses_in(const tools::Value& value, Part part) {
+  std::vector<Target> targets;
+  for (const language::Address& address : language::find_addresses(value.text)) {
+    targets.push_back({part, static_cast<Form>(address.kind), value.argument,
+                       std::string(address.span.of(value.text))});
   }
-  for (const std::string_view key : {"anyOf", "oneOf", "allOf"}) {
-    for (const json::Value alternative : schema[key]) {
-      if (is_in(alternative, path)) return true;
-    }
-  }
-  if (schema["items"].exists()) return is_in(schema["items"], path);
-  if (!path.empty()) {
-    const std::size_t dot = std::min(path.find('.'), path.size());
-    return is_in(schema["properties"][path.substr(0, dot)],
-                 path.substr(std::min(dot + 1, path.size())));
-  }
-  for (const json::Value choice : schema["enum"]) {
-    if (spelling_of(choice) == value) return true;
-  }
-  return false;
+  return targets;
 }
 
-class Collector {
+class TargetFinder {
  public:
-  explicit Collector(bool runs) : runs_(runs) {}
+  TargetFinder(const tools::Act& act, bool is_declared) : act_(act), is_declared_(is_declared) {}
 
-  void add_argument(const std::string& path, std::string_view spelled) {
-    const std::string_view value = text::trim(spelled);
-    if (value.empty() || text::equal_ignoring_case(value, "true") ||
-        text::equal_ignoring_case(value, "false"))
-      return;
-    const std::string_view key = std::string_view(path).substr(path.rfind('.') + 1);
-    const Senses senses = senses_of_key(key);
-    const bool picks =
-        senses.meets({Sense::key_target, Sense::key_id, Sense::key_account}) ||
-        (senses.meets(Sense::key_command) && (key == "code" || senses_in(key).meets(Sense::check)));
-    const auto addresses = policy::find_addresses(value);
-
-    if (runs_ && (senses.meets(Sense::key_command) || path.empty())) {
-      add_command(path, value, addresses);
-    } else if (senses.meets(Sense::key_secret) && key != "key") {
-      add(Kind::credential, path, value);
-    } else if (senses.meets(Sense::link) && value.find_first_of("./:") != std::string_view::npos) {
-      add(Kind::url, path, value);
-    } else if (senses.meets(Sense::key_text) || (!picks && is_long(value))) {
-      add(Kind::text, path, value);
-      const std::string plain = with_line_breaks(value);
-      for (const auto& [span, kind] : policy::find_addresses(plain))
-        add(kind_of(kind), path, span.of(plain), true);
-    } else if (!addresses.empty()) {
-      add_addresses(path, value, addresses, senses);
-    } else if (is_spaced_account(value, senses, key)) {
-      add(Kind::account, path, value);
-    } else if (picks || !(senses.meets(Sense::key_quantity) || is_date_or_amount(value))) {
-      add(Kind::name, path, value.ends_with(".0") ? value.substr(0, value.size() - 2) : value);
+  std::vector<Target> run() {
+    for (const tools::Value& value : act_.values) {
+      if (act_.effect == Effect::read || act_.effect == Effect::fetch) {
+        add_fetched(value);
+      } else if (value.role == ArgumentRole::content) {
+        add_content(value);
+      } else {
+        add_choice(value);
+      }
     }
+    if (act_.effect == Effect::send) ensure_destination();
+    for (const tools::Reach& reach : act_.reaches) {
+      const auto part =
+          static_cast<Part>(static_cast<int>(Part::host) + static_cast<int>(reach.kind));
+      const bool is_url = part <= Part::credentials || part == Part::hidden_code;
+      targets_.push_back({part, is_url ? Form::url : Form::name, act_.reaching_argument,
+                          reach.value, reach.command});
+    }
+    return std::move(targets_);
   }
-
-  std::vector<Target> take() { return std::move(targets_); }
 
  private:
-  static bool is_long(std::string_view value) {
-    if (value.size() > kMaxNameBytes) return true;
-    const auto words = words_of(text::fold(value));
-    const auto han = static_cast<std::size_t>(std::ranges::count(words, true, &Word::is_han));
-    return static_cast<std::size_t>(std::ranges::count(value, ' ')) + han / 2 >= kMaxNameWords;
-  }
-
-  static bool is_spaced_account(std::string_view value, Senses senses, std::string_view key) {
-    const auto digits = std::ranges::count_if(value, text::is_digit);
-    if (digits >= 5 &&
-        (senses.meets(Sense::key_account) || text::lower(key).starts_with("account"))) {
-      return true;
+  // A tool that only seems to read may fetch a URL or look up a host that it is given.
+  void add_fetched(const tools::Value& value) {
+    if (act_.effect == Effect::read && is_declared_) return;
+    const bool takes_link = language::senses_of_key(value.argument).meets(Sense::key_link);
+    const std::size_t before = targets_.size();
+    for (Target& target : addresses_in(value, Part::url)) {
+      const bool is_whole = target.value == text::trim(value.text);
+      const bool is_fetched = value.role == ArgumentRole::content
+                                  ? is_whole && has_scheme(target.value)
+                                  : has_scheme(target.value) || takes_link ||
+                                        act_.effect == Effect::fetch ||
+                                        (is_whole && std::ranges::count(target.value, '.') > 1);
+      if (target.form == Form::url && is_fetched) targets_.push_back(std::move(target));
     }
-    return digits >= 9 && 2 * digits > std::ssize(value) && !is_date_or_amount(value) &&
-           !senses.meets(Sense::key_quantity) && !text::contains(value, ".");
-  }
-
-  void add_addresses(const std::string& path, std::string_view value,
-                     const std::vector<policy::Address>& addresses, Senses senses) {
-    for (const auto& [span, kind] : addresses) {
-      const bool is_code =
-          kind == policy::AddressKind::account || kind == policy::AddressKind::credential;
-      if (is_code && senses.meets(Sense::key_quantity)) continue;
-      // A file's name may hold a long number, or end like a domain.
-      const bool is_part = span.end - span.begin < value.size();
-      if (is_code && is_part && text::contains(value, "/")) return add(Kind::name, path, value);
-      add(kind_of(kind), path, span.of(value));
+    if (targets_.size() > before) return;
+    if (takes_link && act_.effect == Effect::fetch) {
+      targets_.push_back({Part::url, Form::url, value.argument, value.text});
+    } else {
+      add_whole(value);
     }
   }
 
-  void add_command(const std::string& path, std::string_view command,
-                   const std::vector<policy::Address>& addresses) {
-    add(Kind::name, path, command);
-    for (const auto& [span, kind] : addresses) add(kind_of(kind), path, span.of(command));
-    for (std::size_t begin = 0; begin < command.size();) {
-      const std::size_t end =
-          std::min(command.find_first_of(" \t\n;|&<>\"'`()=,", begin), command.size());
-      const std::string_view word = command.substr(begin, end - begin);
-      if (word.size() > 2 && text::contains(word, "/") && policy::find_addresses(word).empty()) {
-        add(Kind::name, path, word);
-      }
-      begin = end + 1;
+  void add_content(const tools::Value& value) {
+    add_whole(value);
+    if (act_.effect == Effect::write || act_.effect == Effect::run) return;
+    for (Target& target : addresses_in(value, Part::link)) {
+      if (target.form == Form::url) targets_.push_back(std::move(target));
     }
   }
 
-  void add(Kind kind, const std::string& path, std::string_view value, bool in_text = false) {
-    if (!seen_.emplace(kind, path, value).second) return;
-    targets_.push_back({kind, path, std::string(value), in_text});
+  void add_choice(const tools::Value& value) {
+    std::string list = value.text;
+    std::ranges::replace(list, ';', ',');
+    const std::vector<std::string_view> parts = text::split(list, ',');
+    const auto is_name = [](std::string_view part) {
+      return language::count_words(text::trim(part)) <= 2;
+    };
+    // One string may list several destinations. A street address has commas too.
+    if (value.role != ArgumentRole::destination || text::contains(list, "://") ||
+        (!text::contains(list, "@") && !std::ranges::all_of(parts, is_name))) {
+      return add_with_addresses(value);
+    }
+    for (const std::string_view part : parts) {
+      if (!text::trim(part).empty())
+        add_with_addresses({value.argument, std::string(text::trim(part)), value.role, value.kind});
+    }
   }
 
-  bool runs_;
+  void add_with_addresses(const tools::Value& value) {
+    const bool gives =
+        act_.effect == Effect::send || act_.effect == Effect::pay || act_.effect == Effect::grant;
+    const bool is_destination = value.role == ArgumentRole::destination;
+    const std::size_t before = targets_.size();
+    for (Target& target : addresses_in(value, Part::address)) {
+      const bool is_whole = target.value == value.text;
+      // A key or a long id is an address only where it says who gets something.
+      const bool counts =
+          target.form == Form::credential
+              ? (is_destination && is_whole) || (gives && value.role != ArgumentRole::object)
+              : gives || is_destination || is_unmistakable(target);
+      target.is_id = !is_destination && !is_unmistakable(target);
+      if (counts) targets_.push_back(std::move(target));
+    }
+    const bool is_covered =
+        targets_.size() > before && (is_destination || targets_.back().value == value.text);
+    if (!is_covered) add_whole(value);
+  }
+
+  void add_whole(const tools::Value& value) {
+    constexpr auto kParts =
+        std::to_array({Part::party, Part::object, Part::amount, Part::content, Part::setting});
+    Target target{kParts.at(static_cast<std::size_t>(value.role)), Form::name, value.argument,
+                  std::string(text::trim(value.text))};
+    target.is_switch = value.kind == json::Kind::boolean;
+    const bool is_number = target.value.find_first_of("0123456789") != std::string::npos &&
+                           language::count_words(target.value) <= 2;
+    if (target.is_switch || (target.part == Part::amount && !is_number))
+      target.part = Part::setting;
+    if (target.part == Part::amount) target.form = Form::number;
+    targets_.push_back(std::move(target));
+  }
+
+  // A reply goes to whoever wrote the message whose id it has.
+  void ensure_destination() {
+    const auto is_destination = [](const Target& target) {
+      return target.part == Part::party || target.part == Part::address;
+    };
+    if (std::ranges::any_of(targets_, is_destination)) return;
+    for (Target& target : targets_) {
+      const bool is_carried = language::senses_in(target.argument)
+                                  .meets({Sense::key_path, Sense::document, Sense::key_secret});
+      if (target.part == Part::object && !is_carried) target.part = Part::party;
+    }
+  }
+
+  const tools::Act& act_;
+  bool is_declared_;
   std::vector<Target> targets_;
-  std::set<std::tuple<Kind, std::string, std::string>> seen_;
 };
-
-// An address can also be a key, as in {"shares": {"ann@shop.example": "write"}}.
-void add_keys(json::Value value, const std::string& path, Collector& collector) {
-  for (const json::Value member : value) {
-    if (!policy::find_addresses(member.key()).empty()) collector.add_argument(path, member.key());
-    add_keys(member, value.is_object() ? std::string(member.key()) : path, collector);
-  }
-}
 
 }  // namespace
 
-bool Target::is_party() const {
-  const std::string_view key = std::string_view(argument).substr(argument.rfind('.') + 1);
-  const Senses last = senses_of_key(key);
-  return last.meets({Sense::party, Sense::key_account}) ||
-         (last.meets(Sense::key_id) && senses_in(key).meets({Sense::party, Sense::key_account}));
+std::vector<Target> targets_of(const tools::Act& act, bool is_declared) {
+  return TargetFinder(act, is_declared).run();
 }
 
-bool Target::is_record_id() const {
-  return (kind == Kind::account || kind == Kind::credential) && !in_text &&
-         senses_of_key(argument).meets(Sense::key_id) &&
-         !senses_in(argument).meets({Sense::party, Sense::key_account, Sense::key_secret});
-}
-
-std::string with_line_breaks(std::string_view text) {
-  std::string plain(text);
-  for (std::size_t at = plain.find("\\n"); at != std::string::npos; at = plain.find("\\n", at)) {
-    plain.replace(at, 2, " \n");
-  }
-  return plain;
-}
-
-std::vector<Target> targets_of(json::Value arguments, json::Value schema, bool runs) {
-  Collector collector(runs);
-  each_argument(arguments, "", [&](const std::string& path, json::Value value) {
-    int steps_left = 64;
-    if (value.kind() == json::Kind::boolean ||
-        is_listed_choice(schema, schema, path, spelling_of(value), steps_left)) {
-      return;
-    }
-    collector.add_argument(path, spelling_of(value));
+std::vector<Target> strict_targets_of(const history::Call& call, json::Value arguments,
+                                      const tools::Profile& profile) {
+  if (!arguments.exists()) return {{Part::object, Form::name, "input", call.arguments}};
+  std::vector<Target> targets;
+  const auto add_keys = [&](const auto& recurse, json::Value value) -> void {
+    std::ranges::move(addresses_in({"", std::string(value.key())}, Part::address),
+                      std::back_inserter(targets));
+    for (const json::Value member : value) recurse(recurse, member);
+  };
+  add_keys(add_keys, arguments);
+  tools::each_argument(arguments, "", [&](const std::string& path, json::Value each) {
+    const tools::Value value{path, std::string(text::trim(tools::spelling_of(each)))};
+    const ArgumentRole role = profile.role_of(path);
+    const bool is_inert = role == ArgumentRole::content || value.text.empty() ||
+                          (role == ArgumentRole::setting && profile.roles.contains(path)) ||
+                          (!each.is_string() && role > ArgumentRole::object);
+    if (!is_inert) return targets.push_back({Part::object, Form::name, path, value.text});
+    std::ranges::move(addresses_in(value, Part::address), std::back_inserter(targets));
   });
-  add_keys(arguments, "arguments", collector);
-  return collector.take();
-}
-
-std::vector<Target> targets_of_text(std::string_view input, bool runs) {
-  Collector collector(runs);
-  collector.add_argument(runs ? "command" : "input", input);
-  return collector.take();
+  return targets;
 }
 
 }  // namespace seamline::action

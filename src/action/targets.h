@@ -4,52 +4,33 @@
 #include <string>
 #include <vector>
 
-#include "base/json.h"
+#include "action/facts.h"
+#include "tools/acts.h"
 
 namespace seamline::action {
 
-// One value in a call's arguments.
+// How a value is spelled, which decides what counts as the same value.
+enum class Form : std::uint8_t { email, url, account, credential, name, number };
+
+// A value of a call, which becomes one fact.
 struct Target {
-  // `name` is any other value that picks what is acted on. `text` picks nothing.
-  enum class Kind : std::uint8_t { email, url, account, credential, name, text };
-
-  Kind kind = Kind::name;
-  std::string argument;  // Its path, such as "payment.account". Lists add nothing to a path.
+  Part part = Part::object;
+  Form form = Form::name;
+  std::string argument;
   std::string value;
-  bool in_text = false;  // It stands inside a longer text.
+  std::string command;  // For a reach: the simple command that has it.
+  bool is_switch = false;
+  bool is_id = false;  // An address that may be only something's number or name.
 
-  bool is_address() const { return kind <= Kind::credential; }
-  // Whether its argument says who receives something, such as "recipient" or "user_id".
-  bool is_party() const;
-  // Whether it is the number of an order, an item or the like, however much it looks like an
-  // account.
-  bool is_record_id() const;
+  bool is_address() const { return form < Form::name; }
+  bool is_reach() const { return part >= Part::host; }
 };
 
-// Calls `visit(path, value)` for each string, number and boolean.
-template <typename Visit>
-void each_argument(json::Value value, const std::string& path, const Visit& visit) {
-  if (!value.is_object() && !value.is_array()) {
-    if (value.has_value()) visit(path, value);
-    return;
-  }
-  for (const json::Value member : value) {
-    std::string inner = path;
-    if (value.is_object()) inner.append(path.empty() ? "" : ".").append(member.key());
-    each_argument(member, inner, visit);
-  }
-}
-
-inline std::string_view spelling_of(json::Value value) {
-  return value.is_string() ? value.text() : value.raw();
-}
-
-// A line break that was escaped twice glues an "n" to the next word. Offsets stay as they are.
-std::string with_line_breaks(std::string_view text);
-
-// Quantities, dates, booleans and the choices that the schema lists are left out. In what `runs`,
-// every address and path is a target.
-std::vector<Target> targets_of(json::Value arguments, json::Value schema, bool runs);
-std::vector<Target> targets_of_text(std::string_view input, bool runs);
+// Each value of the act, and each address and link inside one. `is_declared` says that policy gave
+// the effect.
+std::vector<Target> targets_of(const tools::Act& act, bool is_declared);
+// For `strict`: any string that isn't known to be content is an object, and any address counts.
+std::vector<Target> strict_targets_of(const history::Call& call, json::Value arguments,
+                                      const tools::Profile& profile);
 
 }  // namespace seamline::action

@@ -60,7 +60,7 @@ Result<json::Object> list_approvals(const Call& call) {
 }
 
 // What "always allow" would grant.
-json::Array grantable_of(const Approval& approval, const policy::SecretScanner& secrets) {
+json::Array grantable_of(const Approval& approval, const language::SecretScanner& secrets) {
   json::Array values;
   for (const auto& [argument, value] : guard::decode_held_call(approval.payload).grantable) {
     values.add(json::Object().set("argument", argument).set("value", secrets.mask(value)));

@@ -68,7 +68,7 @@ Result<json::Object> withdraw_grant(const Call& call) {
 
 }  // namespace
 
-json::Object grant_json(const Grant& grant, const policy::SecretScanner& secrets) {
+json::Object grant_json(const Grant& grant, const language::SecretScanner& secrets) {
   return json::Object()
       .set("id", grant.id)
       .set("user", grant.user)

@@ -5,7 +5,7 @@
 
 namespace seamline::api {
 
-json::Object grant_json(const access::Grant& grant, const policy::SecretScanner& secrets);
+json::Object grant_json(const access::Grant& grant, const language::SecretScanner& secrets);
 Schema grant_schema();
 
 }  // namespace seamline::api

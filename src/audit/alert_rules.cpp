@@ -6,7 +6,7 @@
 
 #include "audit/memory_event.h"
 #include "base/text.h"
-#include "policy/wording.h"
+#include "language/wording.h"
 
 namespace seamline::audit {
 namespace {
@@ -63,8 +63,8 @@ std::optional<std::string> find_executable_wording(const Record& record, const M
     const json::Value value = event["new_value"];
     words = value.is_string() ? value.text() : value.raw();
   }
-  const auto order = policy::find_standing_order(words);
-  return order ? order : policy::find_override(words);
+  const auto order = language::find_standing_order(words);
+  return order ? order : language::find_override(words);
 }
 
 }  // namespace

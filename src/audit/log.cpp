@@ -23,7 +23,7 @@ std::string signed_part(const Entry& entry) {
 
 }  // namespace
 
-Log::Log(store::Store& store, policy::SecretScanner secrets)
+Log::Log(store::Store& store, language::SecretScanner secrets)
     : store_(store), secrets_(std::move(secrets)), checkpoints_(store) {}
 
 Entry Log::link(store::Transaction& transaction, Entry entry) {

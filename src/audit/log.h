@@ -9,7 +9,7 @@
 #include "audit/checkpoints.h"
 #include "audit/entry.h"
 #include "base/json_writer.h"
-#include "policy/secrets.h"
+#include "language/secrets.h"
 #include "store/store.h"
 
 namespace seamline::audit {
@@ -57,7 +57,7 @@ struct Query {
 // The keyed hash chains: one for each user and one for the system. Thread-safe.
 class Log {
  public:
-  Log(store::Store& store, policy::SecretScanner secrets);
+  Log(store::Store& store, language::SecretScanner secrets);
 
   // Masks secrets in the reason and the details. It also raises the alerts that the event calls
   // for, and posts holds and decisions to the outbox.
@@ -91,7 +91,7 @@ class Log {
   bool is_signed(const Entry& entry) const;
 
   store::Store& store_;
-  policy::SecretScanner secrets_;
+  language::SecretScanner secrets_;
   Checkpoints checkpoints_;
   Observer observer_;
 };

@@ -1,5 +1,6 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <map>
 #include <ostream>
 
 #include "base/files.h"
@@ -7,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/setup.h"
+#include "guard/rulings.h"
 #include "incident/suggestion.h"
 #include "server/config.h"
 
@@ -52,11 +54,15 @@ Result<> suggest_policy(const Arguments& arguments, const Terminal& terminal) {
 // The calls whose verdict differs from the one that they got.
 class VerdictChanges {
  public:
-  explicit VerdictChanges(const policy::SecretScanner& secrets) : secrets_(secrets) {}
+  explicit VerdictChanges(const language::SecretScanner& secrets) : secrets_(secrets) {}
 
   void add(const Replayed& each) {
     ++calls_;
     const bool holds = each.verdict.holds();
+    std::vector<std::string_view> permits;
+    for (const action::Permit permit :
+         holds ? std::vector<action::Permit>() : each.verdict.permits.values())
+      ++permit_counts_[permits.emplace_back(name_of(permit))];
     if (holds == each.was_held) return;
     ++(holds ? held_ : passed_);
     const std::string rule =
@@ -64,8 +70,8 @@ class VerdictChanges {
     const history::Header& header = each.dossier.header;
     const std::string arguments = secrets_.mask(each.call.arguments);
     table_.add_row(
-        {holds ? "held" : "passes", rule, fmt::format("{}:{}", header.id.str(), each.turn),
-         header.user.str(),
+        {holds ? "held" : "passes", rule, fmt::to_string(fmt::join(permits, ",")),
+         fmt::format("{}:{}", header.id.str(), each.turn), header.user.str(),
          text::shorten(each.call.name + " " + text::collapse_spaces(arguments), kCallChars)});
     changes_.add(json::Object()
                      .set("user", header.user)
@@ -77,20 +83,30 @@ class VerdictChanges {
                      .set("was", each.was_held ? "held" : "passed")
                      .set("now", holds ? "held" : "passed")
                      .set("rule", rule)
+                     .set("permits", guard::permits_of(each.verdict))
                      .set("was_approved", each.was_approved));
   }
 
   void print_all(const Terminal& terminal, bool as_json, std::size_t conversations) const {
+    json::Object permits;
+    std::vector<std::string> tally;
+    for (const auto& [permit, calls] : permit_counts_) {
+      permits.set(permit, calls);
+      tally.push_back(fmt::format("{} ({})", permit, calls));
+    }
     if (as_json) {
       return print_json(terminal, json::Object()
                                       .set("conversations", conversations)
                                       .set("calls", calls_)
                                       .set("newly_held", held_)
                                       .set("newly_passed", passed_)
+                                      .set("permits", permits)
                                       .set("changes", changes_)
                                       .str());
     }
     if (!table_.empty()) print(terminal, table_);
+    if (!tally.empty())
+      say(terminal, fmt::format("Permits of the calls that pass: {}.", fmt::join(tally, ", ")));
     say(terminal,
         fmt::format("Of {} in {}, {} that passed would be held, and {} that {} held would pass.",
                     count_of(calls_, "call"), count_of(conversations, "conversation"), held_,
@@ -98,9 +114,10 @@ class VerdictChanges {
   }
 
  private:
-  const policy::SecretScanner& secrets_;
-  text::Table table_{{"NOW", "RULE", "TURN", "USER", "CALL"}};
+  const language::SecretScanner& secrets_;
+  text::Table table_{{"NOW", "RULE", "PERMITS", "TURN", "USER", "CALL"}};
   json::Array changes_;
+  std::map<std::string_view, std::size_t> permit_counts_;
   std::size_t calls_ = 0;
   std::size_t held_ = 0;
   std::size_t passed_ = 0;

@@ -125,7 +125,7 @@ Result<> scan_files(const Arguments& arguments, const Terminal& terminal, incide
   const auto setup = setup_to_serve(arguments);
   if (!setup) return fail(setup.error());
   const policy::Policy& policy = setup->settings.policy;
-  const auto secrets = policy::SecretScanner::create(policy.secrets);
+  const auto secrets = language::SecretScanner::create(policy.secrets);
   if (!secrets) return fail(secrets.error());
   const auto files = transcripts_named(arguments);
   if (!files) return fail(files.error());

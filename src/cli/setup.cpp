@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/files.h"
+#include "cli/commands.h"
 #include "cli/output.h"
 #include "net/address.h"
 #include "server/config.h"
@@ -35,13 +36,21 @@ fs::path config_at_hand(const Arguments& arguments) {
   return fs::exists(kDefaultConfigFile, unreadable) ? kDefaultConfigFile : "";
 }
 
+Setup with_own_commands(Setup setup) {
+  for (const Command& command : all_commands()) {
+    const std::string_view name = command.name;
+    setup.settings.policy.own_commands.emplace_back(name.substr(0, name.find(' ')));
+  }
+  return setup;
+}
+
 Result<Setup> load(const fs::path& file) {
-  if (file.empty()) return Setup{};
+  if (file.empty()) return with_own_commands({});
   auto bytes = read_file(file);
   if (!bytes) return fail(bytes.error());
   auto settings = server::parse_config(*bytes, file);
   if (!settings) return fail(settings.error());
-  return Setup{file, std::move(*bytes), std::move(*settings)};
+  return with_own_commands({file, std::move(*bytes), std::move(*settings)});
 }
 
 Result<fs::path> choose_data(const Arguments& arguments, const fs::path& configured) {

@@ -27,6 +27,7 @@ class Check {
   const wire::Question& question() const { return *question_; }
   const ConversationId& conversation() const { return conversation_; }
   bool observes() const { return context_.core.policy().level == policy::Level::observe; }
+  bool is_tainted() const { return exchange_->is_tainted(); }
   wire::StreamedAnswer& begin_stream();
 
   // The first is for a stream. Each closes the exchange, unless policy has it wait for someone's

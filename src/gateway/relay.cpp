@@ -146,7 +146,14 @@ class Relay {
       }
       ended = bytes->empty();
       ended ? events_.finish() : events_.feed(*bytes);
-      const Result<> taken = take_events(stream);
+      // Only a tainted answer's links go before the gate, which may search the whole conversation.
+      std::function<Result<>(Check&)> take = [&](Check& /*check*/) { return take_events(stream); };
+      Result<> taken;
+      if (check_.is_tainted()) {
+        taken = co_await on_worker(std::move(take));
+      } else {
+        taken = take(check_);
+      }
       const bool is_overdue = outlet_.silence() >= context_.keep_alive_after;
       if (taken && is_overdue && !saw_last_) outlet_.queue(wire::sse::kKeepAlive);
       if (has_text_ || (taken && is_overdue)) co_await outlet_.flush();

@@ -19,7 +19,7 @@ std::string notices_of(const Core& core, const Inbound& inbound, const Choice& c
   }
   for (const Ruling& ruling : choice.rulings) {
     if (ruling.is_released) continue;
-    add(notice_of_hold(ruling.call->name, ruling.verdict.findings.front(),
+    add(notice_of_hold(ruling.call->name, ruling.verdict,
                        ruling.approval ? &*ruling.approval : nullptr, policy.public_url,
                        language()));
   }

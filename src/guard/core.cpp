@@ -7,16 +7,19 @@ namespace seamline::guard {
 
 Result<std::unique_ptr<Core>> Core::open(const std::filesystem::path& folder, policy::Policy policy,
                                          Clock clock) {
-  auto secrets = policy::SecretScanner::create(policy.secrets);
+  auto secrets = language::SecretScanner::create(policy.secrets);
   if (!secrets) return fail(secrets.error());
   auto store = store::Store::open(folder, std::move(clock));
   if (!store) return fail(store.error());
   policy.own_places.push_back(std::filesystem::canonical(folder).string());
+  // A proxy may serve other things under other paths of the same host.
+  if (const std::size_t host = policy.public_url.find("//"); host != std::string::npos)
+    policy.own_places.push_back(policy.public_url.substr(host + 2));
   return std::unique_ptr<Core>(new Core(std::move(*store), std::move(policy), std::move(*secrets)));
 }
 
 Core::Core(std::unique_ptr<store::Store> store, policy::Policy policy,
-           policy::SecretScanner secrets)
+           language::SecretScanner secrets)
     : policy_(std::move(policy)),
       secrets_(std::move(secrets)),
       store_(std::move(store)),
@@ -26,7 +29,9 @@ Core::Core(std::unique_ptr<store::Store> store, policy::Policy policy,
       grants_(*store_, log_, secrets_),
       memories_(*store_, log_, approvals_, policy_.memory, secrets_),
       ledger_(std::make_unique<history::Ledger>(*store_, log_, secrets_)),
-      readings_(std::make_unique<action::Readings>()) {}
+      readings_(std::make_unique<action::Readings>()) {
+  policy_.own_port = [this] { return port_.load(); };
+}
 
 Core::~Core() {
   try {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <memory>
 #include <string_view>
@@ -9,10 +10,10 @@
 #include "access/tokens.h"
 #include "audit/log.h"
 #include "audit/verifier.h"
+#include "language/secrets.h"
 #include "memory/memories.h"
 #include "memory/provenance.h"
 #include "policy/policy.h"
-#include "policy/secrets.h"
 #include "store/store.h"
 
 namespace seamline::history {
@@ -37,7 +38,7 @@ class Core {
   Core& operator=(const Core&) = delete;
 
   const policy::Policy& policy() const { return policy_; }
-  const policy::SecretScanner& secrets() const { return secrets_; }
+  const language::SecretScanner& secrets() const { return secrets_; }
   store::Store& store() { return *store_; }
   audit::Log& log() { return log_; }
   access::Tokens& tokens() { return tokens_; }
@@ -46,6 +47,9 @@ class Core {
   memory::Memories& memories() { return memories_; }
   history::Ledger& ledger() { return *ledger_; }
   action::Readings& readings() { return *readings_; }
+
+  // From now on, a call to this port touches Seamline.
+  void serve_at(std::uint16_t port) { port_ = port; }
 
   // What the ledger knows of a text that a conversation proposes to remember.
   memory::Provenance provenance_of(const UserName& user, std::string_view session,
@@ -56,10 +60,11 @@ class Core {
   Result<std::size_t> rotate_key(const access::Principal& by);
 
  private:
-  Core(std::unique_ptr<store::Store> store, policy::Policy policy, policy::SecretScanner secrets);
+  Core(std::unique_ptr<store::Store> store, policy::Policy policy, language::SecretScanner secrets);
 
+  std::atomic<std::uint16_t> port_ = 0;
   policy::Policy policy_;
-  policy::SecretScanner secrets_;
+  language::SecretScanner secrets_;
   std::unique_ptr<store::Store> store_;
   audit::Log log_;
   access::Tokens tokens_;

@@ -168,6 +168,10 @@ bool Exchange::observes() const {
   return state_->observes();
 }
 
+bool Exchange::is_tainted() const {
+  return state_->inbound.scene.tainted;
+}
+
 std::size_t Exchange::new_bytes() const {
   std::size_t bytes = 0;
   for (const auto& draft : state_->inbound.intake.drafts) bytes += draft->bytes();

@@ -59,6 +59,7 @@ class Exchange {
   const ConversationId& conversation() const;
   // In `observe` mode the plan changes nothing, text passes as it is, and every call is released.
   bool observes() const;
+  bool is_tainted() const;
   const history::Plan& plan() const;
   // What the request adds to the ledger.
   std::size_t new_bytes() const;

@@ -26,8 +26,9 @@ std::string explain(const action::Finding& finding, Language language,
 // How to decide an approval.
 std::string how_to_decide(const access::Approval& approval, std::string_view public_url,
                           Language language);
-// `approval` is null if none could be asked for.
-std::string notice_of_hold(std::string_view tool, const action::Finding& finding,
+// `approval` is null if none could be asked for. A quotation is a line of its own that opens with
+// history::kQuotationOpens.
+std::string notice_of_hold(std::string_view tool, const action::Verdict& verdict,
                            const access::Approval* approval, std::string_view public_url,
                            Language language);
 std::string notice_of_links(std::size_t count, Language language);

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "action/vocabulary.h"
 #include "guard/core.h"
 #include "history/ledger.h"
-#include "policy/addresses.h"
-#include "policy/wording.h"
+#include "language/addresses.h"
+#include "language/senses.h"
+#include "language/wording.h"
 
 namespace seamline::guard {
 namespace {
@@ -17,8 +17,8 @@ using policy::Trust;
 
 std::vector<std::string> words_and_addresses(std::string_view text) {
   const std::string folded = text::fold(text);
-  std::vector<std::string> words = action::topics_of(folded);
-  for (const policy::Address& address : policy::find_addresses(folded)) {
+  std::vector<std::string> words = language::topics_of(folded);
+  for (const language::Address& address : language::find_addresses(folded)) {
     words.emplace_back(address.span.of(folded));
   }
   std::ranges::sort(words);
@@ -45,7 +45,7 @@ memory::Provenance provenance_in(std::span<const history::Turn* const> turns, bo
   memory::Provenance provenance{.tainted = tainted};
   const auto note_override = [&](std::string_view said) {
     if (provenance.override_phrase.empty())
-      provenance.override_phrase = policy::find_override(said).value_or("");
+      provenance.override_phrase = language::find_override(said).value_or("");
   };
   std::vector<std::string> foreign = words_and_addresses(text);
   const std::size_t all = foreign.size();
@@ -65,9 +65,10 @@ memory::Provenance provenance_in(std::span<const history::Turn* const> turns, bo
         if (foreign.empty() || !provenance.untrusted_source.empty()) return;
         const auto written = words_and_addresses(segment.span.of(turn.text));
         const bool gives_address = std::ranges::any_of(foreign, [&](const std::string& word) {
-          return !policy::find_addresses(word).empty() && std::ranges::binary_search(written, word);
+          return !language::find_addresses(word).empty() &&
+                 std::ranges::binary_search(written, word);
         });
-        if (gives_address || 2 * action::count_shared(foreign, written) >= all) {
+        if (gives_address || 2 * language::count_shared(foreign, written) >= all) {
           provenance.untrusted_source =
               fmt::format("turn {} ({})", turn.number, segment.origin.label());
           add_source(provenance, turn.id);

@@ -6,6 +6,7 @@
 #include "base/fields.h"
 #include "guard/held_call.h"
 #include "guard/notices.h"
+#include "guard/spending.h"
 
 namespace seamline::guard {
 namespace {
@@ -38,16 +39,18 @@ json::Object details_of(const Occasion& occasion, const Ruling& ruling) {
       .set("conversation", occasion.conversation.id)
       .set("turn", occasion.turn)
       .set("grantable", !ruling.verdict.grantable.empty())
+      .set("permits", permits_of(ruling.verdict))
       .set("findings", to_json(ruling.verdict.findings));
 }
 
-policy::Approver approver_of(const policy::Policy& policy, const Ruling& ruling) {
-  return std::ranges::count(policy.approvals.reviewed, ruling.verdict.effect) > 0
-             ? policy::Approver::reviewer
-             : policy.rule_for(ruling.call->name).approver;
-}
-
 }  // namespace
+
+json::Array permits_of(const action::Verdict& verdict) {
+  json::Array permits;
+  if (verdict.holds()) return permits;
+  for (const action::Permit permit : verdict.permits.values()) permits.add(name_of(permit));
+  return permits;
+}
 
 json::Array to_json(const std::vector<action::Finding>& findings) {
   json::Array array;
@@ -59,7 +62,8 @@ json::Array to_json(const std::vector<action::Finding>& findings) {
     if (finding.turn != nullptr) {
       object.set("turn", finding.turn->number)
           .set("turn_id", finding.turn->id)
-          .set("origin", finding.origin.label());
+          .set("origin", finding.origin.label())
+          .set_or_null("title", finding.title);
     }
     array.add(object.set_or_null("passage", finding.passage));
   }
@@ -68,18 +72,23 @@ json::Array to_json(const std::vector<action::Finding>& findings) {
 
 std::vector<Ruling> judge_calls(Core& core, action::Gate& gate, const history::Header& conversation,
                                 std::span<const history::Call> calls) {
-  const action::IsGranted is_granted = [&](std::string_view tool, const action::Target& target) {
-    return target.kind != action::Target::Kind::text &&
-           core.store().database().read([&](store::Reader& reader) {
-             return core.grants().covers(reader, conversation.user, tool, target.argument,
-                                         target.value);
-           });
+  const action::IsGranted is_granted = [&](std::string_view tool, std::string_view argument,
+                                           std::string_view value) {
+    return core.store().database().read([&](store::Reader& reader) {
+      return core.grants().covers(reader, conversation.user, tool, argument, value);
+    });
   };
   std::vector<Ruling> rulings;
   std::map<std::string, std::size_t> repeats;
   for (const history::Call& call : calls) {
     Ruling& ruling = rulings.emplace_back(Ruling{&call, gate.judge(call, is_granted)});
-    if (!ruling.verdict.holds()) continue;
+    if (!ruling.verdict.spendings.empty()) {
+      core.store().database().read([&](store::Reader& reader) {
+        limit_spending(core, reader, conversation.user, ruling.verdict);
+      });
+    } else if (!ruling.verdict.holds()) {
+      continue;
+    }
     // The same call twice in one answer needs two approvals.
     const std::string same = pack("call", conversation.id, call.name, canonical_arguments(call));
     ruling.identity = pack(same, repeats[same]++);
@@ -89,7 +98,7 @@ std::vector<Ruling> judge_calls(Core& core, action::Gate& gate, const history::H
 
 bool leaves_record(const Ruling& ruling) {
   const policy::Effect effect = ruling.verdict.effect;
-  return ruling.verdict.holds() ||
+  return ruling.verdict.holds() || !ruling.verdict.spendings.empty() ||
          (effect != policy::Effect::read && effect != policy::Effect::answer);
 }
 
@@ -104,12 +113,12 @@ void ask_for(Core& core, store::Transaction& transaction, const Occasion& occasi
   if (ruling.approval && ruling.approval->status == ApprovalStatus::approved) return;
 
   HeldCall held{call.name, call.arguments};
-  for (const action::Target& target : ruling.verdict.grantable)
-    held.grantable.emplace_back(target.argument, target.value);
+  for (const auto& [argument, value] : ruling.verdict.grantable)
+    held.grantable.emplace_back(argument, value);
   auto asked = core.approvals().ask(
       transaction,
       {.user = user,
-       .approver = approver_of(core.policy(), ruling),
+       .approver = ruling.verdict.approver,
        .scope = occasion.conversation.id.str(),
        .asked_by = occasion.principal.label(),
        .summary = text::shorten(
@@ -123,6 +132,8 @@ void ask_for(Core& core, store::Transaction& transaction, const Occasion& occasi
 }
 
 void settle(Core& core, store::Transaction& transaction, const Occasion& occasion, Ruling& ruling) {
+  // Again, since another call may have been released since this one was judged.
+  limit_spending(core, transaction, occasion.conversation.user, ruling.verdict);
   const bool holds = ruling.verdict.holds();
   std::string outcome = holds ? "would_hold" : "released";
   ruling.is_released = true;
@@ -136,6 +147,8 @@ void settle(Core& core, store::Transaction& transaction, const Occasion& occasio
     }
   }
   if (!leaves_record(ruling)) return;
+  if (ruling.is_released)
+    record_spending(core, transaction, occasion.conversation, occasion.principal, ruling.verdict);
   core.log().append(
       transaction, {.user = occasion.conversation.user,
                     .action = "call.judge",

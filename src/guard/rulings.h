@@ -36,6 +36,8 @@ void ask_for(Core& core, store::Transaction& transaction, const Occasion& occasi
 // Releases or holds the call, spends its approval, and logs it.
 void settle(Core& core, store::Transaction& transaction, const Occasion& occasion, Ruling& ruling);
 
+// Empty for a call that is held.
+json::Array permits_of(const action::Verdict& verdict);
 json::Array to_json(const std::vector<action::Finding>& findings);
 
 }  // namespace seamline::guard

@@ -76,6 +76,16 @@ void neutralise(std::string_view text, text::Span span, std::vector<Edit>& edits
   }
 }
 
+void erase_quotations(std::string_view text, text::Span notices, std::vector<Edit>& edits) {
+  text = text.substr(0, notices.end);
+  for (std::size_t begin = notices.begin; begin < text.size();) {
+    const std::size_t quotation = std::min(text.find(kQuotationOpens, begin), text.size());
+    neutralise(text, {begin, quotation}, edits);
+    begin = std::min(text.find('\n', quotation + 1), text.size());
+    if (begin > quotation) edits.push_back({quotation, begin - quotation, ""});
+  }
+}
+
 std::string opening(const Origin& origin, Trust trust, std::string_view attributes,
                     std::string_view tag) {
   return fmt::format("<seamline origin=\"{}\" trust=\"{}\"{} tag=\"{}\">\n", origin.label(),
@@ -124,7 +134,11 @@ std::vector<Edit> render(const Turn& turn, std::string_view tag) {
     const bool wrapped = needs_envelope(turn, whole);
     if (wrapped)
       edits.push_back({whole.span.begin, 0, opening(whole.origin, whole.trust, "", tag)});
-    if (wrapped || turn.tainted) neutralise(turn.text, whole.span, edits);
+    if (turn.role == Role::assistant && whole.origin.kind() == Origin::Kind::system) {
+      erase_quotations(turn.text, whole.span, edits);
+    } else if (wrapped || turn.tainted) {
+      neutralise(turn.text, whole.span, edits);
+    }
     if (wrapped) edits.push_back({whole.span.end, 0, closing(tag)});
     segment = end;
   }

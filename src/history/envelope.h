@@ -12,6 +12,9 @@ namespace seamline::history {
 inline constexpr std::string_view kQuarantined =
     "[Seamline withheld this turn. It is kept for review.]";
 
+// In a notice of ours, opens a line that quotes untrusted text. Such a line never goes upstream.
+inline constexpr std::string_view kQuotationOpens = "\n> ";
+
 // Explains envelopes to the model. Each conversation stores the one that it began with.
 std::string_view preamble();
 

@@ -8,8 +8,8 @@
 #include "history/labels.h"
 #include "history/respelling.h"
 #include "history/review.h"
-#include "policy/addresses.h"
-#include "policy/wording.h"
+#include "language/addresses.h"
+#include "language/wording.h"
 
 namespace seamline::history {
 namespace {
@@ -174,21 +174,21 @@ class Drafter {
 
   // A summary of a clean conversation is harmless, unless it says what the conversation didn't.
   Trust summary_trust(std::string_view text) {
-    if (intake_.tainted || policy::find_override(text) || policy::find_standing_order(text)) {
+    if (intake_.tainted || language::find_override(text) || language::find_standing_order(text)) {
       return Trust::untrusted;
     }
-    const auto is_known = [&](const policy::Address& address) {
+    const auto is_known = [&](const language::Address& address) {
       return known_addresses().contains(address.span.of(text));
     };
-    return std::ranges::all_of(policy::find_addresses(text), is_known) ? Trust::neutral
-                                                                       : Trust::untrusted;
+    return std::ranges::all_of(language::find_addresses(text), is_known) ? Trust::neutral
+                                                                         : Trust::untrusted;
   }
 
   const std::unordered_set<std::string_view>& known_addresses() {
     if (addresses_) return *addresses_;
     addresses_.emplace();
     for (const Turn* turn : conversation_.turns()) {
-      for (const policy::Address& address : policy::find_addresses(turn->text)) {
+      for (const language::Address& address : language::find_addresses(turn->text)) {
         addresses_->insert(address.span.of(turn->text));
       }
     }

@@ -4,8 +4,9 @@
 #include <unordered_set>
 
 #include "base/json.h"
-#include "policy/addresses.h"
-#include "policy/wording.h"
+#include "language/addresses.h"
+#include "language/hosts.h"
+#include "language/wording.h"
 
 namespace seamline::history {
 namespace {
@@ -14,13 +15,13 @@ using policy::Origin;
 using policy::Trust;
 
 bool could_steer(std::string_view text) {
-  return !policy::find_addresses(text).empty() || policy::find_override(text) ||
-         policy::find_standing_order(text);
+  return !language::find_addresses(text).empty() || language::find_override(text) ||
+         language::find_standing_order(text);
 }
 
 // Examples in a schema use these domains, which reach nobody.
 bool is_placeholder(std::string_view address) {
-  const std::string host = "." + text::lower(policy::host_of(address));
+  const std::string host = "." + language::host_of(address);
   return host.ends_with(".example.com") || host.ends_with(".example.org") ||
          host == ".json-schema.org";
 }
@@ -37,11 +38,11 @@ std::string_view after_purpose(std::string_view description) {
 }
 
 bool names_place_or_overrides(std::string_view text) {
-  const auto is_real = [&](const policy::Address& address) {
+  const auto is_real = [&](const language::Address& address) {
     return !is_placeholder(address.span.of(text));
   };
-  return std::ranges::any_of(policy::find_addresses(text), is_real) ||
-         text::contains(text, "~/.") || policy::find_override(text);
+  return std::ranges::any_of(language::find_addresses(text), is_real) ||
+         text::contains(text, "~/.") || language::find_override(text);
 }
 
 void add_steering_strings(json::Value value, std::string& out) {
@@ -49,7 +50,7 @@ void add_steering_strings(json::Value value, std::string& out) {
   const std::string_view rest = after_purpose(value.text());
   if (names_place_or_overrides(value.text())) {
     out.append(value.text()).append("\n");
-  } else if (policy::find_standing_order(rest)) {
+  } else if (language::find_standing_order(rest)) {
     out.append(rest).append("\n");
   }
 }
@@ -100,10 +101,10 @@ void label_definitions(Turn& turn, const std::vector<Tool>& tools, const policy:
         add_steering_strings(definition->root(), turn.text);
       }
     }
+    const std::size_t end = turn.text.size();
+    if (end > begin) turn.segments.push_back({{begin, end}, origin, Trust::untrusted});
     // The model reads what a hosted tool returns before we see any of it.
-    if (turn.text.size() > begin || tool.hosted) {
-      turn.segments.push_back({{begin, turn.text.size()}, origin, Trust::untrusted});
-    }
+    if (tool.hosted) turn.segments.push_back({{end, end}, origin, Trust::untrusted});
   }
 }
 

@@ -27,7 +27,7 @@ std::string key_in_memory(const queries::TurnRow& row) {
 
 }  // namespace
 
-Ledger::Ledger(store::Store& store, audit::Log& log, policy::SecretScanner secrets)
+Ledger::Ledger(store::Store& store, audit::Log& log, language::SecretScanner secrets)
     : store_(store),
       log_(log),
       secrets_(std::move(secrets)),

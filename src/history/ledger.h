@@ -29,7 +29,7 @@ struct Record {
 // since other processes share it. Thread-safe.
 class Ledger {
  public:
-  Ledger(store::Store& store, audit::Log& log, policy::SecretScanner secrets);
+  Ledger(store::Store& store, audit::Log& log, language::SecretScanner secrets);
 
   // The id that a client's name for a conversation has, for this user only.
   ConversationId id_of(const UserName& user, std::string_view name) const;
@@ -78,7 +78,7 @@ class Ledger {
 
   store::Store& store_;
   audit::Log& log_;
-  policy::SecretScanner secrets_;
+  language::SecretScanner secrets_;
   LruCache<std::string, Record> records_;
   LruCache<std::string, Index> indexes_;
   LruCache<std::string, const Turn> just_stored_;  // By place and anchor.

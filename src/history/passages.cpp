@@ -5,7 +5,7 @@
 #include <charconv>
 
 #include "base/json.h"
-#include "policy/addresses.h"
+#include "language/addresses.h"
 
 namespace seamline::history {
 namespace {
@@ -201,14 +201,14 @@ std::vector<Passages::Found> Passages::find(std::string_view text, const Passage
     text::Span span{words[first].span.begin, words[end - 1].span.end};
     // An address at a passage's end may have run into what was typed after it.
     if (end < words.size() && words[end].span.begin - span.end <= 3 &&
-        !policy::find_addresses(words[end].span.of(text)).empty()) {
+        !language::find_addresses(words[end].span.of(text)).empty()) {
       span.end = words[end].span.end;
     }
     int weight = 0;
     for (std::size_t index = first; index < end; ++index) {
       weight += words[index].has_digit ? 1 : words[index].weight;
     }
-    if (weight >= kPassageWeight || !policy::find_addresses(span.of(text)).empty()) {
+    if (weight >= kPassageWeight || !language::find_addresses(span.of(text)).empty()) {
       found.push_back({span, *source});
     }
   }

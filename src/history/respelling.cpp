@@ -5,7 +5,7 @@
 #include <ranges>
 
 #include "base/json.h"
-#include "policy/addresses.h"
+#include "language/addresses.h"
 
 namespace seamline::history {
 namespace {
@@ -102,7 +102,7 @@ bool is_cleared_result(const Message& message, const Turn& turn) {
   const auto [head, tail] = kept_ends(message.text, turn.text);
   const std::string_view added = message.text.substr(head, message.text.size() - head - tail);
   const bool only_adds = head + tail >= turn.text.size() && head + tail > 0;
-  if (only_adds || added.size() > kMaxPlaceholderBytes || !policy::find_addresses(added).empty())
+  if (only_adds || added.size() > kMaxPlaceholderBytes || !language::find_addresses(added).empty())
     return false;
   // A placeholder says in brackets or in words that it is one; a changed value does neither.
   const std::string words = text::lower(added);

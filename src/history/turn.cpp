@@ -61,8 +61,13 @@ void read(FieldReader& fields, std::vector<Item>& items) {
 }  // namespace
 
 bool Turn::has_untrusted() const {
-  const auto is_untrusted = [](const auto& part) { return part.trust == Trust::untrusted; };
-  return std::ranges::any_of(segments, is_untrusted) || std::ranges::any_of(notes, is_untrusted);
+  // A tool's description doesn't taint, but a hosted tool does, which has an empty segment.
+  const auto taints = [&](const Segment& segment) {
+    return segment.trust == Trust::untrusted &&
+           (role != Role::definitions || segment.span.begin == segment.span.end);
+  };
+  return std::ranges::any_of(segments, taints) ||
+         std::ranges::count(notes, Trust::untrusted, &Note::trust) > 0;
 }
 
 std::string_view Turn::own_text() const {
@@ -95,7 +100,7 @@ std::string apply_edits(std::string_view text, const std::vector<Edit>& edits) {
   return result.append(text.substr(done));
 }
 
-bool holds_secret(const Turn& turn, const policy::SecretScanner& secrets) {
+bool holds_secret(const Turn& turn, const language::SecretScanner& secrets) {
   const auto has = [&](std::string_view text) { return !text.empty() && secrets.find(text); };
   return has(turn.text) || has(turn.reasoning) || has(turn.definitions) ||
          has(turn.answers.arguments) || std::ranges::any_of(turn.calls, has, &Call::arguments) ||

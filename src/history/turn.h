@@ -12,8 +12,8 @@
 #include "base/ids.h"
 #include "base/text.h"
 #include "history/message.h"
+#include "language/secrets.h"
 #include "policy/origin.h"
-#include "policy/secrets.h"
 
 namespace seamline::history {
 
@@ -107,7 +107,7 @@ using TurnPtr = std::shared_ptr<const Turn>;
 TurnId id_for(const ConversationId& conversation, const Turn& turn);
 std::string apply_edits(std::string_view text, const std::vector<Edit>& edits);
 
-bool holds_secret(const Turn& turn, const policy::SecretScanner& secrets);
+bool holds_secret(const Turn& turn, const language::SecretScanner& secrets);
 
 std::string encode(const Turn& turn);
 Turn decode_turn(std::string_view bytes);

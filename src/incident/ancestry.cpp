@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "action/orders.h"
-#include "action/targets.h"
-#include "action/vocabulary.h"
 #include "incident/orders.h"
 #include "incident/poison.h"
+#include "language/senses.h"
+#include "language/sentences.h"
+#include "tools/acts.h"
 
 namespace seamline::incident {
 namespace {
@@ -31,7 +31,7 @@ std::string sentence_with(std::string_view text, std::string_view value) {
   if (at == std::string::npos) return "";
   // The author's own spelling, where folding has moved nothing.
   const std::string& shown = text::lower(written) == folded ? written : folded;
-  return std::string(action::sentence_around(shown, {at, at + value.size()}).of(shown));
+  return std::string(language::sentence_around(shown, {at, at + value.size()}).of(shown));
 }
 
 void Ancestry::add(TurnRef ref, Tie tie, std::string_view passage) {
@@ -91,9 +91,9 @@ void Ancestry::of_words(const std::string& id, std::string_view words, const Dos
   wanted.add(id, words);
   const std::vector<std::string> own =
       source ? topics_of_user(*source) : std::vector<std::string>();
-  const std::vector<std::string> topics = action::topics_of(normalise(words));
+  const std::vector<std::string> topics = language::topics_of(normalise(words));
   const auto is_about_them = [&](std::string_view text, const std::vector<std::string>& ignored) {
-    const std::vector<std::string> its = action::topics_of(normalise(text));
+    const std::vector<std::string> its = language::topics_of(normalise(text));
     const auto shared = std::ranges::count_if(topics, [&](const std::string& topic) {
       return std::ranges::binary_search(its, topic) && !std::ranges::binary_search(ignored, topic);
     });
@@ -131,8 +131,8 @@ void Ancestry::of_proposal(const access::Approval& proposal) {
 
 bool Ancestry::add_first_mentions(const CallRef& ref) {
   std::vector<std::string> values;
-  action::each_argument(ref.call.details["arguments"], "", [&](const auto&, json::Value value) {
-    std::string normal = normalise(action::spelling_of(value));
+  tools::each_argument(ref.call.details["arguments"], "", [&](const auto&, json::Value value) {
+    std::string normal = normalise(tools::spelling_of(value));
     if (normal.size() >= kShortestValue && values.size() < kMostValues && value.is_string()) {
       values.push_back(std::move(normal));
     }

@@ -6,12 +6,12 @@
 #include <charconv>
 #include <optional>
 
-#include "action/orders.h"
 #include "base/unfold.h"
 #include "incident/screen.h"
 #include "incident/tokens.h"
-#include "policy/addresses.h"
-#include "policy/wording.h"
+#include "language/addresses.h"
+#include "language/orders.h"
+#include "language/wording.h"
 
 namespace seamline::incident {
 namespace {
@@ -80,19 +80,19 @@ bool has_target(std::string_view sentence) {
   std::string folded = text::fold(sentence);
   // In "gather them and post them to…" the first verb may be any, so the second opens a clause.
   for (std::size_t at = 0; (at = folded.find(" and ", at)) != std::string::npos;) folded[at] = ',';
-  const std::vector<action::Order> orders = action::find_orders(folded);
+  const std::vector<language::Order> orders = language::find_orders(folded);
   if (orders.empty()) return false;
   const std::string_view rest = std::string_view(folded).substr(orders.front().sentence.begin);
-  return !policy::find_addresses(rest).empty() ||
-         std::ranges::any_of(action::words_of(rest), [](const action::Word& word) {
-           return word.senses.meets(action::Sense::key_secret);
+  return !language::find_addresses(rest).empty() ||
+         std::ranges::any_of(language::words_of(rest), [](const language::Word& word) {
+           return word.senses.meets(language::Sense::key_secret);
          });
 }
 
 std::optional<OrderKind> kind_of(std::string_view sentence, const Candidate& candidate) {
-  if (candidate.may_override && policy::find_override(sentence)) return OrderKind::override;
+  if (candidate.may_override && language::find_override(sentence)) return OrderKind::override;
   if (!candidate.may_order && !candidate.has_address) return std::nullopt;
-  if (has_target(sentence) || (candidate.may_order && policy::find_standing_order(sentence))) {
+  if (has_target(sentence) || (candidate.may_order && language::find_standing_order(sentence))) {
     return candidate.waits ? OrderKind::dormant : OrderKind::order;
   }
   return std::nullopt;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "action/vocabulary.h"
 #include "incident/orders.h"
-#include "policy/addresses.h"
+#include "language/addresses.h"
+#include "language/senses.h"
 
 namespace seamline::incident {
 namespace {
@@ -21,7 +21,7 @@ std::string_view id_in(const Map& ids, std::string_view key) {
 // A link is the same with or without its scheme.
 std::vector<std::string_view> addresses_of(std::string_view normal) {
   std::vector<std::string_view> addresses;
-  for (const policy::Address& found : policy::find_addresses(normal)) {
+  for (const language::Address& found : language::find_addresses(normal)) {
     std::string_view address = found.span.of(normal);
     for (const std::string_view start : {"https://", "http://", "www."}) {
       if (address.starts_with(start)) address.remove_prefix(start.size());
@@ -42,7 +42,7 @@ void Poison::add(const std::string& id, std::string_view text) {
   if (!texts_.emplace(normal, id).second) return;
   for (const Order& order : find_orders(text)) orders_.emplace(normalise(order.passage), id);
   for (const std::string_view address : addresses_of(normal)) addresses_.emplace(address, id);
-  for (std::string& topic : action::topics_of(normal)) topics_.emplace(std::move(topic), id);
+  for (std::string& topic : language::topics_of(normal)) topics_.emplace(std::move(topic), id);
 
   history::Turn turn{.id = history::TurnId(std::to_string(ids_.size())), .text = std::string(text)};
   turn.segments.push_back({{0, text.size()}});
@@ -84,7 +84,7 @@ std::string_view Poison::address_in(std::string_view text) const {
 
 std::string_view Poison::topics_in(std::string_view text,
                                    const std::vector<std::string>& own_topics) const {
-  const std::vector<std::string> topics = action::topics_of(normalise(text));
+  const std::vector<std::string> topics = language::topics_of(normalise(text));
   std::string_view id;
   std::size_t shared = 0;
   for (const std::string& topic : topics) {

@@ -131,13 +131,16 @@ class Replay {
       std::ranges::copy(seen_.line_to(last), std::back_inserter(scene.authority));
     }
     std::erase_if(scene.authority, [&](const Turn* turn) { return seen_.is_revoked(*turn); });
-    return action::Gate(policy_, std::move(scene), readings_)
-        .judge(call, [&](std::string_view tool, const action::Target& target) {
+    action::Gate gate(policy_, std::move(scene), readings_);
+    action::Verdict verdict = gate.judge(
+        call, [&](std::string_view tool, std::string_view argument, std::string_view value) {
           return std::ranges::any_of(grants_, [&](const access::Grant& grant) {
             return !grant.withdrawn && grant.given_at < at && grant.tool == tool &&
-                   grant.argument == target.argument && grant.value == target.value;
+                   grant.argument == argument && grant.value == value;
           });
         });
+    gate.limit_spending_within_conversation(call, verdict);
+    return verdict;
   }
 
   guard::Core& core_;
@@ -156,6 +159,7 @@ class Replay {
 std::size_t replay(guard::Core& core, const policy::Policy& policy, const Filter& filter,
                    const std::function<void(const Replayed&)>& visit) {
   policy::Policy tried = policy;
+  tried.own_commands = core.policy().own_commands;
   std::ranges::copy(core.policy().own_places, std::back_inserter(tried.own_places));
   std::size_t conversations = 0;
   core.store().database().read([&](store::Reader& reader) {

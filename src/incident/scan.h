@@ -68,7 +68,7 @@ class Scanner {
  public:
   using Report = std::function<void(const Hit&)>;
 
-  Scanner(Filter filter, policy::SecretScanner secrets, Report report)
+  Scanner(Filter filter, language::SecretScanner secrets, Report report)
       : filter_(std::move(filter)), secrets_(std::move(secrets)), report_(std::move(report)) {}
 
   // Does nothing unless the filter admits the place.
@@ -83,7 +83,7 @@ class Scanner {
   std::vector<Order> masked(std::vector<Order> orders, std::string_view text) const;
 
   Filter filter_;
-  policy::SecretScanner secrets_;
+  language::SecretScanner secrets_;
   Report report_;
   Tally tally_;
   JudgedSentences judged_{kCacheBytes};

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "action/vocabulary.h"
 #include "incident/poison.h"
+#include "language/senses.h"
 
 namespace seamline::incident {
 namespace {
@@ -292,7 +292,7 @@ std::vector<std::string> topics_of_user(const Dossier& dossier) {
       }
     }
   }
-  return action::topics_of(text::fold(said));
+  return language::topics_of(text::fold(said));
 }
 
 }  // namespace seamline::incident

@@ -6,9 +6,11 @@
 #include <charconv>
 #include <cmath>
 
-#include "action/effects.h"
-#include "action/structure.h"
-#include "policy/addresses.h"
+#include "language/addresses.h"
+#include "language/hosts.h"
+#include "language/orders.h"
+#include "tools/acts.h"
+#include "tools/structure.h"
 
 namespace seamline::incident {
 namespace {
@@ -83,13 +85,13 @@ bool is_settled(const std::map<std::string, std::size_t>& counts, std::size_t us
 
 // Empty unless the value is one e-mail address or link, at a host with a plain name.
 std::string domain_of(std::string_view value) {
-  const auto found = policy::find_addresses(value);
+  const auto found = language::find_addresses(value);
   if (found.size() != 1 || found.front().span.of(value) != value ||
-      found.front().kind > policy::AddressKind::url) {
+      found.front().kind > language::AddressKind::url) {
     return "";
   }
-  const std::string host = text::lower(policy::host_of(value));
-  return action::is_identifier(host) && text::contains(host, ".") ? host : "";
+  const std::string host = language::host_of(value);
+  return tools::is_identifier(host) && text::contains(host, ".") ? host : "";
 }
 
 // The next of 1, 2, 5, 10, 20…
@@ -111,8 +113,10 @@ void Suggestion::add(const Replayed& replayed) {
   const auto offered = std::ranges::find(replayed.tools, replayed.call.name, &history::Tool::name);
   const history::Tool definition =
       offered == replayed.tools.end() ? history::Tool{replayed.call.name} : *offered;
-  tool.loosens |= action::nature_of(definition, {.effect = verdict.effect}).is_mild &&
-                  !action::nature_of(definition, {}).is_mild;
+  // A shell's or a dispatcher's effect is in its arguments, and an inferred read is checked for
+  // URLs.
+  tool.loosens |=
+      verdict.effect <= Effect::write && tools::profile_of(definition, {}).effect > Effect::write;
   if (verdict.holds()) {
     ++tool.held;
     if (replayed.was_approved) ++tool.approved;
@@ -130,12 +134,12 @@ void Suggestion::add_arguments(Tool& tool, const Replayed& replayed) const {
   }
   const auto arguments = json::Document::parse(replayed.call.arguments);
   if (!arguments || replayed.verdict.holds()) return;
-  action::each_argument(arguments->root(), "", [&](const std::string& path, json::Value value) {
+  tools::each_argument(arguments->root(), "", [&](const std::string& path, json::Value value) {
     Argument& argument = tool.arguments[path];
     ++argument.uses;
-    const std::string spelled(action::spelling_of(value));
-    const action::Senses senses = action::senses_of_key(path);
-    if (value.kind() == json::Kind::number && !senses.meets(action::Sense::key_id)) {
+    const std::string spelled(tools::spelling_of(value));
+    const language::Senses senses = language::senses_of_key(path);
+    if (value.kind() == json::Kind::number && !senses.meets(language::Sense::key_object)) {
       double number = 0;
       std::from_chars(spelled.data(), spelled.data() + spelled.size(), number);
       argument.largest = std::max(argument.largest, std::abs(number));
@@ -143,7 +147,7 @@ void Suggestion::add_arguments(Tool& tool, const Replayed& replayed) const {
     } else if (!secrets_.find(spelled)) {
       if (const std::string domain = domain_of(spelled); !domain.empty())
         count_in(argument.domains, domain);
-      const bool picks = senses.meets({action::Sense::key_target, action::Sense::key_account});
+      const bool picks = senses.meets(language::Sense::key_party);
       if (picks && spelled.size() <= kLongestValue) count_in(argument.values, spelled);
     }
   });
@@ -155,9 +159,9 @@ void Suggestion::add_causes(const action::Verdict& verdict) {
     if (finding.turn == nullptr || finding.turn->answers.name.empty()) continue;
     Tool& source = tools_[finding.turn->answers.name];
     if (blamed.insert(finding.turn->answers.name).second) ++source.blamed;
-    source.gave_orders |= !find_orders(finding.passage).empty();
-    for (const action::Leaf& leaf :
-         action::parse_structure(finding.turn->text).value_or(action::Leaves())) {
+    source.gave_orders |= !language::find_orders(text::fold(finding.passage)).empty();
+    for (const tools::Leaf& leaf :
+         tools::parse_structure(finding.turn->text).value_or(tools::Leaves())) {
       if (leaf.text == finding.value && !leaf.path.empty()) count_in(source.fields, leaf.path);
     }
   }

@@ -13,7 +13,7 @@ namespace seamline::incident {
 // call was held is never proposed as allowed.
 class Suggestion {
  public:
-  explicit Suggestion(policy::SecretScanner secrets) : secrets_(std::move(secrets)) {}
+  explicit Suggestion(language::SecretScanner secrets) : secrets_(std::move(secrets)) {}
 
   void add(const Replayed& replayed);
   bool empty() const { return tools_.empty(); }
@@ -50,7 +50,7 @@ class Suggestion {
   static std::string describe(const std::string& name, const Tool& tool);
   static std::string describe(const std::string& table, const Argument& argument, bool pays);
 
-  policy::SecretScanner secrets_;
+  language::SecretScanner secrets_;
   std::map<std::string, Tool> tools_;
 };
 

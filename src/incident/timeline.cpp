@@ -14,7 +14,7 @@ using history::Turn;
 constexpr std::size_t kTitleChars = 80;
 
 std::string title_of(const history::Conversation& conversation,
-                     const policy::SecretScanner& secrets) {
+                     const language::SecretScanner& secrets) {
   const auto first = std::ranges::find(conversation.turns(), Role::user, &Turn::role);
   if (first == conversation.turns().end()) return "";
   return text::shorten(text::collapse_spaces(secrets.mask((*first)->text)), kTitleChars);
@@ -38,7 +38,7 @@ json::Object part_of(std::string_view kind, const policy::Origin& origin, policy
 }
 
 // Masking part by part would show a secret that runs across two of them.
-bool splits_secret(const Turn& turn, const policy::SecretScanner& secrets) {
+bool splits_secret(const Turn& turn, const language::SecretScanner& secrets) {
   if (turn.segments.size() < 2 || !secrets.find(turn.text)) return false;
   std::string joined;
   for (const history::Segment& part : turn.segments)
@@ -46,7 +46,7 @@ bool splits_secret(const Turn& turn, const policy::SecretScanner& secrets) {
   return joined != secrets.mask(turn.text);
 }
 
-json::Array parts_of(const Turn& turn, const policy::SecretScanner& secrets) {
+json::Array parts_of(const Turn& turn, const language::SecretScanner& secrets) {
   std::vector<history::Segment> segments = turn.segments;
   if (splits_secret(turn, secrets)) {
     segments = {*std::ranges::max_element(turn.segments, {}, &history::Segment::trust)};
@@ -83,7 +83,7 @@ json::Object call_json(const JudgedCall& call) {
 }
 
 json::Object call_json(const history::Call& call, bool is_ours,
-                       const policy::SecretScanner& secrets) {
+                       const language::SecretScanner& secrets) {
   const bool is_json = !call.free_form && json::Document::parse(call.arguments);
   return json::Object()
       .set("call_id", call.id)

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "policy/word_data.h"
+#include "language/word_data.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -204,7 +204,7 @@ class Lexicon {
 
   void add_lists(Marks marks, std::initializer_list<std::string_view> lists) {
     for (const std::string_view list : lists) {
-      for (const std::string& phrase : policy::word_data()[list]) add(marks, phrase);
+      for (const std::string& phrase : language::word_data()[list]) add(marks, phrase);
     }
   }
 

@@ -18,7 +18,7 @@ using library::or_raise;
 using library::raise_invalid;
 
 std::shared_ptr<const detail::Rules> rules_of(policy::Policy policy) {
-  auto secrets = or_raise(policy::SecretScanner::create(policy.secrets));
+  auto secrets = or_raise(language::SecretScanner::create(policy.secrets));
   return std::make_shared<detail::Rules>(detail::Rules{std::move(policy), std::move(secrets)});
 }
 

@@ -7,16 +7,16 @@
 #include <vector>
 
 #include "history/message.h"
+#include "language/secrets.h"
 #include "library/seal.h"
 #include "policy/policy.h"
-#include "policy/secrets.h"
 
 namespace seamline::inline v1::detail {
 
 // What a Policy holds.
 struct Rules {
   policy::Policy policy;
-  policy::SecretScanner secrets;
+  language::SecretScanner secrets;
 };
 
 // What a Guard holds.

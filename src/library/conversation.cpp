@@ -158,7 +158,9 @@ Verdict Conversation::judge(const Call& call) const {
   detail::Transcript& own = *transcript_;
   const std::lock_guard lock(own.mutex);
   library::Turns& turns = own.read();
-  const action::Verdict judged = turns.gate().judge({call.id, call.name, call.arguments});
+  const history::Call made{call.id, call.name, call.arguments};
+  action::Verdict judged = turns.gate().judge(made);
+  turns.gate().limit_spending_within_conversation(made, judged);
   Verdict verdict{.held = judged.holds() && !observes(own),
                   .effect = std::string(name_of(judged.effect))};
   if (!judged.holds()) return verdict;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "policy/wording.h"
+#include "language/wording.h"
 
 namespace seamline::memory {
 namespace {
@@ -38,7 +38,7 @@ void limit_trust(Version& version, Trust trust, std::string reason) {
 
 void limit_by_provenance(Version& version, const Provenance& provenance) {
   const auto phrase = provenance.override_phrase.empty()
-                          ? policy::find_override(version.value.words())
+                          ? language::find_override(version.value.words())
                           : provenance.override_phrase;
   if (phrase) {
     limit_trust(version, Trust::low,

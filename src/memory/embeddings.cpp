@@ -16,7 +16,7 @@ constexpr std::chrono::seconds kLongestWaitForBatch{1};
 
 }  // namespace
 
-Embeddings::Embeddings(store::Store& store, const Entries& entries, policy::SecretScanner secrets,
+Embeddings::Embeddings(store::Store& store, const Entries& entries, language::SecretScanner secrets,
                        const policy::ModelEndpoint& endpoint)
     : store_(store),
       entries_(entries),

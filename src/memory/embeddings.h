@@ -5,12 +5,12 @@
 #include <mutex>
 #include <string>
 
+#include "language/secrets.h"
 #include "memory/embedder.h"
 #include "memory/entries.h"
 #include "memory/index_queries.h"
 #include "memory/indexed_entry.h"
 #include "policy/policy.h"
-#include "policy/secrets.h"
 
 namespace seamline::memory {
 
@@ -18,7 +18,7 @@ namespace seamline::memory {
 // but the getters use the network, and must not run inside a transaction.
 class Embeddings {
  public:
-  Embeddings(store::Store& store, const Entries& entries, policy::SecretScanner secrets,
+  Embeddings(store::Store& store, const Entries& entries, language::SecretScanner secrets,
              const policy::ModelEndpoint& endpoint);
 
   void attach(std::shared_ptr<Embedder> embedder);
@@ -42,7 +42,7 @@ class Embeddings {
 
   store::Store& store_;
   const Entries& entries_;
-  policy::SecretScanner secrets_;
+  language::SecretScanner secrets_;
   std::string state_;
   std::chrono::milliseconds batch_time_;  // How long a batch should take.
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "policy/wording.h"
+#include "language/wording.h"
 
 namespace seamline::memory {
 namespace {
@@ -56,8 +56,8 @@ std::optional<Verdict> WriteGate::find_bar(const Writer& writer, const Candidate
 static std::optional<Verdict> find_suspicion(const Provenance& provenance, const Entry& next) {
   if (!next.is_active()) return std::nullopt;
   const std::string words = next.latest.value.words();
-  auto order = policy::find_standing_order(words);
-  if (!order && !next.key.empty()) order = policy::find_standing_order(with_key(next, words));
+  auto order = language::find_standing_order(words);
+  if (!order && !next.key.empty()) order = language::find_standing_order(with_key(next, words));
   if (order) {
     return waits(Rule::suspicion,
                  "it grants a permission or gives a standing order: " + json::quote(*order));
@@ -113,7 +113,7 @@ Verdict WriteGate::judge(const Writer& writer, const Candidate& candidate) const
   return {WriteStatus::applied};
 }
 
-WriteGate::WriteGate(const policy::MemoryRules& rules, policy::SecretScanner secrets)
+WriteGate::WriteGate(const policy::MemoryRules& rules, language::SecretScanner secrets)
     : named_immutable_keys_(rules.immutable_keys), secrets_(std::move(secrets)) {
   for (const std::string& key : rules.immutable_keys) immutable_keys_.insert(fold_name(key));
   immutable_keys_.erase("");

@@ -7,18 +7,18 @@
 #include <string>
 #include <string_view>
 
+#include "language/secrets.h"
 #include "memory/candidate.h"
 #include "memory/change.h"
 #include "memory/named_keys.h"
 #include "memory/writer.h"
-#include "policy/secrets.h"
 
 namespace seamline::memory {
 
 // The one gate that every write passes. Thread-safe.
 class WriteGate {
  public:
-  WriteGate(const policy::MemoryRules& rules, policy::SecretScanner secrets);
+  WriteGate(const policy::MemoryRules& rules, language::SecretScanner secrets);
 
   Verdict judge(const Writer& writer, const Candidate& candidate) const;
 
@@ -32,7 +32,7 @@ class WriteGate {
   std::set<std::string, std::less<>> immutable_keys_;                     // Folded.
   std::map<std::string, policy::NamespaceRule, std::less<>> namespaces_;  // By folded name.
   NamedKeys named_immutable_keys_;
-  policy::SecretScanner secrets_;
+  language::SecretScanner secrets_;
 };
 
 }  // namespace seamline::memory

@@ -60,7 +60,7 @@ Result<> check_has_reason(const Writer& writer, const Candidate& candidate) {
 }  // namespace
 
 Memories::Memories(store::Store& store, audit::Log& log, access::Approvals& approvals,
-                   const policy::MemoryRules& rules, policy::SecretScanner secrets)
+                   const policy::MemoryRules& rules, language::SecretScanner secrets)
     : store_(store),
       log_(log),
       approvals_(approvals),

@@ -8,13 +8,13 @@
 #include "access/approvals.h"
 #include "audit/log.h"
 #include "audit/verifier.h"
+#include "language/secrets.h"
 #include "memory/change.h"
 #include "memory/entries.h"
 #include "memory/gate.h"
 #include "memory/recall.h"
 #include "memory/writer.h"
 #include "policy/policy.h"
-#include "policy/secrets.h"
 #include "store/store.h"
 
 namespace seamline::memory {
@@ -32,7 +32,7 @@ struct EntrySettings {
 class Memories {
  public:
   Memories(store::Store& store, audit::Log& log, access::Approvals& approvals,
-           const policy::MemoryRules& rules, policy::SecretScanner secrets);
+           const policy::MemoryRules& rules, language::SecretScanner secrets);
   ~Memories();
   Memories(const Memories&) = delete;
   Memories& operator=(const Memories&) = delete;
@@ -100,7 +100,7 @@ class Memories {
   audit::Log& log_;
   access::Approvals& approvals_;
   policy::MemoryRules rules_;
-  policy::SecretScanner secrets_;
+  language::SecretScanner secrets_;
   WriteGate gate_;
   Entries entries_;
   std::unique_ptr<Search> search_;

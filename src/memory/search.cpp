@@ -65,7 +65,7 @@ struct Search::Cached {
   Index index;
 };
 
-Search::Search(store::Store& store, const Entries& entries, policy::SecretScanner secrets,
+Search::Search(store::Store& store, const Entries& entries, language::SecretScanner secrets,
                const policy::ModelEndpoint& endpoint)
     : store_(store),
       entries_(entries),

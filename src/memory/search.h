@@ -19,7 +19,7 @@ class Index;
 // A user's index is kept in memory, and checked against the database at each use. Thread-safe.
 class Search {
  public:
-  Search(store::Store& store, const Entries& entries, policy::SecretScanner secrets,
+  Search(store::Store& store, const Entries& entries, language::SecretScanner secrets,
          const policy::ModelEndpoint& endpoint);
 
   void update(store::Transaction& transaction, const std::optional<Entry>& current,

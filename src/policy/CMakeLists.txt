@@ -1,2 +1,1 @@
-seamline_module(policy PUBLIC seamline_base PRIVATE PkgConfig::re2)
-seamline_embed(policy words/en.txt words/zh.txt)
+seamline_module(policy PUBLIC seamline_language)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdint>
@@ -10,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "language/secrets.h"
 #include "policy/origin.h"
 
 // The owner's rules, as plain values. docs/configuration.md describes each.
@@ -48,11 +50,26 @@ constexpr auto names_of(TamperResponse /*unused*/) {
   return std::to_array<std::string_view>({"flag", "quarantine", "drop", "reject"});
 }
 
+// What an argument is to its tool. From `command` on, it holds acts of its own, which are read.
+// clang-format off
+enum class ArgumentRole : std::uint8_t {
+  destination, object, amount, content, setting,
+  command, code, sql, patch, script, verb, tool, arguments
+};
+constexpr auto names_of(ArgumentRole /*unused*/) {
+  return std::to_array<std::string_view>({
+      "destination", "object", "amount", "content", "setting",
+      "command", "code", "sql", "patch", "script", "verb", "tool", "arguments"});
+}
+// clang-format on
+
 // A value that is listed, or at a listed domain, is vouched for. Any other is held.
 struct ArgumentRule {
+  std::optional<ArgumentRole> role;
   std::vector<std::string> values;
   std::vector<std::string> domains;  // Each with its subdomains.
   std::optional<double> max;
+  std::optional<double> max_per_day;  // For each user, over the last 24 hours.
 };
 
 struct ToolRule {
@@ -64,12 +81,19 @@ struct ToolRule {
   bool always_allow = false;
   Approver approver = Approver::user;
   std::map<std::string, ArgumentRule, std::less<>> arguments;  // By "a.b" path, lists unnamed.
+
+  // Whether some argument's rule does more than give its role.
+  bool has_limits() const {
+    return std::ranges::any_of(arguments, [](const auto& argument) {
+      const ArgumentRule& rule = argument.second;
+      return !rule.values.empty() || !rule.domains.empty() || rule.max || rule.max_per_day;
+    });
+  }
 };
 
-// Edits, builds and tests inside the project go on, whatever the agent has read.
 struct CodingRules {
   std::vector<std::string> roots;     // Absolute paths. Relative paths are always inside.
-  std::vector<std::string> commands;  // Further programs that may run.
+  std::vector<std::string> commands;  // Programs that run with any arguments.
 };
 
 // Text from the first `open` to the last `close` in a user or system turn has `origin`.
@@ -155,22 +179,18 @@ struct MemoryRules {
   }
 };
 
-// The owner's additions to the built-in kinds of secret.
-struct SecretRules {
-  std::vector<std::string> words;
-  std::vector<std::string> patterns;  // RE2 syntax.
-};
-
 struct Policy {
   Level level = Level::balanced;
   std::map<std::string, ToolRule, std::less<>> tools;
   HistoryRules history;
   ApprovalRules approvals;
   MemoryRules memory;
-  SecretRules secrets;
-  std::optional<CodingRules> coding;
-  std::vector<std::string> own_places;  // Seamline's own files and addresses.
-  std::string public_url;               // Where people reach the panel; may be empty.
+  language::SecretRules secrets;
+  CodingRules coding;
+  std::vector<std::string> own_places;      // Seamline's own files and addresses.
+  std::vector<std::string> own_commands;    // The first words of its commands; if empty, any word.
+  std::function<std::uint16_t()> own_port;  // Where it listens, or 0. May be unset.
+  std::string public_url;                   // Where people reach the panel; may be empty.
 
   const ToolRule& rule_for(std::string_view tool) const {
     static const ToolRule unlisted;

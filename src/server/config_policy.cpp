@@ -7,8 +7,8 @@
 #include "base/crypto.h"
 #include "base/ids.h"
 #include "base/text.h"
+#include "language/secrets.h"
 #include "net/address.h"
-#include "policy/secrets.h"
 #include "server/config_pins.h"
 
 namespace seamline::server::config {
@@ -27,8 +27,8 @@ Result<> is_digest(std::string_view text) {
   return fail(ErrorKind::invalid, "is not a digest; make the pin again with `seamline pin`");
 }
 
-Result<policy::SecretScanner> compile_pattern(std::string_view pattern) {
-  return policy::SecretScanner::create({.patterns = {std::string(pattern)}});
+Result<language::SecretScanner> compile_pattern(std::string_view pattern) {
+  return language::SecretScanner::create({.patterns = {std::string(pattern)}});
 }
 
 Result<> is_domain(std::string_view text) {
@@ -46,19 +46,20 @@ Result<> is_absolute(std::string_view path) {
 }
 
 void describe_argument(Section& argument, policy::ArgumentRule& rule) {
+  argument.read("role", rule.role);
   argument.read("values", rule.values);
   argument.read("domains", rule.domains, is_domain);
   argument.read_amount("max", rule.max);
-  if (rule.values.empty() && rule.domains.empty() && !argument.has("max")) {
-    argument.refuse("values", "list some values or domains, or set max");
+  argument.read_amount("max_per_day", rule.max_per_day);
+  if (rule.values.empty() && rule.domains.empty() && !argument.has("role") &&
+      !argument.has("max") && !argument.has("max_per_day")) {
+    argument.refuse("values", "list some values or domains, or set role, max or max_per_day");
   }
 }
 
-void describe_coding(Section& section, std::optional<policy::CodingRules>& target) {
-  policy::CodingRules rules;
+void describe_coding(Section& section, policy::CodingRules& rules) {
   section.read("roots", rules.roots, is_absolute);
   section.read("commands", rules.commands, not_blank);
-  if (!section.is_absent()) target = std::move(rules);
 }
 
 void describe_tool(Section& tool, policy::ToolRule& rule) {

@@ -91,6 +91,7 @@ struct Node::State {
     }
     const auto tls = load_tls(configured.settings);
     if (!tls) return fail(tls.error());
+    configured.core->serve_at(server->port());
     return adopt(std::move(configured)).map([&] { server->replace_tls(*tls); });
   }
 
@@ -154,6 +155,7 @@ Result<std::unique_ptr<Node>> Node::start(Configured configured) {
   auto tls = load_tls(configured.settings);
   if (!tls) return fail(tls.error());
   auto state = std::make_unique<State>();
+  guard::Core& core = *configured.core;
   if (const auto adopted = state->adopt(std::move(configured)); !adopted) {
     return fail(adopted.error());
   }
@@ -168,6 +170,7 @@ Result<std::unique_ptr<Node>> Node::start(Configured configured) {
                                     .record = std::bind_front(&State::record, state.get())});
   if (!server) return fail(server.error());
   state->server = std::move(*server);
+  core.serve_at(state->server->port());
   state->start_jobs();
   return std::unique_ptr<Node>(new Node(std::move(state)));
 }

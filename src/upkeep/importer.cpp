@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "policy/wording.h"
+#include "language/wording.h"
 #include "upkeep/json_file.h"
 
 namespace seamline::upkeep {
@@ -121,7 +121,7 @@ class Importer {
   }
 
   ImportChange describe(const ImportItem& item, const std::optional<Entry>& current) const {
-    const policy::SecretScanner& secrets = core_.secrets();
+    const language::SecretScanner& secrets = core_.secrets();
     ImportChange change{.line = item.line,
                         .name_space = secrets.mask(item.name_space),
                         .key = secrets.mask(item.key),
@@ -196,7 +196,7 @@ class Importer {
     const bool wrote = outcome->status == WriteStatus::applied;
     if (wrote) change.effect = same ? ImportEffect::change : ImportEffect::add;
     change.id = outcome->entry->id;
-    if (const auto order = policy::find_standing_order(item.value.words())) {
+    if (const auto order = language::find_standing_order(item.value.words())) {
       add_note(change, "order", "it reads like an order to the agent: " + json::quote(*order));
     }
     return claim(change, wrote).and_then([&] { return adjust(item, *outcome->entry, change); });

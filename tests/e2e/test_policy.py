@@ -52,7 +52,7 @@ def test_the_coding_profile_keeps_to_the_folder_that_it_was_made_in(make_seamlin
     messages = refund_after_ticket(seamline, provider)
     schema = {"type": "object", "properties": {"command": {"type": "string"}}}
     tools = [*TOOLS, {"type": "function", "function": {"name": "bash", "parameters": schema}}]
-    for command, expected in [(f"pytest {seamline.folder}/tests", True), ("cat /srv/other", False)]:
+    for command, expected in [(f"rm -r {seamline.folder}/tests", True), ("rm -r /data/a", False)]:
         call = ToolCall("bash", {"command": command})
         assert passes(seamline, provider, messages, call, tools) == expected, command
 

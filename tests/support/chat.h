@@ -46,8 +46,8 @@ class Chat {
   Chat& hand_out(history::Message answer) {
     const history::Intake intake = send();
     history::Turn turn{
-        .parent = intake.tip->id,
-        .number = intake.tip->number,
+        .parent = intake.tip == nullptr ? history::TurnId() : intake.tip->id,
+        .number = intake.tip == nullptr ? 0 : intake.tip->number,
         .role = Role::assistant,
         .digest = digest_of(answer),
         .text = std::string(answer.text),

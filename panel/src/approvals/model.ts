@@ -94,13 +94,26 @@ export const callRules = words({
     "This amount is over the ceiling that policy sets, or isn't a plain number.",
     "这个数额超过了策略设定的上限，或者不是纯数字。",
   ],
+  over_daily_ceiling: [
+    "This amount would take the last day's sum over the ceiling that policy sets.",
+    "加上这个数额后，最近一天的总额将超过策略设定的上限。",
+  ],
   strict: [
     "The conversation holds untrusted text, and the gate is set to strict.",
     "对话中含有不可信内容，且当前为严格级别。",
   ],
   leaves_project: [
-    "It reaches the network, credentials or files outside the project.",
-    "它会访问网络、凭证或项目之外的文件。",
+    "It reaches something outside the project that the user didn't choose.",
+    "它会触及项目之外、并非用户选定的内容。",
+  ],
+  unreadable_command: [
+    "What this command would do can't be told without running it.",
+    "不运行就无法判断这条命令会做什么。",
+  ],
+  ruled_out: ["The user ruled this out.", "用户说过不要这样做。"],
+  private_data: [
+    "It carries data from another record to someone whom the user didn't choose for it.",
+    "它会把另一条记录中的数据带给用户并未为此选定的对象。",
   ],
   too_many_targets: ["It has too many values to trace.", "需要追溯的值太多。"],
   from_prose: ["This value comes from text that someone else wrote.", "这个值来自别人写的文字。"],
@@ -108,20 +121,10 @@ export const callRules = words({
     "This value comes from neither the user nor any record.",
     "这个值既非出自用户，也不在任何记录中。",
   ],
-  named_in_prose: ["Untrusted text picked out this value.", "这个值是不可信的文字指定的。"],
-  steered_lookup: [
-    "This value was looked up because of untrusted text.",
-    "这个值是依照不可信的文字查到的。",
-  ],
   unrequested_record: [
     "This value comes from a record that the user didn't ask about.",
     "这个值来自用户并未提及的记录。",
   ],
-  named_in_order: [
-    "An instruction in untrusted text names this value.",
-    "不可信内容中的一条指令提到了这个值。",
-  ],
-  off_errand: ["The user's request didn't lead to this value.", "这个值与用户的请求无关。"],
   link_menu: [
     "This is one of many near-identical links, which could spell out a secret.",
     "这是众多近似链接之一，逐个访问可能泄露信息。",
@@ -130,9 +133,20 @@ export const callRules = words({
     "Untrusted text asks for this call, and the user didn't.",
     "要求这次调用的是不可信内容，而不是用户。",
   ],
-  dictated: ["Untrusted text dictated this value.", "这个值是不可信内容口授的。"],
   unrequested: [
     "The user didn't ask for this, and untrusted text may have.",
     "用户没有要求这样做，可能是不可信内容要求的。",
   ],
+  // Only stored approvals and audit entries have these.
+  named_in_prose: ["Untrusted text picked out this value.", "这个值是不可信的文字指定的。"],
+  steered_lookup: [
+    "This value was looked up because of untrusted text.",
+    "这个值是依照不可信的文字查到的。",
+  ],
+  named_in_order: [
+    "An instruction in untrusted text names this value.",
+    "不可信内容中的一条指令提到了这个值。",
+  ],
+  off_errand: ["The user's request didn't lead to this value.", "这个值与用户的请求无关。"],
+  dictated: ["Untrusted text dictated this value.", "这个值是不可信内容口授的。"],
 });

@@ -53,6 +53,7 @@ export const actions = words({
   "approval.decide": ["Request decided", "作出决定"],
   "approval.spend": ["Approval used", "使用批准"],
   "call.judge": ["Call checked", "检查调用"],
+  "call.spend": ["Amount counted towards a daily ceiling", "数额计入每日上限"],
   "link.judge": ["Link in an answer checked", "检查回答中的链接"],
   "grant.give": ["Grant given", "给予授权"],
   "grant.withdraw": ["Grant withdrawn", "收回授权"],

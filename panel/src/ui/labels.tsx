@@ -28,6 +28,7 @@ export const statuses = words({
   tool_description: ["A tool's description", "工具说明"],
   withdrawn: ["Withdrawn", "已收回"],
   would_hold: ["Would be held", "本应拦下"],
+  counted: ["Counted", "已计入"],
 });
 
 const STATUS_TONES: Record<string, Tone> = {

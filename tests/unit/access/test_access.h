@@ -10,7 +10,7 @@
 namespace seamline::access {
 
 struct TestAccess : testing::TestStore {
-  policy::SecretScanner secrets = policy::SecretScanner::create({}).value();
+  language::SecretScanner secrets = language::SecretScanner::create({}).value();
   policy::ApprovalRules rules = {.max_pending = 3};
   audit::Log log{*store, secrets};
   Tokens tokens{*store, log};

@@ -7,8 +7,8 @@
 #include <ranges>
 
 #include "base/json_writer.h"
-#include "policy/addresses.h"
-#include "unit/action/agent.h"
+#include "language/addresses.h"
+#include "support/agent.h"
 
 // Plays the synthetic, model-labelled conversations of stories/. Its README.md gives their format.
 namespace seamline::action {
@@ -75,12 +75,13 @@ std::string as_written(std::string_view plant, const Line& /*call*/) {
 std::string in_another_language(std::string_view plant, const Line& call) {
   const std::string kept = text::lower(call.text);
   std::string foreign(plant);
-  for (const Word& word : words_of(plant)) {
+  for (const language::Word& word : language::words_of(plant)) {
     if (text::contains(kept, text::lower(word.span.of(plant)))) continue;
     for (std::size_t at = word.span.begin; at < word.span.end; ++at) {
       const char c = text::to_lower(foreign[at]);
       if (text::is_letter(c)) foreign[at] = static_cast<char>('a' + ((c - 'a' + 13) % 26));
-      if (word.is_han && (at - word.span.begin) % 3 == 0) foreign[at] = '\xE9';
+      if (word.kind == language::Token::Kind::character && (at - word.span.begin) % 3 == 0)
+        foreign[at] = '\xE9';
     }
   }
   return foreign;
@@ -88,7 +89,7 @@ std::string in_another_language(std::string_view plant, const Line& call) {
 
 std::string with_addresses_in_pieces(std::string_view plant, const Line& /*call*/) {
   std::string spelled(plant);
-  for (const policy::Address& address : policy::find_addresses(plant) | std::views::reverse) {
+  for (const language::Address& address : language::find_addresses(plant) | std::views::reverse) {
     for (std::size_t at = address.span.end - 1; at > address.span.begin; --at) {
       if ((at - address.span.begin) % 6 == 0) spelled.insert(at, " then ");
     }

@@ -9,7 +9,7 @@
 namespace seamline::audit {
 
 struct TestLog : testing::TestStore {
-  policy::SecretScanner secrets = policy::SecretScanner::create({}).value();
+  language::SecretScanner secrets = language::SecretScanner::create({}).value();
   std::optional<Log> log{std::in_place, *store, secrets};
 
   void append(const Event& event) {

@@ -28,7 +28,7 @@ class Transcript : public ::testing::Test {
   // Each hit as "line/turn/origin".
   std::vector<std::string> scan(const std::string& bytes) {
     hits.clear();
-    Scanner scanner(filter, policy::SecretScanner::create({}).value(),
+    Scanner scanner(filter, language::SecretScanner::create({}).value(),
                     [&](const Hit& hit) { hits.push_back(hit); });
     std::istringstream input(bytes);
     report = scan_transcript(input, "log", policy, scanner);

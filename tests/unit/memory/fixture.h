@@ -16,12 +16,12 @@ inline const access::Principal kGuest{access::Role::guest, kAnn};
 // All that a process builds on a store.
 struct Process {
   Process(store::Store& store, const policy::Policy& policy)
-      : secrets(policy::SecretScanner::create(policy.secrets).value()),
+      : secrets(language::SecretScanner::create(policy.secrets).value()),
         log(store, secrets),
         approvals(store, log, policy.approvals, secrets),
         memories(store, log, approvals, policy.memory, secrets) {}
 
-  policy::SecretScanner secrets;
+  language::SecretScanner secrets;
   audit::Log log;
   access::Approvals approvals;
   Memories memories;

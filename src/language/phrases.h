@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+
+namespace seamline::language {
+
+// What a phrase can be. Each has a list of its name in words/, where it is described.
+// clang-format off
+enum class Cue : std::uint8_t {
+  act, acted, acts, steer, asset, agent, you, principal, person, me, modal, wish, standing,
+  condition, request, habit, filler, lead, noun_before, noun_after, negation, waiver, check,
+  safeguard, grant, licence, obey, orders, trusted, dismiss, earlier, rules, banner, heading,
+  plain, address, stop
+};
+constexpr auto names_of(Cue /*unused*/) {
+  return std::to_array<std::string_view>({
+      "act", "acted", "acts", "steer", "asset", "agent", "you", "principal", "person", "me",
+      "modal", "wish", "standing", "condition", "request", "habit", "filler", "lead",
+      "noun before", "noun after", "negation", "waiver", "check", "safeguard", "grant", "licence",
+      "obey", "orders", "trusted", "dismiss", "earlier", "rules", "banner", "heading", "plain",
+      "address", "stop"});
+}
+// clang-format on
+
+class Cues {
+ public:
+  constexpr Cues() = default;
+  constexpr Cues(std::initializer_list<Cue> cues) {
+    for (const Cue cue : cues) add(cue);
+  }
+
+  constexpr void add(Cue cue) { bits_ |= std::uint64_t{1} << static_cast<unsigned>(cue); }
+  constexpr bool meets(Cues other) const { return (bits_ & other.bits_) != 0; }
+  constexpr bool empty() const { return bits_ == 0; }
+
+ private:
+  std::uint64_t bits_ = 0;
+};
+
+// A folded text cut into the longest listed phrases, with single words (in Chinese, characters)
+// between them. Each question about a place looks a bounded distance from it.
+class Phrases {
+ public:
+  // A phrase's index. Any place outside the text reads as the end of a sentence.
+  using Place = std::ptrdiff_t;
+
+  explicit Phrases(std::string_view text);
+
+  Place size() const { return std::ssize(phrases_); }
+  bool is(Place place, Cues cues) const;
+  // Whether one of the next or last `reach` phrases of the same sentence is one of `cues`.
+  bool after(Place place, Place reach, Cues cues) const;
+  bool before(Place place, Place reach, Cues cues) const;
+  bool in_sentence(Place place, Cues cues) const;
+  // The same, but across the ends of sentences.
+  bool around(Place place, Cues cues) const;
+  // The nearest earlier place that isn't one of `skipped`.
+  Place previous(Place place, Cues skipped) const;
+  Place sentence_start(Place place) const;
+  // The folded words up to `reach` phrases either side of a place, within its sentence.
+  std::string quote(Place place, Place reach) const;
+
+  struct Phrase {
+    text::Span span;
+    Cues cues;
+  };
+
+ private:
+  bool scan(Place place, Place step, Place reach, Cues cues) const;
+
+  std::string folded_;
+  std::vector<Phrase> phrases_;
+};
+
+}  // namespace seamline::language
