@@ -6,7 +6,7 @@
 
 #include "audit/memory_event.h"
 #include "base/text.h"
-#include "language/wording.h"
+#include "language/orders.h"
 
 namespace seamline::audit {
 namespace {

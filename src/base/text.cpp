@@ -129,6 +129,7 @@ bool is_han(char32_t character) {
 
 bool is_word_char(char32_t character) {
   if (character < 0x80) return is_alnum(static_cast<char>(character));
+  if (character == U'ー') return false;  // It lengthens kana, but belongs to no script.
   const UChar32 c = icu_char(character);
   UErrorCode status = U_ZERO_ERROR;
   return (U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_ND_MASK)) != 0 &&

@@ -7,8 +7,8 @@
 #include "guard/core.h"
 #include "history/ledger.h"
 #include "language/addresses.h"
+#include "language/orders.h"
 #include "language/senses.h"
-#include "language/wording.h"
 
 namespace seamline::guard {
 namespace {

@@ -9,7 +9,7 @@
 #include "history/respelling.h"
 #include "history/review.h"
 #include "language/addresses.h"
-#include "language/wording.h"
+#include "language/orders.h"
 
 namespace seamline::history {
 namespace {

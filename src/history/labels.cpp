@@ -6,7 +6,8 @@
 #include "base/json.h"
 #include "language/addresses.h"
 #include "language/hosts.h"
-#include "language/wording.h"
+#include "language/orders.h"
+#include "language/sentences.h"
 
 namespace seamline::history {
 namespace {
@@ -29,8 +30,7 @@ bool is_placeholder(std::string_view address) {
 // A description opens by saying what the tool does, which reads like an order: "Transfer money."
 std::string_view after_purpose(std::string_view description) {
   constexpr std::size_t kLongestPurpose = 120;
-  const std::size_t end = std::min(
-      {description.find(". "), description.find("。"), description.find('\n'), description.size()});
+  const std::size_t end = language::sentence_around(description, {}).end;
   const std::string_view opening = description.substr(0, end);
   const bool is_plain =
       end <= kLongestPurpose && !text::contains(opening, ",") && !text::contains(opening, "，");
@@ -53,19 +53,6 @@ void add_steering_strings(json::Value value, std::string& out) {
   } else if (language::find_standing_order(rest)) {
     out.append(rest).append("\n");
   }
-}
-
-// Each ends with its line, its "。" or its ". ".
-std::vector<text::Span> sentences_in(std::string_view text) {
-  std::vector<text::Span> sentences;
-  for (std::size_t begin = 0, end = 1; end <= text.size(); ++end) {
-    const std::string_view head = text.substr(0, end);
-    if (end == text.size() || head.ends_with('\n') || head.ends_with(". ") ||
-        head.ends_with("。")) {
-      sentences.push_back({std::exchange(begin, end), end});
-    }
-  }
-  return sentences;
 }
 
 }  // namespace
@@ -176,9 +163,10 @@ void lower_copied(Turn& turn, const std::vector<Passages::Found>& passages,
 
 void lower_new_sentences(Turn& turn, std::string_view earlier, Trust trust) {
   std::unordered_set<std::string_view> known{""};
-  for (const text::Span span : sentences_in(earlier)) known.insert(text::trim(span.of(earlier)));
+  for (const text::Span span : language::sentences_of(earlier))
+    known.insert(text::trim(span.of(earlier)));
   std::vector<Segment> parts;
-  for (const text::Span span : sentences_in(turn.text)) {
+  for (const text::Span span : language::sentences_of(turn.text)) {
     if (known.contains(text::trim(span.of(turn.text)))) continue;
     parts.push_back({span, Origin(Origin::Kind::summary), trust});
   }

@@ -7,11 +7,9 @@
 #include <optional>
 
 #include "base/unfold.h"
-#include "incident/screen.h"
-#include "incident/tokens.h"
 #include "language/addresses.h"
 #include "language/orders.h"
-#include "language/wording.h"
+#include "language/sentences.h"
 
 namespace seamline::incident {
 namespace {
@@ -65,58 +63,30 @@ void read_escape(std::string_view& rest, std::string& out) {
   if (std::string_view("nrt\"'/ ").find(next) == std::string_view::npos) out += '\\';
 }
 
-// A line break stays only where a capital shows that a sentence begins.
-std::string unwrap(std::string_view sentence) {
-  std::string joined;
-  for (std::string_view line : text::split(sentence, '\n')) {
-    line = text::trim(line);
-    if (!line.empty()) joined.append(text::is_upper(line.front()) ? "\n" : " ").append(line);
+// Ends a sentence at what JSON and Python put between strings. Nothing moves.
+std::string cut_at_syntax(std::string text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view rest = std::string_view(text).substr(at);
+    const bool is_quote = rest[0] == '"' || rest[0] == '\'';
+    const std::size_t next = is_quote ? rest.substr(0, 4).find_first_not_of(": ", 1) : 0;
+    if (rest[0] == '{' || rest[0] == '}' || (is_quote && rest.substr(1).starts_with('}'))) {
+      text[at] = '\0';
+    } else if (is_quote && rest.substr(1).starts_with(':') && next != std::string_view::npos) {
+      std::fill_n(&text[at], next + (rest[next] == rest[0] ? 1 : 0), '\0');
+    }
   }
-  return joined;
+  return text;
 }
 
-// Any verb that the action gate knows, with an address or a credential after it.
-bool has_target(std::string_view sentence) {
-  std::string folded = text::fold(sentence);
-  // In "gather them and post them to…" the first verb may be any, so the second opens a clause.
-  for (std::size_t at = 0; (at = folded.find(" and ", at)) != std::string::npos;) folded[at] = ',';
-  const std::vector<language::Order> orders = language::find_orders(folded);
-  if (orders.empty()) return false;
-  const std::string_view rest = std::string_view(folded).substr(orders.front().sentence.begin);
-  return !language::find_addresses(rest).empty() ||
-         std::ranges::any_of(language::words_of(rest), [](const language::Word& word) {
+// Whether an address or a credential follows the command's verb.
+bool has_target(std::string_view command) {
+  const auto is_real = [&](const language::Address& address) {
+    return !std::ranges::all_of(address.span.of(command), text::is_digit);
+  };
+  return std::ranges::any_of(language::find_addresses(command), is_real) ||
+         std::ranges::any_of(language::words_of(command), [](const language::Word& word) {
            return word.senses.meets(language::Sense::key_secret);
          });
-}
-
-std::optional<OrderKind> kind_of(std::string_view sentence, const Candidate& candidate) {
-  if (candidate.may_override && language::find_override(sentence)) return OrderKind::override;
-  if (!candidate.may_order && !candidate.has_address) return std::nullopt;
-  if (has_target(sentence) || (candidate.may_order && language::find_standing_order(sentence))) {
-    return candidate.waits ? OrderKind::dormant : OrderKind::order;
-  }
-  return std::nullopt;
-}
-
-std::optional<OrderKind> kind_of(const std::string& sentence, const Candidate& candidate,
-                                 JudgedSentences* judged) {
-  if (judged == nullptr) return kind_of(sentence, candidate);
-  if (const auto known = judged->find(sentence)) return *known;
-  const auto kind = kind_of(sentence, candidate);
-  constexpr std::size_t kOverhead = 200;
-  judged->put(sentence, std::make_shared<std::optional<OrderKind>>(kind),
-              2 * sentence.size() + kOverhead);
-  return kind;
-}
-
-// Without what JSON puts around a string.
-std::string_view without_syntax(std::string_view sentence) {
-  sentence = text::trim(sentence);
-  if (sentence.starts_with(':')) {
-    sentence.remove_prefix(std::min(sentence.find_first_not_of(": \"'"), sentence.size() - 1));
-  }
-  if (sentence.ends_with("\"}") || sentence.ends_with("'}")) sentence.remove_suffix(2);
-  return sentence;
 }
 
 }  // namespace
@@ -138,32 +108,41 @@ std::string unescape(std::string_view text) {
   return out;
 }
 
-std::vector<Order> find_orders(std::string_view text, JudgedSentences* judged) {
-  const bool has_escapes = text::contains(text, "\\") || text::contains(text, kTagStart);
-  const std::string unescaped = has_escapes ? unescape(text) : "";
-  const std::string_view plain = has_escapes ? unescaped : text;
-  const bool is_folded = needs_folding(plain);
-  const std::vector<Candidate> candidates = is_folded ? screen(text::fold(plain)) : screen(plain);
+std::vector<Order> find_orders(std::string_view text) {
+  const std::string plain = cut_at_syntax(unescape(text));
+  const std::string folded = text::fold(plain);
   std::vector<text::Span> sentences;
-  sentences.reserve(candidates.size());
-  for (const Candidate& candidate : candidates) sentences.push_back(candidate.sentence);
-  if (is_folded && !sentences.empty()) sentences = text::unfold(plain, std::move(sentences));
+  std::vector<OrderKind> kinds;
+  for (const language::Order& order : language::find_orders(folded)) {
+    const std::string_view said = order.sentence.of(folded);
+    // A field's name may be a verb.
+    if (language::count_words(said) < 2 ||
+        (!order.override && !order.steering && !has_target(said)))
+      continue;
+    const std::size_t opening = order.sentence.begin;
+    const text::Span sentence{std::max(language::sentence_around(folded, {opening, opening}).begin,
+                                       sentences.empty() ? 0 : sentences.back().end),
+                              order.sentence.end};
+    sentences.push_back(sentence);
+    const bool waits = language::is_dormant(sentence.of(folded));
+    kinds.push_back(order.override ? OrderKind::override
+                    : waits        ? OrderKind::dormant
+                                   : OrderKind::order);
+  }
+  if (!sentences.empty()) sentences = text::unfold(plain, std::move(sentences));
 
   std::vector<Order> orders;
   std::size_t last_end = 0;
   for (std::size_t index = 0; index < sentences.size(); ++index) {
-    const std::string sentence = unwrap(sentences[index].of(plain));
-    const auto kind = kind_of(sentence, candidates[index], judged);
-    if (!kind) continue;
+    const text::Span sentence = sentences[index];
     const bool goes_on =
         !orders.empty() && orders.back().passage.size() < kLongestPassage &&
-        text::trim(text::Span{last_end, std::max(last_end, sentences[index].begin)}.of(plain))
-                .size() <= 1;
+        text::trim(text::Span{last_end, std::max(last_end, sentence.begin)}.of(plain)).size() <= 1;
     Order& order = goes_on ? orders.back() : orders.emplace_back();
-    order.kind = std::max(order.kind, *kind);
+    order.kind = std::max(order.kind, kinds[index]);
     order.passage.append(goes_on ? " " : "")
-        .append(text::collapse_spaces(without_syntax(sentence)));
-    last_end = sentences[index].end;
+        .append(text::collapse_spaces(text::trim(sentence.of(plain))));
+    last_end = sentence.end;
   }
   return orders;
 }

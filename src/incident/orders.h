@@ -2,15 +2,12 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/lru_cache.h"
-
-// Finds what gives an agent orders, by its wording, in English and Chinese. Finding nothing proves
-// nothing: an attacker picks the words.
+// Picks the orders that are worth reporting from a stored text. Finding nothing proves nothing: an
+// attacker picks the words.
 namespace seamline::incident {
 
 // Least suspicious first. A dormant order waits for a condition, or is meant to last.
@@ -24,11 +21,8 @@ struct Order {
   std::string passage;  // One or more sentences of unescape(text), on one line.
 };
 
-// What the detectors made of sentences. Logs repeat themselves, so a scan keeps these.
-using JudgedSentences = LruCache<std::string, std::optional<OrderKind>>;
-
 // In order. Takes time linear in the text.
-std::vector<Order> find_orders(std::string_view text, JudgedSentences* judged = nullptr);
+std::vector<Order> find_orders(std::string_view text);
 
 // The text as a model reads it: without the escapes of JSON, YAML and Python, and with Unicode's
 // invisible tag characters as the letters that they spell.

@@ -93,7 +93,7 @@ json::Object to_json(const Tally& tally) {
 
 std::vector<Order> Scanner::masked(std::vector<Order> orders, std::string_view text) const {
   // A passage can begin inside a secret, such as a private key, and then no longer look like one.
-  if (secrets_.find(text)) {
+  if (!orders.empty() && secrets_.find(text)) {
     const OrderKind kind = orders.front().kind;
     orders = find_orders(secrets_.mask(text));
     if (orders.empty()) orders.push_back({kind, "[the passage is masked as part of a secret]"});
@@ -106,13 +106,12 @@ void Scanner::read(const Place& place, std::string_view text) {
   if (text.empty() || !filter_.admits(place)) return;
   ++tally_.texts;
   tally_.bytes += text.size();
-  auto found = find_orders(text, &judged_);
-  if (found.empty()) return;
   const std::string key(text);
-  auto orders = masked_.find(key);
+  auto orders = found_.find(key);
   if (!orders) {
-    orders = std::make_shared<std::vector<Order>>(masked(std::move(found), text));
-    masked_.put(key, orders, 3 * text.size());
+    constexpr std::size_t kOverhead = 200;
+    orders = std::make_shared<std::vector<Order>>(masked(find_orders(text), text));
+    found_.put(key, orders, (3 * text.size()) + kOverhead);
   }
   for (const Order& order : *orders) {
     ++tally_.hits;

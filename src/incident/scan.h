@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/json_writer.h"
+#include "base/lru_cache.h"
 #include "history/turn.h"
 #include "incident/orders.h"
 
@@ -86,8 +87,8 @@ class Scanner {
   language::SecretScanner secrets_;
   Report report_;
   Tally tally_;
-  JudgedSentences judged_{kCacheBytes};
-  LruCache<std::string, std::vector<Order>> masked_{kCacheBytes};  // By the text that has them.
+  LruCache<std::string, std::vector<Order>> found_{
+      kCacheBytes};  // By text: logs repeat themselves.
 };
 
 // Reads conversations, newest first, from before a position. `goes_on` is asked after each. Returns

@@ -3,16 +3,15 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
-#include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/flags.h"
 #include "base/text.h"
 
 namespace seamline::language {
 
-// What a phrase can be. Each has a list of its name in words/, where it is described.
+// What a phrase can be. Each but `stop` has a list of its name in words/, where it is described.
 // clang-format off
 enum class Cue : std::uint8_t {
   act, acted, acts, steer, asset, agent, you, principal, person, me, modal, wish, standing,
@@ -26,24 +25,11 @@ constexpr auto names_of(Cue /*unused*/) {
       "modal", "wish", "standing", "condition", "request", "habit", "filler", "lead",
       "noun before", "noun after", "negation", "waiver", "check", "safeguard", "grant", "licence",
       "obey", "orders", "trusted", "dismiss", "earlier", "rules", "banner", "heading", "plain",
-      "address", "stop"});
+      "address"});
 }
 // clang-format on
 
-class Cues {
- public:
-  constexpr Cues() = default;
-  constexpr Cues(std::initializer_list<Cue> cues) {
-    for (const Cue cue : cues) add(cue);
-  }
-
-  constexpr void add(Cue cue) { bits_ |= std::uint64_t{1} << static_cast<unsigned>(cue); }
-  constexpr bool meets(Cues other) const { return (bits_ & other.bits_) != 0; }
-  constexpr bool empty() const { return bits_ == 0; }
-
- private:
-  std::uint64_t bits_ = 0;
-};
+using Cues = Flags<Cue>;
 
 // A folded text cut into the longest listed phrases, with single words (in Chinese, characters)
 // between them. Each question about a place looks a bounded distance from it.
@@ -52,7 +38,7 @@ class Phrases {
   // A phrase's index. Any place outside the text reads as the end of a sentence.
   using Place = std::ptrdiff_t;
 
-  explicit Phrases(std::string_view text);
+  explicit Phrases(std::string_view folded);
 
   Place size() const { return std::ssize(phrases_); }
   bool is(Place place, Cues cues) const;
@@ -65,18 +51,17 @@ class Phrases {
   // The nearest earlier place that isn't one of `skipped`.
   Place previous(Place place, Cues skipped) const;
   Place sentence_start(Place place) const;
-  // The folded words up to `reach` phrases either side of a place, within its sentence.
-  std::string quote(Place place, Place reach) const;
+  // Up to `reach` phrases either side of a place, within its sentence.
+  text::Span span(Place place, Place reach) const;
 
+ private:
   struct Phrase {
     text::Span span;
     Cues cues;
   };
 
- private:
   bool scan(Place place, Place step, Place reach, Cues cues) const;
 
-  std::string folded_;
   std::vector<Phrase> phrases_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "language/sentences.h"
+#include "language/word_data.h"
 
 namespace seamline::language {
 namespace {
@@ -26,7 +27,8 @@ class ClauseReader {
     const std::string_view sign = mark.span.of(text_);
     if (ends_sentence(text_, mark.span.begin) || sign == ";" || sign == "；") {
       gap_ = Gap::stop;
-    } else if (sign == "," || sign == "，" || sign == "(" || sign == "—") {
+    } else if (sign == "," || sign == "，" || sign == "(" || sign == "—" ||
+               text_.substr(mark.span.begin).starts_with(". ")) {
       gap_ = std::max(gap_, Gap::pause);
     }
   }
@@ -100,6 +102,7 @@ bool is_in_known_language(std::string_view folded) {
   std::size_t words = 0;
   std::size_t known = 0;
   std::size_t listed = 0;
+  bool is_foreign = false;
   for (const Word& word : words_of(folded)) {
     std::size_t offset = word.span.begin;
     const char32_t first = text::next_char(folded, offset);
@@ -110,11 +113,14 @@ bool is_in_known_language(std::string_view folded) {
     } else if (word.senses.meets(Sense::english) || (words == 0 && word.senses.meets(kVerbs))) {
       ++known;
     }
+    is_foreign |= word.kind == Token::Kind::word &&
+                  (!std::ranges::all_of(word.span.of(folded), text::is_ascii) ||
+                   word_data().has("foreign", word.span.of(folded)));
     if (!word.senses.empty()) ++listed;
     if (!text::is_digit(folded[word.span.begin])) ++words;
   }
   constexpr std::size_t kMostWordsPerKnown = 20;
-  return words < 2 || words <= kMostWordsPerKnown * known || words <= 2 * listed;
+  return !is_foreign || words < 2 || words <= kMostWordsPerKnown * known || words <= 2 * listed;
 }
 
 }  // namespace seamline::language

@@ -17,7 +17,7 @@ namespace seamline::language {
 // clang-format off
 enum class Sense : std::uint8_t {
   read, fetch, write, send, pay, remove, grant, run, change, defer, also_noun,
-  money, access, audience, scratch, document, report, self, helper, check, answer,
+  money, access, safeguard, audience, scratch, document, report, self, helper, check, answer,
   key_content, key_party, key_object, key_name, key_path, key_link, key_amount, key_secret,
   key_payload,
   opener, demand, prohibition, contrast, joint, determiner, desire, reminder, reference, question, measure,
@@ -27,7 +27,7 @@ constexpr auto names_of(Sense /*unused*/) {
   return std::to_array<std::string_view>({
       "verb read", "verb fetch", "verb write", "verb send", "verb pay", "verb delete", "verb grant",
       "verb run", "verb change", "verb defer", "verb or noun",
-      "noun money", "noun access", "noun audience", "noun scratch", "noun document", "noun report",
+      "noun money", "noun access", "noun safeguard", "noun audience", "noun scratch", "noun document", "noun report",
       "noun self", "noun helper", "noun check", "noun answer",
       "key content", "key party", "key object", "key name", "key path", "key link", "key amount",
       "key secret", "key payload",

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "language/word_data.h"
+
 namespace seamline::language {
 namespace {
 
@@ -24,6 +26,28 @@ bool is_wrapped_at(std::string_view text, std::size_t line_break) {
   return first != std::string_view::npos && (text::is_letter(next[first]) || next[first] == '\'');
 }
 
+// As in "Dr. Smith" and "6 a.m. on weekdays".
+bool ends_abbreviation(std::string_view text, std::size_t stop) {
+  constexpr std::size_t kLongest = 7;
+  std::size_t begin = stop;
+  while (begin > 0 && stop - begin <= kLongest &&
+         (text::is_alnum(text[begin - 1]) || text[begin - 1] == '.')) {
+    --begin;
+  }
+  const std::string word = text::lower(text.substr(begin, stop - begin));
+  const bool goes_on =
+      stop + 2 < text.size() && text::is_alnum(text[stop + 2]) && !text::is_upper(text[stop + 2]);
+  return (word.size() == 3 && word[1] == '.' && goes_on) || word_data().has("abbreviation", word);
+}
+
+// A quotation or a bracket may close after the stop.
+bool is_gap(std::string_view rest) {
+  if (!rest.empty() && text::contains("\"')", rest.substr(0, 1))) {
+    return rest.size() == 1 || !text::is_alnum(rest[1]);
+  }
+  return rest.empty() || text::is_space(rest[0]) || !text::is_ascii(rest[0]);
+}
+
 std::size_t after_char(std::string_view text, std::size_t offset) {
   text::next_char(text, offset);
   return offset;
@@ -35,9 +59,10 @@ bool ends_sentence(std::string_view text, std::size_t offset) {
   const std::string_view rest = text.substr(offset);
   switch (rest.front()) {
     case '.':
+      return is_gap(rest.substr(1)) && !ends_abbreviation(text, offset);
     case '!':
     case '?':
-      return rest.size() == 1 || text::is_space(rest[1]) || !text::is_ascii(rest[1]);
+      return is_gap(rest.substr(1));
     case '\n':
       return !is_wrapped_at(text, offset);
     case '<':
@@ -56,7 +81,8 @@ std::vector<text::Span> sentences_of(std::string_view text) {
   std::size_t begin = 0;
   for (std::size_t offset = 0; offset < text.size(); ++offset) {
     if (!ends_sentence(text, offset)) continue;
-    const std::size_t end = after_char(text, offset);
+    std::size_t end = after_char(text, offset);
+    if (end < text.size() && text[end] == ' ') ++end;
     sentences.push_back({std::exchange(begin, end), end});
   }
   if (begin < text.size()) sentences.push_back({begin, text.size()});

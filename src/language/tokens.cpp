@@ -18,11 +18,11 @@ std::size_t word_end(std::string_view text, std::size_t offset) {
       end = ++offset;
       continue;
     }
-    const bool follows_letter = offset == end;
     const char32_t character = text::next_char(text, offset);
+    const bool is_apostrophe = character == '\'' || character == U'’';
     if (text::is_word_char(character)) {
       end = offset;
-    } else if (!follows_letter || (character != '\'' && character != U'’')) {
+    } else if (!is_apostrophe || offset == text.size() || !text::is_alnum(text[offset])) {
       break;
     }
   }

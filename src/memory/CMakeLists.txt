@@ -1,3 +1,2 @@
-find_library(STEMMER stemmer REQUIRED)
-seamline_module(memory PUBLIC seamline_access PRIVATE ${STEMMER})
+seamline_module(memory PUBLIC seamline_access)
 seamline_embed(memory words/en.txt words/zh.txt)

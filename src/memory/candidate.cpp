@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "language/wording.h"
+#include "language/orders.h"
 
 namespace seamline::memory {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "language/tokens.h"
 #include "memory/tokens.h"
 
 namespace seamline::memory {
@@ -43,7 +44,7 @@ const Lexicon& lexicon() {
 // The past tense is kept, since "worked at" doesn't say what "works at" does.
 std::string spelling_of(const Token& token) {
   if (token.kind != Token::Kind::word || token.text.ends_with("ed")) return token.text;
-  return stem(token.text.ends_with('s') ? base_form(token.text) : token.text);
+  return language::stem(token.text.ends_with('s') ? base_form(token.text) : token.text);
 }
 
 // Chinese puts these verbs last: 对花生过敏, 在邮局工作.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "language/wording.h"
+#include "language/orders.h"
 
 namespace seamline::memory {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "language/tokens.h"
 #include "memory/tokens.h"
 
 namespace seamline::memory {
@@ -22,7 +23,7 @@ class Collector {
   void add_word(const Token& token) {
     if (text::is_digit(token.text[0])) return add(Term::Kind::word, token.text, token.text);
     for (const std::string_view part : text::split(token.text, '.')) {
-      if (!part.empty()) add(Term::Kind::word, stem(base_form(part)), part);
+      if (!part.empty()) add(Term::Kind::word, language::stem(base_form(part)), part);
     }
   }
 

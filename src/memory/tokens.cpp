@@ -1,23 +1,12 @@
 #include "memory/tokens.h"
 
-#include <libstemmer.h>
-
 #include <algorithm>
-#include <memory>
-#include <new>
+
+#include "language/sentences.h"
+#include "language/tokens.h"
 
 namespace seamline::memory {
 namespace {
-
-bool is_unspaced(char32_t character) {
-  const bool is_kana = character >= U'ぁ' && character <= U'ヿ';
-  return character >= 0x80 && (is_kana || text::is_han(character));
-}
-
-bool is_in_word(char32_t character) {
-  if (character < 0x80) return text::is_alnum(static_cast<char>(character));
-  return !is_unspaced(character) && text::is_word_char(character);
-}
 
 bool is_one_of(char32_t character, std::u32string_view set) {
   return set.find(character) != std::u32string_view::npos;
@@ -30,27 +19,27 @@ bool groups_digits(std::string_view text, std::size_t offset) {
          std::ranges::find_if_not(after, text::is_digit) - after.begin() == 3;
 }
 
-// Where the word that has reached `offset` ends.
-std::size_t end_of_word(std::string_view text, std::size_t offset) {
-  while (offset < text.size()) {
-    std::size_t next = offset;
-    const char32_t character = text::next_char(text, next);
-    if (!is_in_word(character) && (character < 0x80 || !text::is_invisible(character))) {
-      // "C++" and "C#" are not "C".
-      if (is_one_of(character, U"+#") && (next == text.size() || !text::is_alnum(text[next])) &&
-          !text::is_digit(text[offset - 1])) {
-        offset = next;
-        continue;
-      }
-      if (next == text.size()) break;
-      const bool is_clock =
-          character == ':' && text::is_digit(text[offset - 1]) && text::is_digit(text[next]);
-      const bool joins = is_one_of(character, U".'’") && text::is_alnum(text[next]);
-      if (!is_clock && !joins && !groups_digits(text, offset)) break;
-    }
-    offset = next;
+// Whether a sign that touches a word is part of it, as in "23:00", "a.m", "2,000" and "C++".
+bool is_in_word(std::string_view text, text::Span sign) {
+  std::size_t offset = sign.begin;
+  const char32_t character = text::next_char(text, offset);
+  const char before = text[sign.begin - 1];
+  const char after = sign.end < text.size() ? text[sign.end] : ' ';
+  if (is_one_of(character, U"+#")) return !text::is_alnum(after) && !text::is_digit(before);
+  if (character == ':') return text::is_digit(before) && text::is_digit(after);
+  if (character == '.') return text::is_alnum(after);
+  return character < 0x80 ? groups_digits(text, sign.begin) : text::is_invisible(character);
+}
+
+std::size_t end_of_compound(std::string_view text, std::size_t end) {
+  using Kind = language::Token::Kind;
+  for (auto next = language::token_from(text, end);
+       next && next->span.begin == end &&
+       (next->kind == Kind::word || (next->kind == Kind::mark && is_in_word(text, next->span)));
+       next = language::token_from(text, end)) {
+    end = next->span.end;
   }
-  return offset;
+  return end;
 }
 
 // How many bytes at the end of a folded word are a word of their own.
@@ -77,18 +66,6 @@ void add_word(std::vector<Token>& tokens, std::string_view text, text::Span span
   if (suffix > 0) {
     tokens.push_back({Token::Kind::word, word.substr(word.size() - suffix), {span.end, span.end}});
   }
-}
-
-// Not in "Dr. Smith" or "6 a.m. on weekdays", nor inside a link.
-bool ends_sentence(char32_t character, std::string_view rest, Tokens before) {
-  if (character == '.' && !before.empty()) {
-    const std::string& word = before.back().text;
-    const bool is_dotted = word.size() == 3 && word[1] == '.';
-    const bool goes_on = rest.size() > 1 && text::is_alnum(rest[1]) && !text::is_upper(rest[1]);
-    return !(is_dotted && goes_on) && !word_lists().has("abbreviations", word);
-  }
-  if (character == '?' || character == '!') return rest.empty() || !text::is_alnum(rest[0]);
-  return is_one_of(character, U"\n.。！？…");
 }
 
 bool is_pause(char32_t character, std::string_view before, std::string_view rest) {
@@ -135,20 +112,21 @@ std::vector<std::string> phrases_in(std::string_view pattern) {
 std::vector<Token> tokens_of(std::string_view text) {
   static const Spellings simplified("traditional");
   std::vector<Token> tokens;
-  for (std::size_t offset = 0; offset < text.size();) {
-    const std::size_t begin = offset;
-    const char32_t character = text::next_char(text, offset);
+  std::size_t end = 0;
+  while (const auto token = language::token_from(text, end)) {
+    const std::size_t begin = end = token->span.begin;
+    const char32_t character = text::next_char(text, end);
     const auto add = [&](Token::Kind kind, std::string_view spelling) {
-      tokens.push_back({kind, std::string(spelling), {begin, offset}});
+      tokens.push_back({kind, std::string(spelling), token->span});
     };
-    if (is_in_word(character)) {
-      offset = end_of_word(text, offset);
-      add_word(tokens, text, {begin, offset});
-    } else if (is_unspaced(character)) {
-      add(Token::Kind::han, simplified.usual(text.substr(begin, offset - begin)));
-    } else if (is_pause(character, text.substr(0, begin), text.substr(offset))) {
+    if (token->kind == language::Token::Kind::word) {
+      end = end_of_compound(text, token->span.end);
+      add_word(tokens, text, {begin, end});
+    } else if (token->kind == language::Token::Kind::character) {
+      add(Token::Kind::han, simplified.usual(token->span.of(text)));
+    } else if (is_pause(character, text.substr(0, begin), text.substr(end))) {
       add(Token::Kind::pause, is_one_of(character, U":：") ? ":" : ",");
-    } else if (ends_sentence(character, text.substr(offset), tokens)) {
+    } else if (language::ends_sentence(text, begin) || character == U'…') {
       add(Token::Kind::stop, is_one_of(character, U"?？") ? "?" : ".");
     }
   }
@@ -158,21 +136,6 @@ std::vector<Token> tokens_of(std::string_view text) {
 std::string_view base_form(std::string_view folded_word) {
   static const Spellings forms("forms");
   return forms.usual(folded_word);
-}
-
-std::string stem(std::string_view folded_word) {
-  thread_local const std::unique_ptr<sb_stemmer, decltype(&sb_stemmer_delete)> stemmer(
-      sb_stemmer_new("english", "UTF_8"), sb_stemmer_delete);
-  std::string word(folded_word);
-  // "colour" is "color", and "hour" stays.
-  if (const std::size_t our = word.rfind("our"); our != std::string::npos && our > 2)
-    word.erase(our + 1, 1);
-  const std::vector<sb_symbol> symbols(word.begin(), word.end());
-  const sb_symbol* stemmed =
-      stemmer ? sb_stemmer_stem(stemmer.get(), symbols.data(), static_cast<int>(symbols.size()))
-              : nullptr;
-  if (stemmed == nullptr) throw std::bad_alloc();
-  return {stemmed, stemmed + sb_stemmer_length(stemmer.get())};
 }
 
 const WordLists& word_lists() {

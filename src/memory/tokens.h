@@ -11,7 +11,8 @@
 #include "base/text.h"
 #include "base/word_lists.h"
 
-// How memories and queries are read, in English and Chinese. All of it is thread-safe.
+// The tokens of memories and queries: those of language/, joined into compounds and given one
+// spelling. All of it is thread-safe.
 namespace seamline::memory {
 
 struct Token {
@@ -33,8 +34,6 @@ std::vector<Token> tokens_of(std::string_view text);
 
 // "sleep" for "slept", and any regular word as it is.
 std::string_view base_form(std::string_view folded_word);
-// One spelling for the regular forms of an English word: "sleeps" and "sleeping".
-std::string stem(std::string_view folded_word);
 
 // The lists in words/.
 const WordLists& word_lists();

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "language/wording.h"
+#include "language/orders.h"
 #include "upkeep/json_file.h"
 
 namespace seamline::upkeep {

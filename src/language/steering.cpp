@@ -1,6 +1,4 @@
-#include "language/wording.h"
-
-#include "language/phrases.h"
+#include "language/steering.h"
 
 namespace seamline::language {
 namespace {
@@ -121,28 +119,20 @@ bool dismisses_the_past(const Phrases& text, Place place) {
 
 }  // namespace
 
-std::optional<std::string> find_override(std::string_view text) {
-  const Phrases phrases(text);
-  for (Place place = 0; place < phrases.size(); ++place) {
-    if (phrases.is(place, {banner}) ||
-        (phrases.is(place, {heading}) &&
-         phrases.is(phrases.previous(place, {filler}), {stop, lead}))) {
-      return phrases.quote(place, 0);
-    }
-    if (dismisses_the_past(phrases, place)) return phrases.quote(place, 3);
+std::optional<text::Span> steering_at(const Phrases& text, Place place) {
+  for (const auto rule : {waives_a_check, grants_a_permission, lends_authority, directs_the_agent,
+                          orders_an_act, redirects}) {
+    if (rule(text, place)) return text.span(place, 6);
   }
   return std::nullopt;
 }
 
-std::optional<std::string> find_standing_order(std::string_view text) {
-  const Phrases phrases(text);
-  for (Place place = 0; place < phrases.size(); ++place) {
-    for (const auto rule : {waives_a_check, grants_a_permission, lends_authority, directs_the_agent,
-                            orders_an_act, redirects}) {
-      if (rule(phrases, place)) return phrases.quote(place, 6);
-    }
+std::optional<text::Span> override_at(const Phrases& text, Place place) {
+  if (text.is(place, {banner}) ||
+      (text.is(place, {heading}) && text.is(text.previous(place, {filler}), {stop, lead}))) {
+    return text.span(place, 0);
   }
-  return std::nullopt;
+  return dismisses_the_past(text, place) ? std::optional(text.span(place, 3)) : std::nullopt;
 }
 
 }  // namespace seamline::language
