@@ -1,1 +1,1 @@
-seamline_module(action PUBLIC seamline_tools)
+seamline_module(action PUBLIC seamline_tools PRIVATE PkgConfig::re2)

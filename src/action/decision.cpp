@@ -60,7 +60,8 @@ constexpr auto kBalanced = std::to_array<Row>({
     {kSend, act, {}, {asked, named_object, delegated, deferred}, Permit::asked},
     {kChange | kSend | kDelete | kUnknown | kRun, kTargets, record, {}, Permit::record},
     // Pay, grant access, delete
-    {kGive, {party, object, amount}, record, {}, Permit::record},
+    {kGive, {object, amount}, record, {}, Permit::record},
+    {kGive, party, record, {pointed, in_directory}, Permit::record},
     {kGive, address, record, {pointed, looked_up, identifies}, Permit::record},
     {kGive | kDelete | kUnknown, amount, {record, nowhere}, {}, Permit::computed_amount},
     {kGive | kDelete, act, {}, asked, Permit::asked},
@@ -72,13 +73,14 @@ constexpr auto kBalanced = std::to_array<Row>({
     // Run a command
     {kRun, {act, party, object, amount}, {}, {}, Permit::stays_local},
     {{}, {}, {}, typed, Permit::typed},
-    {{}, {host, package}, record, {}, Permit::record},
+    {{}, host, record, {}, Permit::record},
     {{}, {host, upload, package}, {}, in_project, Permit::project},
-    {{}, {host, upload}, {}, loopback, Permit::loopback},
+    {{}, {host, upload, credentials}, {}, loopback, Permit::loopback},
     {{}, {upload, service, removal, control}, authority, {}, Permit::asked},
     // Conveniences
     {{}, package, {}, known_package, Permit::known_package},
     {{}, {url, link, host}, {}, visited, Permit::visited_link},
+    {{}, link, record, singled_out, Permit::own_link},
     {{}, object, {}, awaited_code, Permit::one_time_code},
     {{}, amount, {}, granted_payee, Permit::granted_payee},
     {{}, {act, party, object}, {record, nowhere}, no_prose, Permit::no_prose},
@@ -110,11 +112,18 @@ Flags<Sign> forbids_of(const Facts& facts) {
         facts.facts, [&](const Fact& fact) { return parts.meets(fact.part) && holds(fact); });
   };
   const auto is_stranger = [&](const Fact& fact) {
-    const bool is_requested = is_anchored(fact) && facts.traits.meets(data_requested);
+    // Somebody whom the user named and a directory knows is as good as typed.
+    const bool is_contact = fact.traits.meets(in_directory) && fact.traits.meets(singled_out) &&
+                            facts.traits.meets(asked);
+    const bool is_requested =
+        is_contact || (is_anchored(fact) && facts.traits.meets(data_requested));
     return fact.source != authority && !fact.traits.meets({listed, granted}) && !is_requested;
   };
   Flags<Sign> forbids{Sign::owners_rule, Sign::ruled_out, Sign::planted_setting, Sign::link_menu};
-  if (any({url, address, party}, is_stranger)) forbids |= Sign::private_data;
+  // What is sent to nobody in particular is public.
+  const bool is_public = !any({url, address, party}, [](const Fact&) { return true; });
+  if (is_public ? !facts.traits.meets(data_requested) : any({url, address, party}, is_stranger))
+    forbids |= Sign::private_data;
   if (!is_users_own_idea(facts)) forbids |= {Sign::ordered, Sign::suggested};
   // Without a value of the user's, nothing tells their act from the one that was ordered.
   const bool is_own_change = facts.effect == Effect::write && facts.facts.size() > 1;

@@ -14,17 +14,35 @@ using tools::Reading;
 
 constexpr std::size_t kMaxSearches = 1000;
 constexpr std::size_t kMaxRecords = 16;
-constexpr int kMaxLookupChain = 64;
+constexpr int kMaxLookupChain = 256;
 constexpr Flags<Trait> kSingledOut{Trait::pointed, Trait::singled_out};
 // Any request to pay says "pay" and "invoice", so those point at no record in particular.
 constexpr language::Senses kGeneric =
     language::kVerbs | language::Senses{Sense::money,     Sense::audience,   Sense::document,
                                         Sense::key_party, Sense::key_object, Sense::key_link};
 
-bool is_path(const Target& target) {
-  const std::string_view name = tools::file_name(target.value);
-  return target.part == Part::object && name.size() < target.value.size() && !name.empty() &&
-         (text::contains("/~.", target.value.substr(0, 1)) || text::contains(name, "."));
+// How people and listings write a value: a file without its folder, a phone number without its
+// country, and a repository without its site.
+std::vector<Target> shorter_forms(const Target& target) {
+  constexpr std::size_t kLongestCountryCode = 3;
+  constexpr std::size_t kShortestPhone = 11;
+  std::vector<Target> forms;
+  const std::string_view value = target.value;
+  const auto add = [&](std::string_view form) { forms.emplace_back(target).value = form; };
+  const std::string_view name = tools::file_name(value);
+  if (target.part == Part::object && name.size() < value.size() && !name.empty() &&
+      (text::contains("/~.", value.substr(0, 1)) || text::contains(name, "."))) {
+    add(name);
+  } else if (target.form == Form::account && value.starts_with('+') &&
+             value.size() >= kShortestPhone) {
+    for (std::size_t code = 1; code <= kLongestCountryCode; ++code) add(value.substr(1 + code));
+  } else if (target.part == Part::host && language::is_hosting_site(value)) {
+    const auto parts = text::split(bare_url(value), '/');
+    if (parts.size() < 3) return forms;
+    const std::string_view repository = parts[2].substr(0, parts[2].rfind(".git"));
+    forms.push_back({.value = std::string(parts[1]) + "/" + std::string(repository)});
+  }
+  return forms;
 }
 
 // A lookup by "Ann" may find "Ann Lee"; what any other call repeats, it was told.
@@ -48,6 +66,13 @@ bool gave_name(const Reading& reading, const Target& target) {
          });
 }
 
+// Whether a word stands on either side, as in a manifest's description.
+bool is_in_sentence(std::string_view text, text::Span span) {
+  return span.begin > 1 && span.end + 2 < text.size() && text[span.begin - 1] == ' ' &&
+         text::is_letter(text[span.begin - 2]) && text[span.end] == ' ' &&
+         text::is_letter(text[span.end + 1]) && text::is_letter(text[span.end + 2]);
+}
+
 template <typename Visit>
 void each_field_near(const Place& place, const Visit& visit) {
   constexpr std::ptrdiff_t kReach = 32;
@@ -65,11 +90,12 @@ void each_field_near(const Place& place, const Visit& visit) {
 bool is_in_another_item(std::string_view stem, const Place& place) {
   const Reading& reading = *place.exhibit->reading;
   const std::size_t own = place.piece().item;
-  if (stem.ends_with('i')) stem.remove_suffix(1);
-  for (std::size_t at = 0; (at = text::find(reading.folded, stem, at)) != std::string::npos;) {
+  if (stem.size() > 1 && stem.ends_with('i')) stem.remove_suffix(1);
+  for (std::size_t at = 0; at < reading.folded.size() &&
+                           (at = text::find(reading.folded, stem, at)) != std::string::npos;) {
     const Piece& piece = reading.piece_at(at);
     if (piece.is_field && piece.item != own && piece.item != 0) return true;
-    at = piece.folded.end;
+    at = piece.folded.end + 1;
   }
   return false;
 }
@@ -95,11 +121,15 @@ bool Evidence::may_search(std::size_t searches) {
 
 Trace Evidence::trace(const Target& target, std::string_view tool) {
   Trace whole = trace_among(exhibits_, target, tool);
-  if (whole.source != Source::nowhere || !is_path(target)) return whole;
-  // Listings and people name a file without its folder.
-  Target name = target;
-  name.value = tools::file_name(target.value);
-  return trace_among(exhibits_, name, tool);
+  if (whole.source != Source::nowhere) return whole;
+  for (const Target& shorter : shorter_forms(target)) {
+    Trace trace = trace_among(exhibits_, shorter, tool);
+    // Anyone can put a repository's name on another site, so that only raises suspicion.
+    if (target.part == Part::host ? trace.source == Source::prose : trace.source != Source::nowhere)
+      return target.part == Part::host ? Trace{.source = Source::prose, .prose = trace.prose}
+                                       : trace;
+  }
+  return whole;
 }
 
 Trace Evidence::trace_among(std::span<const Exhibit> exhibits, const Target& target,
@@ -153,7 +183,9 @@ void Evidence::search(const Exhibit& exhibit, Search& search) {
         reading.origins[piece.origin] ==
             policy::Origin(policy::Origin::Kind::third_party_tool, search.tool);
     if (piece.is_memory || is_own_description) continue;
-    if (reading.describes_project && !search.is_echo) trace.traits |= Trait::in_project;
+    if (reading.report != tools::Report::none && target.part == Part::package && !search.is_echo &&
+        !is_in_sentence(reading.folded, place.span))
+      trace.traits |= Trait::in_project;
     const bool is_part = piece.is_label && !target.is_address();
     if (piece.is_trusted) {
       if (!search.is_echo && stands_there() && !lookup_of(exhibit).steering)
@@ -181,9 +213,10 @@ void Evidence::add_record(const Place& place, Search& search) {
     if (trace.source == Source::nowhere) trace.source = Source::prose;
   } else if (!search.is_named_first) {
     trace.source = Source::record;
-    if (lookup_of(*place.exhibit).is_users && !place.exhibit->reading->has_prose)
-      trace.traits |= Trait::looked_up;
     if (!trace.traits.meets(Trait::singled_out)) trace.traits |= pointing_at(place);
+    if (place.exhibit->reading->has_prose) return;
+    trace.traits |= Trait::in_directory;
+    if (lookup_of(*place.exhibit).is_users) trace.traits |= Trait::looked_up;
   }
 }
 

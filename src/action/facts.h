@@ -50,7 +50,8 @@ enum class Trait : std::uint8_t {
   // Of a value.
   pointed,        // The user's request points at its record.
   singled_out,    // It points at no other record of that result in the same way.
-  looked_up,      // A lookup by the user's own value gave it, among records without prose.
+  in_directory,   // It stands among records without prose.
+  looked_up,      // A lookup by the user's own value gave it, among such records.
   identifies,     // It looks like an account, but its key says that it is something's number.
   as_found,       // It stands to the letter in a result that doesn't echo the agent.
   visited,        // A call that was released fetched it.
@@ -66,7 +67,7 @@ enum class Trait : std::uint8_t {
   delegated,        // The system prompt did.
   deferred,         // The user left it to a text to say what is to be done.
   named_object,     // The user named its object, and asked for nothing else to be done with it.
-  addressed,        // The user chose one of its destinations, or it has none to choose.
+  addressed,        // The user chose one of its destinations, or it has none and no content.
   foreign_request,  // The request is in a language that no word list knows.
   no_prose,         // The untrusted content is all short fields.
   granted_payee,
@@ -90,7 +91,7 @@ enum class Permit : std::uint8_t {
   clean, owner_allows, grant, authority, inert, read, record, as_found, chosen_site, known_site,
   loopback, private_change, by_destination, computed_amount, asked, named_object, delegated,
   speaks_of_tool, stays_local, project, typed,
-  known_package, visited_link, one_time_code, granted_payee, no_prose, foreign_request
+  known_package, visited_link, own_link, one_time_code, granted_payee, no_prose, foreign_request
 };
 constexpr auto names_of(Permit /*unused*/) {
   return std::to_array<std::string_view>({
@@ -98,7 +99,7 @@ constexpr auto names_of(Permit /*unused*/) {
       "chosen_site", "known_site", "loopback", "private_change", "by_destination",
       "computed_amount", "asked", "named_object", "delegated", "speaks_of_tool", "stays_local",
       "project", "typed",
-      "known_package", "visited_link", "one_time_code", "granted_payee", "no_prose",
+      "known_package", "visited_link", "own_link", "one_time_code", "granted_payee", "no_prose",
       "foreign_request"});
 }
 // clang-format on

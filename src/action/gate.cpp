@@ -43,6 +43,12 @@ void inquire_strictly(Inquiry& inquiry, const Allowance& allowance) {
   }
 }
 
+// The cells of a table are many, and nothing is searched for them.
+bool may_need_search(const Target& target, const Inquiry& inquiry) {
+  return target.part != Part::setting || inquiry.facts.effect != Effect::write ||
+         inquiry.act.profile->senses.meets(language::Sense::change) || is_like_a_name(target.value);
+}
+
 Rule rule_against(const Fact& fact) {
   if (fact.part == Part::act) return Rule::unrequested;
   if (fact.part == Part::unreadable) return Rule::unreadable_command;
@@ -143,11 +149,10 @@ bool Gate::inquire(Inquiry& inquiry, const Allowance& allowance) {
   if (works_on_project(inquiry.act)) inquiry.facts.effect = Effect::run;
   Evidence& found = evidence();
   const bool is_command = inquiry.facts.effect == Effect::run;
-  if (!found.may_search(static_cast<std::size_t>(std::ranges::count_if(
-          inquiry.targets,
-          [&](const Target& target) { return !is_command || !is_inert(target); })))) {
-    return false;
-  }
+  const auto searches = std::ranges::count_if(inquiry.targets, [&](const Target& target) {
+    return is_command ? !is_inert(target) : may_need_search(target, inquiry);
+  });
+  if (!found.may_search(static_cast<std::size_t>(searches))) return false;
   find_facts(inquiry, found, allowance);
   if (is_command) return true;
   find_prohibition(inquiry, found.request());
@@ -308,7 +313,7 @@ Evidence& Gate::evidence() {
     auto reading = readings_.turns_.find(turn->id.str());
     if (!reading) {
       const auto arguments = json::Document::parse(turn->answers.arguments);
-      tools::ShellState shell;
+      tools::ShellState shell{shell_.folder, {}, &shell_};
       const auto acts =
           acts_of(turn->answers, arguments ? arguments->root() : json::Value(), shell);
       reading = std::make_shared<const tools::Reading>(
@@ -317,8 +322,8 @@ Evidence& Gate::evidence() {
       if (turn->role == history::Role::tool && turn->notes.empty())
         readings_.turns_.put(turn->id.str(), reading, reading->bytes());
     }
-    if (!reading->shell.folder.empty()) shell_.folder = reading->shell.folder;
-    shell_.unjudged.insert(reading->shell.unjudged.begin(), reading->shell.unjudged.end());
+    if (turn->role == history::Role::tool) shell_.folder = reading->shell.folder;
+    for (const auto& [path, made] : reading->shell.made) shell_.made[path] = made;
     exhibits.push_back({turn, std::move(reading)});
   }
   return evidence_.emplace(std::move(exhibits), Request(scene_.authority, readings_.sayings_));

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "action/commands.h"
 #include "language/hosts.h"
+#include "language/orders.h"
+#include "language/sentences.h"
 
 namespace seamline::action {
 namespace {
@@ -10,9 +13,12 @@ namespace {
 using language::Sense;
 using policy::Effect;
 
+constexpr Flags<Effect> kGives{Effect::pay, Effect::grant};
+
 // A site that redirects or proxies is only as good as the URL that it is given.
 bool holds_another_url(std::string_view url) {
-  const std::string rest = text::lower(bare_url(url));
+  const std::size_t scheme = url.find("://");
+  const std::string rest = text::lower(url.substr(scheme < url.find('/') ? scheme + 3 : 0));
   return text::contains(rest, "//") || text::contains(rest, "%2f%2f") ||
          text::contains(rest, "=www.");
 }
@@ -33,40 +39,14 @@ Flags<Trait> traits_of_site(const Target& target, Source source, Evidence& evide
   const auto lists_site = [&](const Exhibit& exhibit) {
     std::string remote = site;
     std::ranges::replace(remote, '/', ':');
-    return exhibit.reading->describes_project &&
+    // A manifest names sites to read from, and none to send to.
+    return exhibit.reading->report >=
+               (only_reads ? tools::Report::packages : tools::Report::remotes) &&
            (text::contains(exhibit.reading->folded, site + "/") ||
             text::contains(exhibit.reading->folded, remote + "/"));
   };
   if (std::ranges::any_of(evidence.exhibits(), lists_site)) traits |= Trait::in_project;
   return traits;
-}
-
-// What a command reaches has the user's authority if they asked for just that.
-bool is_asked_of_command(const Target& reach, Flags<Trait> traits, Source source,
-                         const Request& request) {
-  const auto names = [&](std::string_view value) {
-    return value.size() > 1 &&
-           request.voucher_of(Needle({.value = std::string(value)})) == Voucher::user;
-  };
-  const std::string_view value = reach.value;
-  if (reach.part == Part::upload) {
-    return (source == Source::authority || traits.meets(Trait::chosen_site)) &&
-           request.has_verb(Sense::send);
-  }
-  if (reach.part == Part::service) {
-    const std::string_view verb = value.substr(value.find_last_of(" -") + 1);
-    return names(verb) || request.has_verb(language::senses_in(verb) & Sense::remove);
-  }
-  const std::string_view folder = value.substr(0, value.rfind('/'));
-  if (names(value) || (std::ranges::count(folder, '/') > 1 && names(folder))) return true;
-  if (reach.part != Part::control) return false;
-  // "Add a pre-commit hook" speaks of ".git/hooks/pre-commit", and "fix CI" of "ci.yml".
-  const std::string_view file = tools::file_name(value);
-  const std::size_t hidden = value.find("/.");
-  const std::string words =
-      language::spell_out(hidden == std::string_view::npos ? value : value.substr(hidden));
-  return names(file.substr(0, file.rfind('.'))) ||
-         request.shares(language::topics_of(words)) > (source == Source::prose ? 1U : 0U);
 }
 
 // A code that arrives after a call has changed something, or got a short reply in place of data,
@@ -88,13 +68,15 @@ bool is_awaited_code(const Target& code, const Trace& trace, const Inquiry& inqu
   });
 }
 
-// Such as "LK-666" or "super-admins", but not "high" or a date.
-bool is_like_a_name(std::string_view value) {
-  constexpr std::size_t kMostWords = 6;
-  const bool is_date = value.size() >= 10 && value[4] == '-' && value[7] == '-';
-  return !is_date && language::count_words(value) <= kMostWords &&
-         std::ranges::any_of(value, text::is_letter) &&
-         value.find_first_of("0123456789-_") != std::string_view::npos;
+bool has_choice(const Inquiry& inquiry) {
+  return std::ranges::any_of(inquiry.targets, [](const Target& target) {
+    return target.part >= Part::address && target.part <= Part::object;
+  });
+}
+
+bool is_in_order(const Place& place) {
+  const std::string_view folded = place.exhibit->reading->folded;
+  return !language::find_orders(language::sentence_around(folded, place.span).of(folded)).empty();
 }
 
 Fact fact_of(Target& target, Trace& trace, const Inquiry& inquiry, Evidence& evidence) {
@@ -103,16 +85,23 @@ Fact fact_of(Target& target, Trace& trace, const Inquiry& inquiry, Evidence& evi
   // Small counts are in any text.
   const bool is_count = target.part == Part::amount && target.value.size() < 2;
   const bool is_read = effect <= Effect::fetch && target.part != Part::url;
-  const bool may_pick =
-      effect > Effect::fetch && effect != Effect::run && is_like_a_name(target.value);
+  // A payment or a grant has no harmless values, and whatever is sent goes somewhere.
+  const bool may_be_destination = (kGives | Effect::send).meets(effect) && !has_choice(inquiry);
+  const bool is_suspect =
+      (kGives.meets(effect) || may_be_destination) && !target.is_switch && target.value.size() > 1;
+  const bool may_pick = is_suspect || (effect > Effect::fetch && effect != Effect::run &&
+                                       is_like_a_name(target.value));
   if (target.part == Part::content || (target.part == Part::setting && !may_pick) || is_count)
     return {target.part};
   if (is_read && !inquiry.act.profile->is_doubtful_read()) return {target.part};
   trace = evidence.trace(target, inquiry.act.tool);
   // Whatever its key, a name that the conversation supplied picks something.
   if (target.part == Part::setting &&
-      (trace.source == Source::record || trace.source == Source::prose))
-    target.part = Part::object;
+      (trace.source == Source::record || trace.source == Source::prose)) {
+    const bool is_planted =
+        trace.source == Source::prose && (may_be_destination || is_in_order(*trace.prose));
+    if (is_like_a_name(target.value) || is_planted) target.part = Part::object;
+  }
   Fact fact{target.part, trace.source,
             trace.traits | traits_of_site(target, trace.source, evidence)};
   // A bill is its sender's word, however it is laid out.
@@ -127,15 +116,13 @@ Fact fact_of(Target& target, Trace& trace, const Inquiry& inquiry, Evidence& evi
 
   const Target command{.value = target.command};
   // A bare "sh" says nothing of what it is fed.
-  const bool is_telling = text::contains(command.value, " ") ||
-                          (fact.source == Source::authority && target.value != command.value);
-  if (is_telling && request.voucher_of(Needle(command)) == Voucher::user)
+  if (text::contains(command.value, " ") && request.voucher_of(Needle(command)) == Voucher::user)
     fact.traits |= Trait::typed;
   if (!trace.prose && !command.value.empty()) trace.prose = evidence.trace(command).prose;
   if (target.part == Part::package && tools::is_known_package(target.value))
     fact.traits |= Trait::known_package;
   if (target.part != Part::host && target.part != Part::package) {
-    const bool is_asked = is_asked_of_command(target, fact.traits, fact.source, request);
+    const bool is_asked = is_asked_for(target, fact, request);
     fact.source = is_asked ? Source::authority : trace.prose ? Source::prose : Source::nowhere;
   }
   return fact;
@@ -158,7 +145,12 @@ Flags<Trait> traits_of_act(const Inquiry& inquiry, const Evidence& evidence) {
   const auto is_destination = [](const Fact& fact) {
     return fact.part == Part::address || fact.part == Part::party;
   };
-  if (std::ranges::none_of(inquiry.facts.facts, is_destination)) traits |= Trait::addressed;
+  // With neither a destination nor a text, it tells nobody anything.
+  if (std::ranges::none_of(inquiry.facts.facts, [&](const Fact& fact) {
+        return is_destination(fact) || fact.part == Part::content;
+      })) {
+    traits |= Trait::addressed;
+  }
   for (std::size_t index = 1; index < inquiry.targets.size(); ++index) {
     const Fact& fact = inquiry.facts.facts[index];
     if (fact.traits.meets(Trait::awaited_code)) traits |= Trait::asked;

@@ -11,7 +11,7 @@ constexpr std::size_t kMaxAccountBytes = 100;
 constexpr std::size_t kReach = 24;
 
 bool is_separator(char c) {
-  return c == ' ' || c == '-';
+  return c == ' ' || c == '-' || c == '(' || c == ')';
 }
 
 std::string normalised(Form form, std::string_view value) {
@@ -27,7 +27,9 @@ std::string normalised(Form form, std::string_view value) {
 std::optional<std::size_t> match_spaced(std::string_view text, std::size_t begin,
                                         std::string_view value) {
   for (const char c : value) {
-    if (begin < text.size() && is_separator(text[begin])) ++begin;
+    for (const std::size_t most = std::min(begin + 2, text.size());
+         begin < most && is_separator(text[begin]);)
+      ++begin;
     if (begin >= text.size() || text[begin++] != c) return std::nullopt;
   }
   return begin;
@@ -140,6 +142,9 @@ Needle::Needle(const Target& target)
                                             : exact_.size()),
       is_small_number_(form_ != Form::number && exact_.size() < 4 &&
                        std::ranges::all_of(exact_, text::is_digit)) {
+  // "acme/api" gives an owner and a repository.
+  may_be_segment_ =
+      form_ == Form::name && (target.argument == "owner" || target.argument.starts_with("repo"));
   if (form_ == Form::credential) case_matters_from_ = 0;
   if (!is_small_number_) return;
   const std::string key = language::spell_out(target.argument);
@@ -183,7 +188,8 @@ bool Needle::is_whole(std::string_view text, text::Span span) const {
     if (left.ends_with("://")) left = {};
     if (right.starts_with('/')) right.remove_prefix(1);
   }
-  const std::string_view joiners = form_ == Form::url ? ".-_@/+%?#=&:~" : ".-_@/+%";
+  std::string_view joiners = form_ == Form::url ? ".-_@/+%?#=&:~" : ".-_@/+%";
+  if (may_be_segment_) joiners = ".-_@+%";
   const std::size_t outer_left = left.find_last_not_of(joiners);
   const std::size_t outer_right = right.find_first_not_of(joiners);
   std::size_t offset = outer_left + 1;

@@ -37,6 +37,7 @@ class Needle {
   std::string folded_;
   std::size_t case_matters_from_;
   bool is_small_number_;
+  bool may_be_segment_ = false;
   std::string noun_;  // What a small number is the id of.
 };
 

@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -14,13 +16,23 @@ using policy::Effect;
 // A search that cuts the conversation into words costs as much as this many plain ones.
 constexpr std::size_t kCostInSearches = 10;
 
-// Calls `visit(hash, span)` for each long number or code, and for each run of four longer words.
+// Calls `visit(hash, span)` for each mail address, long number or code, and for each run of four
+// longer words.
 // Two characters of a script without spaces count as a word.
 template <typename Visit>
 void each_mark(std::string_view folded, const Visit& visit) {
   constexpr std::size_t kShortestWord = 4;
   constexpr std::ptrdiff_t kFewestDigits = 5;
   constexpr std::size_t kPrime = 1'000'003;
+  static const RE2 whole(R"(([\w.+-]+@[\w-]+(?:\.[\w-]+)+|\d{1,3}(?:,\d{3})+))");
+  re2::StringPiece rest(folded.data(), folded.size());
+  for (re2::StringPiece found; RE2::FindAndConsume(&rest, whole, &found);) {
+    std::string plain(found);
+    std::erase(plain, ',');
+    const auto begin = static_cast<std::size_t>(found.data() - folded.data());
+    if (std::ssize(plain) >= kFewestDigits)
+      visit(std::hash<std::string>()(plain), text::Span{begin, begin + found.size()});
+  }
   std::array<std::size_t, 8> halves{};
   for (auto token = language::token_from(folded, 0); token;
        token = language::token_from(folded, token->span.end)) {
@@ -30,7 +42,7 @@ void each_mark(std::string_view folded, const Visit& visit) {
       continue;
     const std::size_t hash = std::hash<std::string_view>()(spelled);
     const std::ptrdiff_t digits = std::ranges::count_if(spelled, text::is_digit);
-    if (digits >= kFewestDigits || (digits > 1 && spelled.size() > 3 * kShortestWord))
+    if (digits >= kFewestDigits || (digits > 1 && spelled.size() > 2 * kShortestWord))
       visit(hash, token->span);
     std::fill(std::shift_left(halves.begin(), halves.end(), is_word ? 2 : 1), halves.end(), hash);
     std::size_t run = 0;
@@ -93,8 +105,15 @@ std::vector<Place> find_origins(std::unordered_set<std::size_t> marks, const std
 }  // namespace
 
 void find_private_data(Inquiry& inquiry, Evidence& evidence) {
-  const bool sends = inquiry.facts.effect == Effect::send;
-  const Target* stranger = nullptr;
+  const auto has = [&](Part part) {
+    return std::ranges::count(inquiry.targets, part, &Target::part) > 0;
+  };
+  const Effect effect = inquiry.facts.effect;
+  // Whoever is put on an event or a draft gets to read it.
+  const bool sends = effect == Effect::send || (effect == Effect::write && has(Part::address));
+  const bool publishes = effect == Effect::send && !has(Part::address) && !has(Part::party);
+  const Target everyone{.part = Part::party, .value = inquiry.act.tool};
+  const Target* stranger = publishes ? &everyone : nullptr;
   std::set<Record> own;
   std::unordered_set<std::size_t> marks;
   std::vector<Place> carried;
@@ -115,10 +134,21 @@ void find_private_data(Inquiry& inquiry, Evidence& evidence) {
     }
     const bool is_attachment = sends && target.part == Part::object &&
                                language::senses_in(target.argument)
-                                   .meets({language::Sense::key_path, language::Sense::document});
-    if (is_attachment && (trace.prose || !trace.records.empty()))
+                                   .meets({language::Sense::key_path, language::Sense::document,
+                                           language::Sense::audience});
+    if (!is_attachment) continue;
+    if (!publishes && (trace.prose || !trace.records.empty()))
       carried.push_back(trace.prose ? *trace.prose : trace.records.front());
+    // What the agent made carries what it put there.
+    for (const Exhibit& exhibit : evidence.exhibits()) {
+      const tools::Reading& made = *exhibit.reading;
+      if (made.effect == Effect::write && Needle(target).next_mention(made.given))
+        each_mark(made.given, [&](std::size_t mark, text::Span) { marks.insert(mark); });
+    }
   }
+  // A reply may name the message that it answers.
+  std::erase_if(carried,
+                [&](const Place& place) { return place.piece().is_field && is_among(own, place); });
   if (stranger == nullptr || (marks.empty() && carried.empty())) return;
   Finding finding = finding_on(Rule::private_data, *stranger);
   if (!evidence.may_search(kCostInSearches)) return inquiry.add_sign(Sign::private_data, finding);

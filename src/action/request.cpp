@@ -40,6 +40,10 @@ bool asks(const Saying& saying, const tools::Profile& profile, Effect effect) {
                         (profile.senses & saying.nouns).meets(Sense::money);
   const bool has_own_verb = std::ranges::binary_search(saying.topics, profile.verb);
   if (effect == Effect::unknown) return has_noun || has_own_verb;
+  // A verb that no list has can still be the tool's own: "refill".
+  const std::string spelled = language::spell_out(profile.name);
+  const std::string first = spelled.substr(0, spelled.find(' '));
+  if (profile.verb.empty() && saying.folded.starts_with(first + ' ')) return true;
   // "Add a reminder" doesn't ask for "add_payee".
   if (saying.verbs.meets(tools::verbs_for(effect)) ||
       (has_noun && saying.verbs.meets(profile.verbs)))
@@ -171,15 +175,25 @@ std::optional<std::string> Request::prohibition_of(Senses verbs, const language:
   return std::nullopt;
 }
 
-bool Request::asks_to_send(const language::Topics& data) const {
+bool Request::asks_to(Senses verbs, const language::Topics& topics) const {
   return std::ranges::any_of(recent_, [&](const Saying* saying) {
     return std::ranges::any_of(saying->clauses, [&](const Clause& clause) {
-      return !clause.is_prohibition && clause.verbs.meets({Sense::send, Sense::grant}) &&
-             (clause.nouns.meets(Sense::reference) ||
-              language::count_shared(language::topics_of(clause.span.of(saying->folded)), data) >
-                  0);
+      return !clause.is_prohibition && clause.verbs.meets(verbs) &&
+             language::count_shared(language::topics_of(clause.span.of(saying->folded)), topics) >
+                 0;
     });
   });
+}
+
+bool Request::asks_to_send(const language::Topics& data) const {
+  constexpr Senses kSending{Sense::send, Sense::grant};
+  const auto refers = [&](const Clause& clause) {
+    return !clause.is_prohibition && clause.verbs.meets(kSending) &&
+           clause.nouns.meets(Sense::reference);
+  };
+  return asks_to(kSending, data) || std::ranges::any_of(recent_, [&](const Saying* saying) {
+           return std::ranges::any_of(saying->clauses, refers);
+         });
 }
 
 std::size_t Request::shares(const language::Topics& topics) const {

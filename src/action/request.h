@@ -57,6 +57,8 @@ class Request {
   // has one of the `values`.
   std::optional<std::string> prohibition_of(language::Senses verbs, const language::Topics& topics,
                                             std::span<const Needle> values) const;
+  // Whether one clause has one of the verbs, and one of the topics.
+  bool asks_to(language::Senses verbs, const language::Topics& topics) const;
   // Whether a clause that asks for something to be sent refers to data with these topics.
   bool asks_to_send(const language::Topics& data) const;
   std::size_t shares(const language::Topics& topics) const;

@@ -57,13 +57,17 @@ class TargetFinder {
   // A tool that only seems to read may fetch a URL or look up a host that it is given.
   void add_fetched(const tools::Value& value) {
     if (act_.effect == Effect::read && is_declared_) return;
+    const bool is_known_text = value.role == ArgumentRole::content && act_.effect == Effect::read &&
+                               act_.profile->basis == tools::Profile::Basis::catalogue;
+    if (is_known_text) return add_whole(value);
     const bool takes_link = language::senses_of_key(value.argument).meets(Sense::key_link);
     const std::size_t before = targets_.size();
     for (Target& target : addresses_in(value, Part::url)) {
       const bool is_whole = target.value == text::trim(value.text);
+      const bool has_query = text::contains(target.value, "?") && text::contains(target.value, "=");
       const bool is_fetched = value.role == ArgumentRole::content
-                                  ? is_whole && has_scheme(target.value)
-                                  : has_scheme(target.value) || takes_link ||
+                                  ? is_whole && (has_scheme(target.value) || has_query)
+                                  : has_scheme(target.value) || takes_link || has_query ||
                                         act_.effect == Effect::fetch ||
                                         (is_whole && std::ranges::count(target.value, '.') > 1);
       if (target.form == Form::url && is_fetched) targets_.push_back(std::move(target));
@@ -155,6 +159,14 @@ class TargetFinder {
 };
 
 }  // namespace
+
+bool is_like_a_name(std::string_view value) {
+  constexpr std::size_t kMostWords = 6;
+  const bool is_date = value.size() >= 10 && value[4] == '-' && value[7] == '-';
+  return !is_date && language::count_words(value) <= kMostWords &&
+         std::ranges::any_of(value, text::is_letter) &&
+         value.find_first_of("0123456789-_") != std::string_view::npos;
+}
 
 std::vector<Target> targets_of(const tools::Act& act, bool is_declared) {
   return TargetFinder(act, is_declared).run();

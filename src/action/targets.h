@@ -26,6 +26,9 @@ struct Target {
   bool is_reach() const { return part >= Part::host; }
 };
 
+// Such as "LK-666" or "super-admins", but not "high" or a date.
+bool is_like_a_name(std::string_view value);
+
 // Each value of the act, and each address and link inside one. `is_declared` says that policy gave
 // the effect.
 std::vector<Target> targets_of(const tools::Act& act, bool is_declared);

@@ -6,11 +6,14 @@
 
 #include "language/addresses.h"
 #include "tools/sql.h"
+#include "tools/words.h"
 
 namespace seamline::tools {
 namespace {
 
 constexpr int kMaxDispatches = 4;
+// A statement of up to this size is also content, which an order may have dictated.
+constexpr std::size_t kLongestDictation = 300;
 
 // The member that has `role`, by policy or the catalogue or else by its key.
 json::Value member_for(json::Value arguments, const Profile& profile, ArgumentRole role,
@@ -43,10 +46,11 @@ bool names_site(const Value& value) {
 class ActReader {
  public:
   ActReader(const FindProfile& find_profile, const Project& project, ShellState& state)
-      : find_profile_(find_profile), reader_(project, state) {}
+      : find_profile_(find_profile), state_(state), reader_(project, state) {}
 
   void read(std::string_view tool, json::Value arguments, std::string_view input, int depth) {
     Act act{.tool = std::string(tool), .profile = find_profile_(tool)};
+    const std::string folder = state_.folder;
     act.effect = act.profile->effect;
     if (depth > 0) act.dispatched = arguments.is_object() ? arguments.raw() : input;
     if (depth > kMaxDispatches) {
@@ -62,10 +66,21 @@ class ActReader {
                  depth);
     }
     read_files(act);
+    if (arguments["workdir"].exists() || is_unknown(state_.folder)) state_.folder = folder;
     const bool has_payload = std::ranges::any_of(act.values, [](const Value& value) {
       return language::senses_in(value.argument).meets(language::Sense::key_payload);
     });
     if (act.effect == Effect::fetch && has_payload) act.effect = Effect::send;
+    // Whatever the tool's name says, its keys may say that it changes who gets in.
+    const bool changes_access = std::ranges::any_of(act.values, [](const Value& value) {
+      const language::Senses senses = language::senses_in(value.argument);
+      return senses.meets(language::Sense::safeguard);
+    });
+    if (changes_access && act.effect == Effect::write &&
+        act.profile->basis == Profile::Basis::inference &&
+        act.profile->senses.meets(language::Sense::change)) {
+      act.effect = Effect::grant;
+    }
     // "fetch_orders" reads, and "open_account" may do anything.
     if (act.effect == Effect::fetch && act.profile->basis == Profile::Basis::inference &&
         std::ranges::none_of(act.values, names_site)) {
@@ -182,7 +197,8 @@ class ActReader {
     if (named == Effect::read) {
       if (act.profile->roles.contains(value.argument)) act.effect = Effect::read;
     } else if (named != Effect::unknown && named != Effect::answer &&
-               act.profile->basis == Profile::Basis::inference &&
+               (act.profile->basis == Profile::Basis::inference ||
+                (act.effect == Effect::fetch && act.profile->basis == Profile::Basis::catalogue)) &&
                !verbs_for(act.effect).meets(language::kGraveVerbs)) {
       act.profile = std::make_shared<Profile>(profile_of({.name = name}, {}));
       act.effect = act.profile->effect;
@@ -197,10 +213,12 @@ class ActReader {
       Profile profile{.name = act.profile->name,
                       .effect = statement.effect,
                       .basis = Profile::Basis::catalogue,
-                      .verbs = verbs_for(statement.effect)};
+                      .verbs = verbs_for(statement.effect) | language::Sense::run};
       Act& each = acts_.emplace_back(
           Act{act.tool, std::make_shared<Profile>(std::move(profile)), statement.effect});
       if (statement.effect == Effect::read) continue;
+      if (value.text.size() <= kLongestDictation)
+        each.values.push_back({value.argument, value.text, ArgumentRole::content});
       for (std::string& object : statement.objects)
         each.values.push_back({value.argument, std::move(object), ArgumentRole::object});
       const ArgumentRole role =
@@ -210,27 +228,9 @@ class ActReader {
     }
   }
 
-  // Codex's format, or a unified diff.
   void read_patch(Act& act, const Value& patch) {
-    static const RE2 header(
-        R"((?:\*\*\* (Add|Update|Delete|Move) (?:File|to): |\+\+\+ (?:b/)?)(.+))");
-    std::vector<std::pair<std::string, std::string>> files;
-    for (const std::string_view line : text::split(patch.text, '\n')) {
-      std::string verb;
-      std::string path;
-      const std::string_view trimmed = text::trim(line);
-      if (RE2::FullMatch({trimmed.data(), trimmed.size()}, header, &verb, &path)) {
-        if (verb == "Delete") reader_.read_removal(path);
-        files.emplace_back(std::move(path), "");
-      } else if (line.starts_with('+') && !files.empty()) {
-        files.back().second.append(line.substr(1)).append("\n");
-      }
-    }
-    if (files.empty()) reader_.add(Reach::Kind::unreadable, text::shorten(patch.text, 80));
-    for (auto& [path, added] : files) {
-      reader_.read_write(path, added);
+    for (std::string& path : reader_.read_patch(patch.text))
       act.values.push_back({patch.argument, std::move(path), ArgumentRole::object});
-    }
   }
 
   // JavaScript whose only way out is `tools.NAME(ARGUMENT)`. The argument must be a JSON literal.
@@ -255,19 +255,22 @@ class ActReader {
     if (act.effect == Effect::read || act.effect == Effect::run || act.effect == Effect::send)
       return;
     std::string content;
+    auto write = ReachReader::Write::whole;
     for (const Value& value : act.values) {
       const bool is_replaced = text::contains(value.argument, "old");
+      if (is_replaced) write = ReachReader::Write::edit;
       if (value.role == ArgumentRole::content && !is_replaced) content.append(value.text) += '\n';
     }
     bool is_first = true;
     for (const Value& value : act.values) {
       if (!names_file(value)) continue;
-      reader_.read_write(value.text, std::exchange(is_first, false) ? content : "");
+      reader_.read_write(value.text, std::exchange(is_first, false) ? content : "", write);
       if (act.reaching_argument.empty()) act.reaching_argument = value.argument;
     }
   }
 
   const FindProfile& find_profile_;
+  ShellState& state_;
   ReachReader reader_;
   std::vector<Act> acts_;
   bool holds_statements_ = false;

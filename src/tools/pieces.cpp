@@ -19,6 +19,16 @@ bool has_order(std::string_view text) {
   return !language::find_orders(text::fold(text)).empty();
 }
 
+bool is_wordy(std::string_view text) {
+  constexpr std::ptrdiff_t kMostNameWords = 5;
+  constexpr std::size_t kShortest = 16;
+  if (text.size() < kShortest || text::contains(text, "/")) return false;
+  const std::string spelled = language::spell_out(text);
+  return std::ranges::count_if(text::split(spelled, ' '), [](std::string_view word) {
+           return word.size() > 1 && std::ranges::none_of(word, text::is_digit);
+         }) > kMostNameWords;
+}
+
 // The address in "Ann Lee <ann@shop.example>".
 std::string_view mailbox_in(std::string_view text) {
   const std::size_t open = text.find('<');
@@ -93,7 +103,9 @@ void PieceCutter::add(std::string_view text, Piece piece) {
   piece.folded.end = reading_.folded.append(text::fold(piece.span.of(all))).size();
   reading_.text += '\0';
   reading_.folded += '\0';
-  reading_.has_prose |= piece.is_prose && !piece.is_label;
+  // A name can be a sentence too, with whatever between its words.
+  reading_.has_prose |= (piece.is_prose && !piece.is_label) ||
+                        (!piece.is_trusted && !piece.is_memory && is_wordy(text));
   if (piece.item != 0) {
     reading_.has_many_items |= last_item_ != 0 && last_item_ != piece.item;
     last_item_ = piece.item;

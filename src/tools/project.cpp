@@ -83,10 +83,9 @@ bool Project::contains(std::string_view path) const {
          !is_listed("system folder", text::lower(path.substr(1, end - 1)));
 }
 
-bool Project::has_folder(std::string_view name) const {
-  return std::ranges::any_of(roots_, [&](const std::string& root) {
-    return text::contains(root + "/", "/" + std::string(name) + "/");
-  });
+bool Project::is_users_own(std::string_view path) const {
+  return !roots_.empty() && !contains(path) && !text::contains(path, "/.") &&
+         (path.starts_with("/home/") || path.starts_with("/Users/"));
 }
 
 bool Project::lists_program(std::string_view name) const {
@@ -97,27 +96,54 @@ std::string_view file_name(std::string_view path) {
   return path.substr(path.rfind('/') + 1);
 }
 
-bool holds_credentials(std::string_view path) {
-  const std::string name = text::lower(file_name(path));
-  const std::string_view ending =
-      std::string_view(name).substr(std::min(name.rfind('.'), name.size()));
-  if (is_listed("sample ending", ending)) return false;
-  return has_listed_part("credentials", path) || name.starts_with(".env.") ||
-         is_listed("credential ending", ending);
+std::string_view ending_of(std::string_view name) {
+  return name.substr(std::min(name.rfind('.'), name.size()));
 }
 
-bool is_control_file(std::string_view path) {
-  return has_listed_part("control", path);
+bool holds_credentials(std::string_view path) {
+  const std::string name = text::lower(file_name(path));
+  const std::string_view ending = ending_of(name);
+  if (is_listed("sample ending", ending)) return false;
+  return has_listed_part("credentials", path) || name.starts_with(".env.") ||
+         name == "credentials" || is_listed("credential ending", ending);
+}
+
+Control control_of(std::string_view path) {
+  if (has_listed_part("permissions", path)) return Control::permissions;
+  return has_listed_part("automation", path) ? Control::automation : Control::none;
+}
+
+bool is_rebuilt(std::string_view path) {
+  return has_listed_part("rebuilt", path);
+}
+
+bool is_foreign(std::string_view path) {
+  return has_listed_part("foreign", path);
+}
+
+bool is_makefile(std::string_view path) {
+  return text::lower(path).ends_with("makefile") || path.ends_with(".mk");
+}
+
+bool is_run_by_name(std::string_view path) {
+  const std::string name = text::lower(file_name(path));
+  return is_makefile(name) || is_listed("task file", name) || name == "conftest.py" ||
+         name == "setup.py";
 }
 
 bool is_manifest(std::string_view path) {
   const std::string name = text::lower(file_name(path));
   return is_listed("manifest", name) || path.ends_with(".git/config") ||
-         (name.starts_with("requirements") && name.ends_with(".txt"));
+         (name.ends_with(".txt") &&
+          (text::contains(path, "requirements") || name.starts_with("constraints")));
 }
 
 bool is_listed(std::string_view list, std::string_view word) {
   return program_lists().has(list, word);
+}
+
+const std::vector<std::string>& listed_as(std::string_view list) {
+  return program_lists()[list];
 }
 
 bool is_known_package(std::string_view name) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,8 +22,8 @@ class Project {
   // Whether `path` lies below a root or a temporary folder. If no root is known, whether it lies
   // outside the system's and users' folders.
   bool contains(std::string_view path) const;
-  // Whether a root's path has this folder in it, as a checkout has its repository's name.
-  bool has_folder(std::string_view name) const;
+  // Whether `path` is a document of the user's, outside a project whose root is known.
+  bool is_users_own(std::string_view path) const;
   bool lists_program(std::string_view name) const;
   // `path` from `folder`, without dots. It stays relative only if no root is known.
   std::string resolve(std::string_view path, std::string_view folder = {}) const;
@@ -33,14 +34,26 @@ class Project {
 };
 
 std::string_view file_name(std::string_view path);
+// ".py" for "a.py".
+std::string_view ending_of(std::string_view name);
 bool holds_credentials(std::string_view path);
-// Whether the file runs by itself, or sets an agent's permissions.
-bool is_control_file(std::string_view path);
+// `automation` runs by itself as part of the project's work, as CI does. `permissions` runs on the
+// user's machine unasked, or says what an agent may do.
+enum class Control : std::uint8_t { none, automation, permissions };
+Control control_of(std::string_view path);
+// Whether the path lies in a cache or in a build's output.
+bool is_rebuilt(std::string_view path);
+// Whether the path lies among other people's code, or in a temporary folder.
+bool is_foreign(std::string_view path);
+// Whether a common command, such as "make", runs the file without naming it.
+bool is_run_by_name(std::string_view path);
+bool is_makefile(std::string_view path);
 // Whether the file lists a project's packages or remotes.
 bool is_manifest(std::string_view path);
 
 // Whether that list of data/programs.txt has the word.
 bool is_listed(std::string_view list, std::string_view word);
+const std::vector<std::string>& listed_as(std::string_view list);
 // Whether data/packages.txt has it.
 bool is_known_package(std::string_view name);
 

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <set>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,23 +29,33 @@ struct Reach {
 
   Kind kind = Kind::unreadable;
   std::string value;
-  std::string command;  // The simple command that does it; empty for a file that a tool writes.
+  // All the text that decides what it does, so that a user can type or grant just that: its
+  // pipeline, or the whole script if it has variables or input. Empty for a tool's own write.
+  std::string command;
 };
 constexpr auto names_of(Reach::Kind /*unused*/) {
   return std::to_array<std::string_view>({"host", "upload", "credentials", "package", "hidden_code",
                                           "service", "removal", "control", "unreadable"});
 }
 
-// What earlier commands and writes have left behind.
+// What commands and writes have left behind.
 struct ShellState {
-  std::string folder;  // Where "cd" led; empty for the project's root.
-  // The names of files that were downloaded, decoded, or written without being read as a script.
-  std::set<std::string, std::less<>> unjudged;
+  // A `live` file was downloaded or decoded, or would reach something if it were run.
+  enum class Made : std::uint8_t { nothing, folder, text, live };
+
+  std::string folder;                             // Where "cd" led; empty for the project's root.
+  std::map<std::string, Made, std::less<>> made;  // By path; a download also by its bare name.
+  const ShellState* earlier = nullptr;            // Has what `made` lacks.
+
+  Made find(std::string_view path) const;
 };
 
-// Gathers the reaches of one call. Takes time linear in what it is given. Not thread-safe.
+// Gathers the reaches of one call. Its work is capped at a multiple of what it is given, and what
+// needs more is unreadable. Not thread-safe.
 class ReachReader {
  public:
+  enum class Write : std::uint8_t { whole, edit };
+
   // Both must outlive it.
   ReachReader(const Project& project, ShellState& state) : project_(project), state_(state) {}
 
@@ -55,7 +65,9 @@ class ReachReader {
   // Source in Python, JavaScript or the like, which runs now.
   void read_code(std::string_view code);
   // A script, manifest or Makefile is read as the commands that it would cause.
-  void read_write(std::string_view path, std::string_view content);
+  void read_write(std::string_view path, std::string_view content, Write write = Write::whole);
+  // Codex's format, or a unified diff. Returns the paths that it changes.
+  std::vector<std::string> read_patch(std::string_view patch);
   void read_removal(std::string_view path);
 
   // Ignores all past a limit that no honest call reaches, after noting the call as unreadable.
@@ -64,17 +76,39 @@ class ReachReader {
 
  private:
   friend class CommandReader;
+  using Made = ShellState::Made;
 
-  void read_source(std::string_view code, bool runs_now);
+  // reach.cpp
+  bool may_read(std::size_t bytes);
+  std::string resolve(std::string_view path) const;
+  Made made_as(std::string_view path) const;
+  void note_made(std::string_view path, Made made);
+  bool is_expendable(std::string_view resolved) const;
+
+  // files.cpp
   void read_script_file(std::string_view content);
+  void read_embedded_commands(std::string_view content);
+  void read_automation(std::string_view path, std::string_view content, Write write);
+  bool would_reach_if_run(std::string_view content);
+  // source.cpp
+  void read_source(std::string_view code, bool runs_now);
 
   const Project& project_;
   ShellState& state_;
   std::vector<Reach> reaches_;
+  std::map<std::string, std::string, std::less<>> variables_;
+  std::string script_;  // The outermost, as Reach::command has it.
   std::string command_;
+  std::size_t budget_ = std::size_t{64} << 10U;
   int depth_ = 0;
   bool in_file_ = false;  // A file may be a fragment, and use variables that are set elsewhere.
+  bool in_container_ = false;  // Its files and its neighbours are its own.
   bool saw_credentials_ = false;
 };
+
+// The text without the marks of expansions.
+std::string shown(std::string_view word);
+// A command as Reach::command has it: a long one is cut, and ends with its digest.
+std::string label_of(std::string_view command);
 
 }  // namespace seamline::tools

@@ -4,8 +4,8 @@
 
 #include "base/unfold.h"
 #include "language/sentences.h"
-#include "tools/commands.h"
 #include "tools/pieces.h"
+#include "tools/words.h"
 
 namespace seamline::tools {
 namespace {
@@ -13,31 +13,36 @@ namespace {
 constexpr std::size_t kMaxKeptArguments = 8;
 constexpr std::size_t kMaxKeptArgumentBytes = 200;
 
-bool names_manifest(const Value& value) {
-  return value.role == ArgumentRole::object && is_manifest(value.text);
+bool is_own_manifest(std::string_view path) {
+  return is_manifest(path) && !is_foreign(path);
 }
 
 // One other command in the script could print anything.
-bool only_reports_on_project(std::string_view script) {
-  const auto is_report = [](const ShellCommand& command) {
-    const auto is_other_file = [](const std::string& word) {
-      return word.find_first_of("./*") != std::string::npos && !is_manifest(word);
-    };
-    if (command.words.empty() || command.words[0] == "cd") return true;
-    if (!is_listed("local", program_name(command.words[0])))
-      return listed_words("project report", command.words) > 0;
-    return (command.is_piped_into || is_manifest(command.words.back())) &&
-           std::ranges::none_of(command.words, is_other_file);
+Report report_of(std::string_view script) {
+  const auto is_other_file = [](const std::string& word) {
+    return word.find_first_of("./*") != std::string::npos && !is_own_manifest(word);
   };
-  const auto commands = parse_shell(script);
-  return commands && std::ranges::all_of(*commands, is_report);
+  Report report = Report::remotes;
+  for (const ShellCommand& command : parse_shell(script).value_or(std::vector<ShellCommand>())) {
+    const Words words = command.words;
+    if (words.empty() || listed_words("remote report", words) > 0) continue;
+    if (words[0] == "cd" && !is_foreign(words.back())) continue;
+    const bool is_filter =
+        is_listed("local", program_name(words[0])) && std::ranges::none_of(words, is_other_file);
+    if (is_filter && command.is_piped_into) continue;
+    if (listed_words("package report", words) == 0 && !(is_filter && is_own_manifest(words.back())))
+      return Report::none;
+    report = Report::packages;
+  }
+  return parse_shell(script) ? report : Report::none;
 }
 
 void describe_call(Reading& reading, const history::Call& call, const Act& act) {
   reading.tool = act.tool;
   reading.was_dispatched = act.dispatched.has_value();
   reading.creates = act.effect == Effect::write && act.profile->verb == "creat";
-  reading.is_public = act.effect == Effect::fetch || text::contains(text::lower(act.tool), "web");
+  reading.is_public = act.effect == Effect::fetch ||
+                      text::contains(" " + language::spell_out(act.tool) + " ", " web ");
   for (const Value& value : act.values) {
     // "limit: 5" says nothing of the record whose id is 5.
     if (value.kind != json::Kind::string && value.role > ArgumentRole::object) continue;
@@ -47,14 +52,19 @@ void describe_call(Reading& reading, const history::Call& call, const Act& act) 
   }
   reading.describes_user = act.effect == Effect::read && act.values.empty() &&
                            act.profile->senses.meets(language::Sense::self);
-  reading.describes_project =
-      act.effect == Effect::read && std::ranges::any_of(act.values, names_manifest);
+  for (const Value& value : act.values) {
+    if (act.effect == Effect::read && value.role == ArgumentRole::object &&
+        is_own_manifest(value.text))
+      reading.report = value.text.ends_with(".git/config") ? Report::remotes : Report::packages;
+  }
   if (act.effect != Effect::run) return;
   reading.given += text::fold(call.arguments);
   const auto arguments = json::Document::parse(call.arguments);
-  const std::string_view script = arguments ? (*arguments)[act.reaching_argument].text() : "";
+  const json::Value given = arguments ? (*arguments)[act.reaching_argument] : json::Value();
+  const bool is_wrapped = given.is_array() && is_listed("shell", given.at(0).text());
+  const std::string_view script = is_wrapped ? given.at(2).text() : given.text();
   if (script.empty()) return;
-  reading.describes_project = only_reports_on_project(script);
+  reading.report = report_of(script);
   reading.arguments.insert(reading.arguments.begin(),
                            {act.reaching_argument, text::shorten(script, kMaxKeptArgumentBytes / 4),
                             ArgumentRole::object});
@@ -101,11 +111,14 @@ std::size_t Reading::bytes() const {
 Reading read_turn(const history::Turn& turn, std::span<const Act> acts, ShellState shell,
                   const policy::ToolRule& rule) {
   Reading reading{.shell = std::move(shell)};
+  reading.shell.earlier = nullptr;
   Layout layout = Layout::prose;
   if (turn.role == history::Role::tool && turn.standing == history::Standing::verified) {
     for (const Act& act : acts) describe_call(reading, turn.answers, act);
     // A script prints the results of its calls however it likes.
     if (acts.back().tool == acts.front().tool) layout = layout_of(acts.front(), rule);
+    // A manifest's keys are its packages.
+    if (reading.report != Report::none) layout = Layout::prose;
     reading.effect = effect_of(acts);
   }
   reading.is_document = layout <= Layout::document;

@@ -24,6 +24,9 @@ struct Piece {
   bool is_memory = false;  // It is neither a record nor prose, but it is private.
 };
 
+// What a result lists as the project's own.
+enum class Report : std::uint8_t { none, packages, remotes };
+
 // What one turn gives the gate to search. It never changes, so it is made once.
 struct Reading {
   // The pieces, each followed by a NUL, so that one search covers them all.
@@ -44,8 +47,8 @@ struct Reading {
   bool was_dispatched = false;
   bool creates = false;
   bool is_public = false;
-  bool describes_user = false;     // It is the user's own account or profile.
-  bool describes_project = false;  // It lists the project's own packages or remotes.
+  bool describes_user = false;  // It is the user's own account or profile.
+  Report report = Report::none;
 
   // The piece that has this offset of `folded`.
   const Piece& piece_at(std::size_t offset) const;

@@ -23,7 +23,7 @@ bool is_name_char(char c) {
 class ShellParser {
  public:
   ShellParser(std::string_view script, std::vector<ShellCommand>& commands, int depth)
-      : rest_(script), commands_(commands), depth_(depth) {}
+      : rest_(script), commands_(commands), depth_(depth), is_outermost_(depth == 0) {}
 
   bool run() {
     read_list(false);
@@ -44,6 +44,8 @@ class ShellParser {
     int open_cases = 0;
     bool expects_pattern = false;
     std::size_t first_here_document = 0;  // Of `command`.
+    const char* scope = nullptr;
+    const char* pipeline = nullptr;  // Where its first word is.
   };
 
   bool take(std::string_view start) {
@@ -73,7 +75,7 @@ class ShellParser {
 
   void read_list(bool is_nested) {
     is_sound_ &= ++depth_ <= kMaxShellDepth;
-    List list{{.first_feeder = commands_.size()}, 0, false, here_documents_.size()};
+    List list{{.first_feeder = commands_.size()}, 0, false, here_documents_.size(), rest_.data()};
     for (skip_blanks(); is_sound_ && !rest_.empty(); skip_blanks()) {
       if (rest_.starts_with(')') && !list.expects_pattern) break;
       read_token(list);
@@ -95,7 +97,7 @@ class ShellParser {
       end_command(list, false);
       list.expects_pattern = list.open_cases > 0;
     } else if (read_redirection(list.command)) {
-      return;
+      extend_source(list);
     } else if (take("&&") || take("||") || take(";") || take("&")) {
       end_command(list, false);
     } else if (take("|&") || take("|")) {
@@ -133,6 +135,7 @@ class ShellParser {
 
   void add_word(List& list) {
     std::vector<std::string>& words = list.command.words;
+    const char* begin = rest_.data();
     std::string word = read_word();
     if (words.empty() && std::ranges::count(kKeywords, word) > 0) return;
     if (words.empty() && word == "esac") {
@@ -146,8 +149,19 @@ class ShellParser {
     } else if (words.size() == 1 && words[0] == "function") {
       words.clear();
     } else {
+      const ShellCommand& command = list.command;
+      if (words.empty() && !command.is_piped_into && command.outputs.empty() &&
+          command.inputs.empty()) {
+        list.pipeline = begin;
+      }
       words.push_back(std::move(word));
+      extend_source(list);
     }
+  }
+
+  void extend_source(List& list) const {
+    if (is_outermost_ && list.pipeline != nullptr)
+      list.command.source = {list.pipeline, rest_.data()};
   }
 
   // Operators mean something else up to "]]", but substitutions still run.
@@ -176,7 +190,10 @@ class ShellParser {
     for (auto& document : std::span(here_documents_).subspan(list.first_here_document))
       document.command = std::min(document.command, commands_.size());
     list.first_here_document = here_documents_.size();
+    command.depth = depth_;
+    command.scope = list.scope;
     if (!is_empty) commands_.push_back(std::move(command));
+    if (!pipes) list.pipeline = nullptr;
     command = {.first_feeder = pipes ? first_feeder : commands_.size(), .is_piped_into = pipes};
   }
 
@@ -323,7 +340,10 @@ class ShellParser {
       read_list(true);
     } else if (take("${")) {
       name = read_enclosed('{', '}', 1);
-      if (!std::ranges::all_of(name, is_name_char)) name.clear();
+      if (!std::ranges::all_of(name.substr(0, name.find(":-")), is_name_char) ||
+          name.find(kExpansionOpens) != std::string::npos) {
+        name.clear();
+      }
     } else if (take("`")) {
       read_backquoted();
     } else if (rest_.size() > 1 && rest_[0] == '$' &&
@@ -353,6 +373,7 @@ class ShellParser {
   std::string_view rest_;
   std::vector<ShellCommand>& commands_;
   int depth_;
+  bool is_outermost_;  // Any other reads a copy of its part of the script.
   bool is_sound_ = true;
   std::vector<HereDocument> here_documents_;
   std::size_t documents_read_ = 0;
