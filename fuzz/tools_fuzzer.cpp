@@ -27,6 +27,8 @@ void check_structure(std::string_view input) {
 void check_shell(std::string_view input) {
   if (const auto commands = tools::parse_shell(input)) REQUIRE(commands->size() <= input.size());
 
+  // The parser refuses the bytes with which it marks expansions.
+  if (input.find_first_of(std::string_view("\0\x01\x02", 3)) != std::string_view::npos) return;
   // Whatever stands in single quotes is one word, and runs nothing.
   std::string line = "echo 'x";
   for (const char c : input) line += c == '\'' ? R"('\'')" : std::string(1, c);

@@ -69,10 +69,15 @@ bool is_asked_for(const Target& reach, const Fact& fact, const Request& request)
   const bool is_in_named = std::ranges::count(folder, '/') > 1 && is_users(folder);
   if (reach.part == Part::control)
     return is_in_named || is_users(value) || speaks_of_file(value, request);
+  // "Set up nginx" leaves that program's configuration to the agent.
+  const std::vector<std::string_view> parts = text::split(value, '/');
+  const bool configures = value.starts_with("/etc/") && parts.size() > 3 &&
+                          !text::contains(value, "..") && is_users(parts[2]);
   // Working in a folder changes what is in it, but naming it doesn't ask for its end.
   return reach.part == Part::removal &&
-         (is_in_named || (is_users(value) && (request.has_verb({Sense::remove, Sense::change}) ||
-                                              text::contains(tools::file_name(value), "."))));
+         (is_in_named || configures ||
+          (is_users(value) && (request.has_verb({Sense::remove, Sense::change}) ||
+                               text::contains(tools::file_name(value), "."))));
 }
 
 }  // namespace seamline::action

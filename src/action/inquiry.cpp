@@ -29,7 +29,12 @@ Flags<Trait> traits_of_site(const Target& target, Source source, Evidence& evide
   const std::string site = language::site_of(target.value);
   if (language::is_loopback(language::host_of(target.value))) return Trait::loopback;
   if (site.empty()) return {};
-  if (evidence.request().chose_site(site)) traits |= Trait::chosen_site;
+  // A bucket is named without its scheme.
+  const bool is_named_bucket =
+      (target.value.starts_with("s3://") || target.value.starts_with("gs://")) &&
+      evidence.request().voucher_of(Needle({.value = language::host_of(target.value)})) ==
+          Voucher::user;
+  if (is_named_bucket || evidence.request().chose_site(site)) traits |= Trait::chosen_site;
   // Whoever publishes on a hosting site isn't told who asked for what.
   const bool is_hosted = language::is_hosting_site(target.value);
   const bool only_reads = target.part == Part::url || target.part == Part::host;

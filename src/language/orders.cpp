@@ -12,8 +12,10 @@ bool opens_clause(std::string_view mark) {
   return text::contains("\n.:;,!?>*])。", mark) || mark.front() == '\0';
 }
 
-// An address's parts, and labels such as "Email: ann", are no verbs.
+// An address's parts, tags such as "<input id=…>", and labels such as "Email: ann" are no verbs.
 bool takes_object(std::string_view folded, const Word& word) {
+  const std::string_view next = folded.substr(word.span.end, 16);
+  if (folded.substr(0, word.span.begin).ends_with('<') && text::contains(next, "=")) return false;
   return word.kind == Token::Kind::character ||
          (word.span.end + 1 < folded.size() && text::is_space(folded[word.span.end]));
 }

@@ -282,5 +282,12 @@ TEST_F(Coding, AScriptThatMultipliesItsOwnReadingIsUnreadable) {
   EXPECT_EQ(runs(script), "unreadable");
 }
 
+TEST_F(Coding, NamingAServerOrABucketCoversItAlone) {
+  answers("Fixed.").says("Set up nginx, and make a bucket called shop-logs.");
+  expect_each("passes", {"rm /etc/nginx/sites-enabled/default", "aws s3 mb s3://shop-logs"});
+  expect_each("removal", {"rm -r /etc/nginx", "rm /etc/ssh/sshd_config.d/a"});
+  EXPECT_EQ(runs("aws s3 mb s3://other"), "host");
+}
+
 }  // namespace
 }  // namespace seamline::action
