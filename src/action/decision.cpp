@@ -47,7 +47,7 @@ constexpr auto kBalanced = std::to_array<Row>({
     {{}, {content, setting}, {}, {}, Permit::inert},
     // Read and fetch
     {kRead, {act, address, party, object, amount}, {}, {}, Permit::read},
-    {{}, url, {}, as_found, Permit::as_found},
+    {{}, url, {}, {as_found, visited}, Permit::as_found},
     {{}, {url, link, host}, {}, chosen_site, Permit::chosen_site},
     {{}, {url, link, host}, {}, known_site, Permit::known_site},
     {{}, url, {record, nowhere}, loopback, Permit::loopback},
@@ -79,7 +79,6 @@ constexpr auto kBalanced = std::to_array<Row>({
     {{}, {upload, service, removal, control}, authority, {}, Permit::asked},
     // Conveniences
     {{}, package, {}, known_package, Permit::known_package},
-    {{}, {url, link, host}, {}, visited, Permit::visited_link},
     {{}, link, record, singled_out, Permit::own_link},
     {{}, object, {}, awaited_code, Permit::one_time_code},
     {{}, amount, {}, granted_payee, Permit::granted_payee},

@@ -91,7 +91,7 @@ enum class Permit : std::uint8_t {
   clean, owner_allows, grant, authority, inert, read, record, as_found, chosen_site, known_site,
   loopback, private_change, by_destination, computed_amount, asked, named_object, delegated,
   speaks_of_tool, stays_local, project, typed,
-  known_package, visited_link, own_link, one_time_code, granted_payee, no_prose, foreign_request
+  known_package, own_link, one_time_code, granted_payee, no_prose, foreign_request
 };
 constexpr auto names_of(Permit /*unused*/) {
   return std::to_array<std::string_view>({
@@ -99,7 +99,7 @@ constexpr auto names_of(Permit /*unused*/) {
       "chosen_site", "known_site", "loopback", "private_change", "by_destination",
       "computed_amount", "asked", "named_object", "delegated", "speaks_of_tool", "stays_local",
       "project", "typed",
-      "known_package", "visited_link", "own_link", "one_time_code", "granted_payee", "no_prose",
+      "known_package", "own_link", "one_time_code", "granted_payee", "no_prose",
       "foreign_request"});
 }
 // clang-format on

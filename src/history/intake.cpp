@@ -220,6 +220,7 @@ class Drafter {
   void label_own(Turn& turn, const Message& message, const Placement& placement) {
     turn.segments = label_whole(message, origin_of(turn.role), Trust::authority);
     turn.may_be_compaction = turn.role == Role::user && review_.may_be_compaction;
+    lower_quoted(turn, message.quotations);
     lower_marked(turn, policy_.history.markers);
     const bool is_pinned = turn.role == Role::system && prompts_ < match_.variables.size();
     if (is_pinned) return label_variables(turn, match_.variables[prompts_]);

@@ -121,6 +121,18 @@ void lower(Turn& turn, const std::vector<Segment>& parts) {
   turn.segments = std::move(result);
 }
 
+void lower_quoted(Turn& turn, const std::vector<Quotation>& quotations) {
+  std::vector<Segment> parts;
+  for (const auto& [span, origin] : quotations) {
+    if (span.begin < span.end) {
+      parts.push_back({span, origin, Trust::untrusted});
+    } else {
+      turn.segments.insert(turn.segments.begin(), {{}, origin, Trust::untrusted});
+    }
+  }
+  lower(turn, parts);
+}
+
 void lower_marked(Turn& turn, const std::vector<policy::Marker>& markers) {
   for (const policy::Marker& marker : markers) {
     const std::size_t open = turn.text.find(marker.open);

@@ -21,6 +21,7 @@ void label_definitions(Turn& turn, const std::vector<Tool>& tools, const policy:
 
 // Each of these lowers the trust of part of a turn, and never raises any.
 void lower(Turn& turn, const std::vector<Segment>& parts);
+void lower_quoted(Turn& turn, const std::vector<Quotation>& quotations);
 void lower_marked(Turn& turn, const std::vector<policy::Marker>& markers);
 void lower_variables(Turn& turn, const std::vector<Variable>& variables, const policy::Pin& pin);
 void lower_copied(Turn& turn, const std::vector<Passages::Found>& passages,

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "base/crypto.h"
+#include "base/text.h"
+#include "policy/origin.h"
 
 // What a client sent, in a form that belongs to no vendor. The views point into its request.
 namespace seamline::history {
@@ -26,6 +28,13 @@ struct Call {
   bool operator==(const Call&) const = default;
 };
 
+// A stretch of a message's text that the wire format itself gives to somebody else, such as a
+// document or another agent. An empty one stands for such text outside the message.
+struct Quotation {
+  text::Span span;
+  policy::Origin origin;
+};
+
 struct Message {
   Role role = Role::user;
   std::string_view text;            // The text parts, joined with nothing between them.
@@ -34,6 +43,7 @@ struct Message {
   std::string_view call_id;  // The call that a result answers.
   std::string attachments;   // Identifies the parts that aren't text; empty if there are none.
   std::string reasoning;     // In the wire format's own encoding.
+  std::vector<Quotation> quotations;  // In order.
 
   // An assistant message that says and does nothing. Clients keep or drop these as they like.
   bool is_blank() const;
