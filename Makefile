@@ -9,7 +9,7 @@ FUZZ_SECONDS ?= 600
 BUILD_PACKAGES := g++ cmake ninja-build mold pkg-config libboost1.81-dev libcli11-dev \
   libexpected-dev libfmt-dev libicu-dev libre2-dev libsimdjson-dev libspdlog-dev libsqlite3-dev \
   libpq-dev libpugixml-dev libssl-dev libstemmer-dev libtomlplusplus-dev libyaml-cpp-dev \
-  libboost-url1.81-dev libpsl-dev ca-certificates
+  libboost-url1.81-dev libpsl-dev libzstd-dev zlib1g-dev ca-certificates
 # Any Node.js from 18 on will do, and other builds of it conflict with Debian's npm.
 BUILD_PACKAGES += $(if $(shell command -v npm),,nodejs npm)
 TEST_PACKAGES := chromium libgmock-dev libgtest-dev librapidcheck-dev openssl postgresql \

@@ -1,3 +1,3 @@
 seamline_module(net
   PUBLIC seamline_base Boost::headers
-  PRIVATE OpenSSL::SSL spdlog::spdlog)
+  PRIVATE Boost::url OpenSSL::SSL PkgConfig::zstd spdlog::spdlog ZLIB::ZLIB)

@@ -6,6 +6,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/this_coro.hpp>
+#include <cstdlib>
 #include <optional>
 
 #include "net/address.h"
@@ -13,6 +14,7 @@
 #include "net/head.h"
 #include "net/idle_pool.h"
 #include "net/parser.h"
+#include "net/proxy.h"
 
 namespace seamline::net {
 namespace {
@@ -25,9 +27,25 @@ struct Upstream {
   ClientOptions options;
   BaseUrl url;
   TlsContext trust;
+  std::optional<Proxy> proxy;
+
+  // Without TLS there is no tunnel, and the proxy is asked for the whole URL.
+  bool is_forwarded() const { return proxy && !url.tls; }
 };
 
-Result<std::string> head_for(const Request& request, const BaseUrl& url) {
+std::string credentials_for(const Proxy& proxy) {
+  if (proxy.authorization.empty()) return {};
+  return fmt::format("Proxy-Authorization: {}\r\n", proxy.authorization);
+}
+
+std::string host_and_port(const Address& address) {
+  const bool is_ipv6 = address.host.find(':') != std::string::npos;
+  return (is_ipv6 ? '[' + address.host + ']' : address.host) + ':' + address.port;
+}
+
+Result<std::string> head_for(const Request& request, const Upstream& upstream,
+                             const std::string& path) {
+  const BaseUrl& url = upstream.url;
   std::string framing = fmt::format("Host: {}\r\n", url.authority);
   if (!request.body.empty() || (request.method != "GET" && request.method != "HEAD")) {
     framing += fmt::format("Content-Length: {}\r\n", request.body.size());
@@ -36,19 +54,55 @@ Result<std::string> head_for(const Request& request, const BaseUrl& url) {
   if (find_header(request.headers, "accept-encoding") == nullptr) {
     framing += "Accept-Encoding: identity\r\n";
   }
-  std::string target = url.path + request.target;
+  std::string target = path + request.target;
   if (!target.starts_with('/')) target.insert(0, "/");
+  if (upstream.is_forwarded()) {
+    target.insert(0, "http://" + url.authority);
+    framing += credentials_for(*upstream.proxy);
+  }
   return request_head(request.method, target, request.headers, framing);
+}
+
+// Asks the proxy at the other end of `connection` to pass its bytes to the upstream.
+Task<Result<>> open_tunnel(Connection& connection, const Upstream& upstream) {
+  const std::string head =
+      fmt::format("CONNECT {0} HTTP/1.1\r\nHost: {0}\r\n{1}\r\n",
+                  host_and_port(upstream.url.address), credentials_for(*upstream.proxy));
+  Connection::Status failed = co_await connection.send(head);
+  Parser answer(Parser::Reads::response_to_head);
+  while (!failed && !answer.has_head()) {
+    failed = co_await connection.receive();
+    if (!failed && !connection.feed(answer)) break;
+  }
+  if (answer.has_head() && answer.message().status / 100 != 2) {
+    co_return fail(ErrorKind::upstream_failed,
+                   fmt::format("the proxy answered {}", answer.message().status));
+  }
+  // Bytes that came before the handshake would be read as if TLS had vouched for them.
+  if (!answer.has_head() || !connection.unread().empty()) {
+    co_return fail(ErrorKind::upstream_failed, "the proxy opened no tunnel");
+  }
+  co_return Result<>();
+}
+
+Task<Result<>> reach(Connection& connection, const Upstream& upstream) {
+  const Address& first_hop = upstream.proxy ? upstream.proxy->address : upstream.url.address;
+  Result<> reached = co_await connection.connect(first_hop);
+  if (!reached || !upstream.url.tls) co_return reached;
+  if (upstream.proxy) reached = co_await open_tunnel(connection, upstream);
+  if (reached) reached = co_await connection.start_tls(upstream.url.address.host, upstream.trust);
+  co_return reached;
 }
 
 class HttpCall final : public Call {
  public:
-  explicit HttpCall(std::shared_ptr<const Upstream> upstream) : upstream_(std::move(upstream)) {}
+  HttpCall(std::shared_ptr<const Upstream> upstream, std::string_view path)
+      : upstream_(std::move(upstream)), path_(path) {}
 
   // A request is sent once: a provider that failed to answer may still have run it.
   Task<Result<Response>> send(Request request) override {
     if (failure_) co_return fail(*failure_);
-    const auto head = head_for(request, upstream_->url);
+    const auto head = head_for(request, *upstream_, path_);
     if (!head) co_return fail(head.error());
     co_await connect();
     if (failure_) co_return fail(*failure_);
@@ -65,6 +119,10 @@ class HttpCall final : public Call {
       while (!failure_ && !parser_->has_head()) co_await receive();
       if (failure_) co_return fail(*failure_);
     } while (parser_->message().status / 100 == 1);
+    if (upstream_->is_forwarded() && parser_->message().status == 407) {
+      give_up("can't be reached: the proxy answered 407");
+      co_return fail(*failure_);
+    }
 
     Response response{parser_->message().status, std::move(parser_->message().headers)};
     parse();
@@ -110,8 +168,7 @@ class HttpCall final : public Call {
 
     connection_ = std::make_shared<Connection>(Connection::Socket(executor));
     connection_->set_deadline(upstream_->options.connect_timeout);
-    const Result<> connected =
-        co_await connection_->connect(upstream_->url.address, upstream_->trust);
+    const Result<> connected = co_await reach(*connection_, *upstream_);
     if (connection_->timed_out()) {
       time_out("took no connection", upstream_->options.connect_timeout);
     } else if (!connected) {
@@ -154,10 +211,15 @@ class HttpCall final : public Call {
   void give_up(std::string_view what, ErrorKind kind = ErrorKind::upstream_failed) {
     if (connection_) connection_->close();
     if (failure_) return;
-    failure_ = Error{kind, fmt::format("The server at {} {}.", upstream_->url.authority, what)};
+    std::string server = upstream_->url.authority;
+    if (upstream_->proxy) {
+      server += fmt::format(", behind the proxy {},", host_and_port(upstream_->proxy->address));
+    }
+    failure_ = Error{kind, fmt::format("The server at {} {}.", server, what)};
   }
 
   std::shared_ptr<const Upstream> upstream_;
+  std::string path_;
   IdlePool* pool_ = nullptr;
   std::shared_ptr<Connection> connection_;  // Null again once the response has all arrived.
   std::optional<Parser> parser_;
@@ -187,22 +249,30 @@ Result<std::unique_ptr<Client>> Client::create(const ClientOptions& options) {
   if (!url) return fail(url.error());
   auto trust = url->tls ? load_trust(options.ca_file) : TlsContext();
   if (!trust) return fail(trust.error());
-  return std::unique_ptr<Client>(
-      new Client(std::make_shared<State>(Upstream{options, std::move(*url), std::move(*trust)})));
+  auto proxy = proxy_for(*url, [](const char* name) {
+    return std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+  });
+  if (!proxy) return fail(proxy.error());
+  return std::unique_ptr<Client>(new Client(std::make_shared<State>(
+      Upstream{options, std::move(*url), std::move(*trust), std::move(*proxy)})));
 }
 
 Client::Client(std::shared_ptr<State> state) : state_(std::move(state)) {}
 
 Client::~Client() = default;
 
-std::shared_ptr<Call> Client::call() {
-  return std::make_shared<HttpCall>(state_);
+std::string_view Client::path() const {
+  return state_->url.path;
+}
+
+std::shared_ptr<Call> Client::call_under(std::string_view other_path) {
+  return std::make_shared<HttpCall>(state_, other_path);
 }
 
 Result<Response> Client::fetch(Request request, const std::stop_token& stop) {
   // The loop outlives the fetch so that its idle connections do.
   thread_local asio::io_context loop(1);
-  const auto call = std::make_shared<HttpCall>(state_);
+  const auto call = std::make_shared<HttpCall>(state_, path());
   const std::stop_callback on_stop(
       stop, [&home = loop, call] { asio::post(home, [call] { call->cancel(); }); });
   Result<Response> response;

@@ -31,13 +31,14 @@ class Call {
 
 struct ClientOptions {
   std::string base_url;  // http:// or https://
-  std::string ca_file;   // Trusted instead of the system's certificates, if given.
+  std::string ca_file;   // Trusted besides the system's certificates, if given.
   std::chrono::milliseconds connect_timeout = std::chrono::seconds(10);
   std::chrono::milliseconds silence_timeout = std::chrono::minutes(10);
 };
 
 // Talks to one origin, verifies its certificate, and reuses the connection of each call whose
-// response was read to its end. Thread-safe.
+// response was read to its end. It goes through the environment's proxy, as net/proxy.h says.
+// Thread-safe.
 class Client {
  public:
   static Result<std::unique_ptr<Client>> create(const ClientOptions& options);
@@ -45,7 +46,11 @@ class Client {
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
 
-  std::shared_ptr<Call> call();
+  // The base URL's path, without a final slash.
+  std::string_view path() const;
+  std::shared_ptr<Call> call() { return call_under(path()); }
+  // A call whose target is appended to another path of the same origin.
+  std::shared_ptr<Call> call_under(std::string_view other_path);
   // A whole exchange that blocks the calling thread, for code outside a server. A stop fails it.
   Result<Response> fetch(Request request, const std::stop_token& stop = {});
 

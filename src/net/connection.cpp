@@ -40,7 +40,7 @@ Connection::Connection(Socket socket) : socket_(std::move(socket)), timer_(socke
 
 Connection::~Connection() = default;
 
-Task<Result<>> Connection::connect(const Address& address, TlsContext trust) {
+Task<Result<>> Connection::connect(const Address& address) {
   Status status;
   // A look-up can't be interrupted; the system's resolver has its own time limit.
   tcp::resolver resolver(socket_.get_executor());
@@ -57,8 +57,7 @@ Task<Result<>> Connection::connect(const Address& address, TlsContext trust) {
   if (status) co_return fail(ErrorKind::upstream_failed, status.message());
 
   send_without_delay(socket_);
-  if (!trust) co_return Result<>();
-  co_return co_await start_tls(address.host, trust);
+  co_return Result<>();
 }
 
 Task<Result<>> Connection::start_tls(const std::string& host, TlsContext trust) {

@@ -29,8 +29,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
-  // With `trust`, also starts TLS and verifies the peer's certificate and name.
-  Task<Result<>> connect(const Address& address, TlsContext trust);
+  Task<Result<>> connect(const Address& address);
+  // Takes the client's side of a TLS handshake, and verifies the peer's certificate and name.
+  Task<Result<>> start_tls(const std::string& host, TlsContext trust);
   // Takes the server's side of a TLS handshake.
   Task<Status> accept_tls(TlsContext identity);
   // Tells a TLS peer that no more follows, without waiting for its answer.
@@ -66,7 +67,6 @@ class Connection : public std::enable_shared_from_this<Connection> {
   static_assert(ReadBuffer::kLargeBytes > kMaxHeadBytes);
   struct Tls;
 
-  Task<Result<>> start_tls(const std::string& host, TlsContext trust);
   void start_timer();
 
   Socket socket_;

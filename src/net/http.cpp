@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ctime>
 #include <optional>
 
 #include "base/crypto.h"
@@ -56,6 +57,16 @@ std::string_view bearer_token(const Headers& headers) {
   const std::string_view value = header == nullptr ? std::string_view() : *header;
   if (!text::equal_ignoring_case(value.substr(0, kScheme.size()), kScheme)) return {};
   return text::trim(value.substr(kScheme.size()));
+}
+
+std::chrono::seconds retry_after(const Headers& headers, Time now) {
+  const std::string* header = find_header(headers, "Retry-After");
+  if (header == nullptr) return {};
+  std::int64_t seconds = text::parse_integer(*header).value_or(0);
+  if (std::tm date{}; strptime(header->c_str(), "%a, %d %b %Y %H:%M:%S GMT", &date) != nullptr) {
+    seconds = timegm(&date) - to_millis(now) / 1000;
+  }
+  return std::chrono::seconds(std::max<std::int64_t>(seconds, 0));
 }
 
 Headers end_to_end(const Headers& headers) {

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/clock.h"
 #include "base/result.h"
 
 // HTTP messages as plain values, for code that needs no socket.
@@ -18,6 +19,9 @@ const std::string* find_header(const Headers& headers, std::string_view name);
 
 // What follows "Bearer" in the Authorization header; empty if nothing does.
 std::string_view bearer_token(const Headers& headers);
+
+// How long Retry-After asks to wait, whether in seconds or as a date. Zero if it doesn't.
+std::chrono::seconds retry_after(const Headers& headers, Time now);
 
 // Without the headers that describe one connection or one encoding of the body, which a proxy must
 // not pass on: Connection and those that it names, Host, Content-Length, Transfer-Encoding,

@@ -28,9 +28,9 @@ Error unreadable_certificates(std::string_view file) {
 Result<TlsContext> load_trust(const std::string& ca_file) {
   TlsContext context = make_context(ssl::context::tls_client);
   context->set_verify_mode(ssl::verify_peer);
-  if (ca_file.empty()) {
-    context->set_default_verify_paths();
-  } else if (boost::system::error_code status; context->load_verify_file(ca_file, status)) {
+  context->set_default_verify_paths();
+  if (ca_file.empty()) return context;
+  if (boost::system::error_code status; context->load_verify_file(ca_file, status)) {
     return fail(unreadable_certificates(ca_file));
   }
   return context;

@@ -14,7 +14,7 @@ namespace seamline::net {
 
 using TlsContext = std::shared_ptr<boost::asio::ssl::context>;
 
-// For a client, which trusts the certificates in `ca_file`, or the system's if that is empty.
+// For a client, which trusts the system's certificates and those in `ca_file`, if there is one.
 Result<TlsContext> load_trust(const std::string& ca_file);
 // For a server. Both files are in PEM format.
 Result<TlsContext> load_identity(const std::string& certificate_file, const std::string& key_file);

@@ -9,7 +9,8 @@
 
 namespace seamline::outbound {
 
-Result<Endpoint> Endpoint::open(std::string_view purpose, const policy::ModelEndpoint& settings) {
+Result<Endpoint> Endpoint::open(std::string_view purpose, const policy::ModelEndpoint& settings,
+                                const std::string& ca_file) {
   Endpoint endpoint;
   endpoint.purpose_ = purpose;
   endpoint.model_ = settings.model;
@@ -23,6 +24,7 @@ Result<Endpoint> Endpoint::open(std::string_view purpose, const policy::ModelEnd
     }
   }
   auto client = net::Client::create({.base_url = settings.url,
+                                     .ca_file = ca_file,
                                      .connect_timeout = settings.timeout,
                                      .silence_timeout = settings.timeout});
   if (!client) return fail(client.error());

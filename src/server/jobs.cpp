@@ -40,17 +40,20 @@ Result<> call_webhook(Service& service, const std::stop_token& stop) {
   return {};
 }
 
-template <Result<> (*kWork)(guard::Core&, const std::stop_token&)>
-Result<> on_core(Service& service, const std::stop_token& stop) {
-  return kWork(*service.core, stop);
+Result<> embed_memories(Service& service, const std::stop_token& stop) {
+  return outbound::embed_missing(*service.core, stop);
+}
+
+Result<> extract_facts(Service& service, const std::stop_token& stop) {
+  return outbound::extract_queued(*service.core, service.settings.upstream_ca_file, stop);
 }
 
 constexpr auto kJobs = std::to_array<Job>({
     {"keys", 1s, refresh_keys},
     {"checkpoints", 1s, write_checkpoints},
     {"quotas", 1min, forget_idle_users},
-    {"embeddings", 1s, on_core<outbound::embed_missing>},
-    {"extraction", 1s, on_core<outbound::extract_queued>},
+    {"embeddings", 1s, embed_memories},
+    {"extraction", 1s, extract_facts},
     {"upkeep", 5min, run_chores},
     {"webhook", 1s, call_webhook},
 });

@@ -117,5 +117,16 @@ TEST(Parser, RefusesEndlessHeadersAndChunkExtensions) {
   }
 }
 
+TEST(RetryAfter, IsSecondsOrADate) {
+  const auto seconds = [](std::string value) {
+    return retry_after({{"retry-after", std::move(value)}}, from_millis(60'000)).count();
+  };
+  EXPECT_EQ(seconds("120"), 120);
+  EXPECT_EQ(seconds("Thu, 01 Jan 1970 00:03:00 GMT"), 120);
+  EXPECT_EQ(seconds("Thu, 01 Jan 1970 00:00:00 GMT"), 0);
+  EXPECT_EQ(seconds("-5"), 0);
+  EXPECT_EQ(seconds("soon"), 0);
+}
+
 }  // namespace
 }  // namespace seamline::net
