@@ -89,6 +89,10 @@ bool count_attempt(store::Transaction& transaction, const OutboxRow& row, Time n
              {row.id, row.attempts, next_due_at}) == 1;
 }
 
+void postpone_messages(store::Transaction& transaction, Time until) {
+  transaction.execute("UPDATE outbox SET due_at = $1 WHERE due_at < $1", {until});
+}
+
 void remove_message(store::Transaction& transaction, std::string_view id) {
   transaction.execute("DELETE FROM outbox WHERE id = $1", {id});
 }

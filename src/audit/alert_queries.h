@@ -39,6 +39,7 @@ void insert(store::Transaction& transaction, const OutboxRow& row);
 std::optional<OutboxRow> first_due(store::Reader& reader, Time now);
 // Counts an attempt, unless somebody else has since `row` was read.
 bool count_attempt(store::Transaction& transaction, const OutboxRow& row, Time next_due_at);
+void postpone_messages(store::Transaction& transaction, Time until);
 void remove_message(store::Transaction& transaction, std::string_view id);
 void remove_due(store::Transaction& transaction, Time now);
 

@@ -74,6 +74,11 @@ void Outbox::remove(store::Transaction& transaction, const Message& message) con
   queries::remove_message(transaction, message.id);
 }
 
+void Outbox::postpone(Time until) const {
+  store_.database().write(
+      [&](store::Transaction& transaction) { queries::postpone_messages(transaction, until); });
+}
+
 void Outbox::discard_due() const {
   const Time now = store_.now();
   store::Database& database = store_.database();

@@ -31,6 +31,8 @@ class Outbox {
   // that grows with each attempt, so a crash in between loses nothing.
   std::optional<Message> take() const;
   void remove(store::Transaction& transaction, const Message& message) const;
+  // No message that waits now comes due before then.
+  void postpone(Time until) const;
   // For when there is no webhook.
   void discard_due() const;
 

@@ -13,8 +13,10 @@ namespace {
 
 constexpr std::string_view kSecretPrefix = "whsec_";
 constexpr std::string_view kBadSecret = "bad_secret";
+constexpr std::string_view kGone = "gone";
 constexpr std::size_t kShortestSecret = 24;
 constexpr std::chrono::seconds kReceiverTimeout{10};
+constexpr std::chrono::seconds kLongestPause = std::chrono::hours(24);
 
 // Where the path or the query begins.
 std::size_t end_of_origin(std::string_view url) {
@@ -77,18 +79,34 @@ Result<> Webhook::send(const audit::Message& message, Time now, const std::stop_
                      stop);
   if (!response) return fail(response.error());
   if (response->status / 100 == 2) return {};
-  return fail(ErrorKind::upstream_failed,
-              fmt::format("the receiver answered {}", response->status));
+  if (response->status == 410) {
+    return fail(ErrorKind::upstream_failed,
+                "the receiver answered 410, so it gets nothing more until a reload or a restart",
+                std::string(kGone));
+  }
+  const auto pause = std::min(net::retry_after(response->headers, now), kLongestPause);
+  return fail({.kind = ErrorKind::upstream_failed,
+               .message = fmt::format("the receiver answered {}", response->status),
+               .retry_after_seconds = pause.count()});
 }
 
-Result<> Webhook::deliver(store::Store& store, audit::Log& log, const std::stop_token& stop) const {
+Result<> Webhook::deliver(store::Store& store, audit::Log& log, const std::stop_token& stop) {
   const audit::Outbox outbox(store);
-  while (!stop.stop_requested()) {
+  if (is_gone_) {
+    outbox.discard_due();
+    return {};
+  }
+  while (!stop.stop_requested() && store.now() >= paused_until_.load()) {
     const auto message = outbox.take();
     if (!message) break;
     Result<> sent = send(*message, store.now(), stop);
     if (!sent && stop.stop_requested()) break;
-    if (!sent && !message->is_last_attempt) return sent;
+    if (!sent && sent.error().retry_after_seconds > 0) {
+      paused_until_ = store.now() + std::chrono::seconds(sent.error().retry_after_seconds);
+      outbox.postpone(paused_until_);
+    }
+    if (!sent && sent.error().code == kGone) is_gone_ = true;
+    if (!sent && !is_gone_ && !message->is_last_attempt) return sent;
     store.database().write([&](store::Transaction& transaction) {
       outbox.remove(transaction, *message);
       if (sent) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <stop_token>
 #include <string>
@@ -25,8 +26,9 @@ class Webhook {
                                                            std::string ca_file);
 
   // Sends what is due, and stops at the first that fails, which comes due again. Giving up on a
-  // message is recorded in the log.
-  Result<> deliver(store::Store& store, audit::Log& log, const std::stop_token& stop = {}) const;
+  // message is recorded in the log. Retry-After pauses all messages. After a 410, this object
+  // discards them.
+  Result<> deliver(store::Store& store, audit::Log& log, const std::stop_token& stop = {});
 
  private:
   Webhook(std::unique_ptr<net::Client> client, std::string target, MacKey key)
@@ -37,6 +39,8 @@ class Webhook {
   std::unique_ptr<net::Client> client_;
   std::string target_;
   MacKey key_;
+  std::atomic<Time> paused_until_{Time()};
+  std::atomic<bool> is_gone_ = false;
 };
 
 }  // namespace seamline::outbound
