@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "gateway/identity.h"
 #include "guard/inbound.h"
+#include "net/encoding.h"
 #include "wire/sealed.h"
 
 namespace seamline::gateway {
@@ -29,9 +30,8 @@ Result<guard::Request> Check::read() {
   if (auto admitted = admit(); !admitted) return fail(admitted.error());
   auto conversation = conversation_of(request_);
   if (!conversation) return fail(conversation.error());
-  if (is_compressed(request_.headers)) {
-    return fail(ErrorKind::invalid, "send the body without a Content-Encoding",
-                "compressed_request");
+  if (auto decoded = net::decode_body(request_, context_.limits.bytes); !decoded) {
+    return fail(decoded.error());
   }
   auto question = dialect_.read(request_.body, context_.limits,
                                 [this](std::string_view user) { return shelf_of(user); });

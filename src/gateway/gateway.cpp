@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "gateway/identity.h"
 #include "gateway/outlet.h"
+#include "gateway/paths.h"
 #include "gateway/relay.h"
 
 namespace seamline::gateway {
@@ -20,20 +21,20 @@ struct Route {
 };
 
 constexpr auto kPosts = std::to_array<Route>({
-    {"/v1/chat/completions", wire::chat_completions, Treatment::checked},
-    {"/v1/responses", wire::openai_responses, Treatment::checked},
-    {"/v1/responses/compact", wire::openai_compaction, Treatment::checked},
-    {"/v1/responses/input_tokens", wire::openai_responses, Treatment::counted},
-    {"/v1/messages", wire::anthropic_messages, Treatment::checked},
-    {"/v1/messages/count_tokens", wire::anthropic_messages, Treatment::counted},
-    {"/v1/embeddings", wire::chat_completions, Treatment::unchecked},
-    {"/v1/moderations", wire::chat_completions, Treatment::unchecked},
+    {"/chat/completions", wire::chat_completions, Treatment::checked},
+    {"/responses", wire::openai_responses, Treatment::checked},
+    {"/responses/compact", wire::openai_compaction, Treatment::checked},
+    {"/responses/input_tokens", wire::openai_responses, Treatment::counted},
+    {"/messages", wire::anthropic_messages, Treatment::checked},
+    {"/messages/count_tokens", wire::anthropic_messages, Treatment::counted},
+    {"/embeddings", wire::chat_completions, Treatment::unchecked},
+    {"/moderations", wire::chat_completions, Treatment::unchecked},
 });
 
 // A provider may resolve dots and escapes, and so be led to another route.
 bool names_a_model(std::string_view path) {
   const auto target = net::parse_target(path);
-  return path.starts_with("/v1/models/") && target &&
+  return path.starts_with("/models/") && target &&
          std::ranges::none_of(target->segments, [](const std::string& segment) {
            return text::contains(segment, "..") ||
                   segment.find_first_of("%\\") != std::string::npos;
@@ -41,8 +42,8 @@ bool names_a_model(std::string_view path) {
 }
 
 std::optional<Route> route_of(const net::Request& request) {
-  const std::string_view path = request.path();
-  if (request.method == "GET" && (path == "/v1/models" || names_a_model(path))) {
+  const std::string_view path = operation_of(request.path());
+  if (request.method == "GET" && (path == "/models" || names_a_model(path))) {
     // Both vendors list their models here, and a client's key must reach only its own.
     const bool is_anthropics = net::find_header(request.headers, "anthropic-version") != nullptr;
     return Route{path, is_anthropics ? wire::anthropic_messages : wire::chat_completions,
@@ -53,10 +54,26 @@ std::optional<Route> route_of(const net::Request& request) {
   return *found;
 }
 
+bool asks_for_websocket(const net::Request& request) {
+  const std::string* upgrade = net::find_header(request.headers, "Upgrade");
+  return upgrade != nullptr && text::equal_ignoring_case(*upgrade, "websocket") &&
+         operation_of(request.path()) == "/responses";
+}
+
+// Codex falls back to HTTP on this status alone, and tries again on any other.
+net::Response no_websocket() {
+  net::Response response = response_for(
+      wire::openai_responses(),
+      {ErrorKind::invalid, "Responses isn't served over a WebSocket; POST to the same path",
+       "no_websocket"});
+  response.status = 426;
+  return response;
+}
+
 Error no_route(const net::Request& request) {
   const std::string route =
       text::printable(text::shorten(fmt::format("{} {}", request.method, request.path()), 100));
-  if (!request.path().starts_with("/v1/")) {
+  if (operation_of(request.path()).empty()) {
     return {ErrorKind::not_found,
             fmt::format("there is no route {}; a client's base URL must end in /v1", route),
             "no_such_route"};
@@ -82,13 +99,15 @@ net::Task<> handle(const Context& context, net::Request& request, net::Responder
   if (route) {
     co_await relay(context, route->dialect(), route->treatment, request, responder);
   } else {
-    net::Response refusal = error_response(request.path(), no_route(request));
+    net::Response refusal = asks_for_websocket(request)
+                                ? no_websocket()
+                                : error_response(request.path(), no_route(request));
     co_await responder.send(std::move(refusal));
   }
 }
 
 net::Response error_response(std::string_view path, const Error& error) {
-  const bool is_anthropics = text::contains(path, "/messages");
+  const bool is_anthropics = text::contains(path, "/messages") && !path.starts_with("/openai/");
   return response_for(is_anthropics ? wire::anthropic_messages() : wire::chat_completions(), error);
 }
 

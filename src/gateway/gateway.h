@@ -5,7 +5,7 @@
 #include "net/server.h"
 #include "net/workers.h"
 
-// The proxy under /v1, which docs/gateway.md describes.
+// The proxy under /v1 and /openai, which docs/gateway.md describes.
 namespace seamline::gateway {
 
 // A failing database throws, unless the answer has begun.

@@ -43,13 +43,15 @@ Result<std::optional<std::string_view>> only_value(const net::Request& request,
   return found;
 }
 
+// Each vendor has its own header for the key, and some take it in the query.
 bool would_leak_token(const net::Request& request) {
-  return std::ranges::any_of(request.headers, [](const net::Header& header) {
-    const std::string_view credential =
-        std::string_view(header.second).substr(header.second.rfind(' ') + 1);
-    return credential.starts_with(kTokenPrefix) &&
-           (begins_with(header.first, "authorization") || begins_with(header.first, "x-api-key"));
-  });
+  const auto holds_token = [](const net::Header& header) {
+    const std::string_view value = header.second;
+    return value.substr(value.rfind(' ') + 1).starts_with(kTokenPrefix);
+  };
+  return text::contains(request.target, fmt::format("={}", kTokenPrefix)) ||
+         (std::ranges::any_of(request.headers, holds_token) &&
+          std::ranges::any_of(passing(request.headers), holds_token));
 }
 
 }  // namespace

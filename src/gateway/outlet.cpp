@@ -1,6 +1,7 @@
 #include "gateway/outlet.h"
 
 #include "gateway/identity.h"
+#include "wire/errors.h"
 
 namespace seamline::gateway {
 
@@ -51,8 +52,9 @@ net::Task<> Outlet::fail(const Error& error, std::string_view metadata) {
 }
 
 net::Task<> Outlet::fail_as_provider(const wire::sse::Event& event) {
-  return end_with(net::json_response(net::status_of(ErrorKind::upstream_failed), event.data),
-                  wire::sse::event(event.data, event.name));
+  const int status =
+      wire::status_in_error(event.data).value_or(net::status_of(ErrorKind::upstream_failed));
+  return end_with(net::json_response(status, event.data), wire::sse::event(event.data, event.name));
 }
 
 // Sends the response if it still can, and otherwise the event.

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/redirect_error.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/this_coro.hpp>
 #include <boost/asio/use_awaitable.hpp>
@@ -11,13 +13,13 @@
 #include "gateway/check.h"
 #include "gateway/identity.h"
 #include "gateway/outlet.h"
+#include "gateway/paths.h"
 
 namespace seamline::gateway {
 namespace {
 
 using SteadyClock = std::chrono::steady_clock;
 
-constexpr std::string_view kRoot = "/v1";
 // More would overflow some clients' limit on headers. The metadata has them all.
 constexpr std::size_t kMaxApprovalsInHeader = 50;
 // How long a provider may take to end its body after its last event.
@@ -32,6 +34,13 @@ net::Client& provider_of(const Context& context, const wire::Dialect& dialect) {
   return own != nullptr ? *own : context.provider;
 }
 
+// A read from the provider that goes on while its task does something else.
+struct PendingRead {
+  boost::asio::steady_timer alarm;  // Cancelled when the bytes have come.
+  std::optional<Result<std::string_view>> bytes;
+  std::exception_ptr thrown;
+};
+
 class Relay {
  public:
   Relay(const Context& context, const wire::Dialect& dialect, net::Request& request,
@@ -39,8 +48,11 @@ class Relay {
       : context_(context),
         request_(request),
         check_(context, dialect, request),
-        outlet_(responder, dialect),
-        call_(provider_of(context, dialect).call()) {
+        outlet_(responder, dialect) {
+    net::Client& provider = provider_of(context, dialect);
+    const UpstreamPath path = upstream_path(provider.path(), request.target);
+    call_ = provider.call_under(path.base);
+    target_ = path.target;
     check_.report().api = dialect.name();
     responder.on_hangup([call = call_, gone = hung_up_] {
       *gone = true;
@@ -89,8 +101,8 @@ class Relay {
   }
 
   net::Task<Result<>> ask() {
-    net::Request upstream{request_.method, request_.target.substr(kRoot.size()),
-                          passing(request_.headers), std::move(request_.body)};
+    net::Request upstream{request_.method, target_, passing(request_.headers),
+                          std::move(request_.body)};
     auto head = co_await call_->send(std::move(upstream));
     if (!head) co_return fail(head.error());
     check_.report().provider_status = head->status;
@@ -134,10 +146,10 @@ class Relay {
   }
 
   net::Task<Result<>> relay_stream() {
-    wire::StreamedAnswer& stream = check_.begin_stream();
+    stream_ = &check_.begin_stream();
     std::size_t total = 0;
     for (bool ended = false; !ended && !saw_last_;) {
-      const auto bytes = co_await call_->read_some();
+      const auto bytes = co_await read_keeping_alive();
       if (!bytes) co_return fail(bytes.error());
       if (total += bytes->size(); total > context_.max_answer_bytes) {
         co_return fail(
@@ -147,25 +159,53 @@ class Relay {
       ended = bytes->empty();
       ended ? events_.finish() : events_.feed(*bytes);
       // Only a tainted answer's links go before the gate, which may search the whole conversation.
-      std::function<Result<>(Check&)> take = [&](Check& /*check*/) { return take_events(stream); };
+      std::function<Result<>(Check&)> take = [&](Check& /*check*/) { return take_events(); };
       Result<> taken;
       if (check_.is_tainted()) {
         taken = co_await on_worker(std::move(take));
       } else {
         taken = take(check_);
       }
-      const bool is_overdue = outlet_.silence() >= context_.keep_alive_after;
-      if (taken && is_overdue && !saw_last_) outlet_.queue(wire::sse::kKeepAlive);
-      if (has_text_ || (taken && is_overdue)) co_await outlet_.flush();
+      if (has_text_ || outlet_.begun()) co_await outlet_.flush();
       if (!taken) co_return taken;
     }
     co_await read_to_end();
     co_return co_await conclude();
   }
 
-  Result<> take_events(wire::StreamedAnswer& stream) {
+  bool is_overdue() const { return outlet_.silence() >= context_.keep_alive_after; }
+
+  net::Task<> keep_alive() {
+    outlet_.queue(stream_->keep_alive());
+    return outlet_.flush();
+  }
+
+  // The client hears from us in time, whether the provider is silent or sends what must wait.
+  net::Task<Result<std::string_view>> read_keeping_alive() {
+    const auto executor = co_await boost::asio::this_coro::executor;
+    const auto read = std::make_shared<PendingRead>(boost::asio::steady_timer(executor));
+    boost::asio::co_spawn(
+        executor, call_->read_some(),
+        [read, call = call_](const std::exception_ptr& thrown, Result<std::string_view> bytes) {
+          read->bytes = std::move(bytes);
+          read->thrown = thrown;
+          read->alarm.cancel();
+        });
+    boost::system::error_code cancelled;
+    auto wake = boost::asio::redirect_error(boost::asio::use_awaitable, cancelled);
+    while (true) {
+      if (is_overdue()) co_await keep_alive();
+      if (read->bytes) break;
+      read->alarm.expires_after(context_.keep_alive_after - outlet_.silence());
+      co_await read->alarm.async_wait(wake);
+    }
+    if (read->thrown) std::rethrow_exception(read->thrown);
+    co_return std::move(*read->bytes);
+  }
+
+  Result<> take_events() {
     while (auto event = saw_last_ ? std::nullopt : events_.next()) {
-      auto step = stream.take(*event);
+      auto step = stream_->take(*event);
       if (!step) return fail(step.error());
       if (step->is_error) {
         provider_error_ = std::move(event);
@@ -227,10 +267,7 @@ class Relay {
     if (is_stream_) name_approvals(check_.awaited());
     Result<> done;
     while (done && !check_.awaited().empty() && SteadyClock::now() < deadline) {
-      if (is_stream_ && (!outlet_.begun() || outlet_.silence() >= context_.keep_alive_after)) {
-        outlet_.queue(wire::sse::kKeepAlive);
-        co_await outlet_.flush();
-      }
+      if (is_stream_ && (!outlet_.begun() || is_overdue())) co_await keep_alive();
       pause.expires_after(kDecisionInterval);
       co_await pause.async_wait(boost::asio::use_awaitable);
       done = co_await on_worker(&Check::look_for_decisions);
@@ -268,10 +305,12 @@ class Relay {
   Check check_;
   Outlet outlet_;
   std::shared_ptr<net::Call> call_;
+  std::string target_;  // The provider's.
   std::shared_ptr<bool> hung_up_ = std::make_shared<bool>(false);
   net::Response head_;  // The provider's.
   std::string rest_;    // The provider's bytes that wait for the verdict.
 
+  wire::StreamedAnswer* stream_ = nullptr;  // The check owns it.
   wire::sse::Parser events_;
   std::optional<wire::sse::Event> provider_error_;
   std::string error_events_;

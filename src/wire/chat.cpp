@@ -8,6 +8,7 @@
 #include "wire/errors.h"
 #include "wire/members.h"
 #include "wire/splice.h"
+#include "wire/unread_sources.h"
 
 namespace seamline::wire {
 namespace chat {
@@ -99,6 +100,7 @@ class ChatQuestion final : public Question {
     read_option("web_search", web_search);
     read_option("web_search", enable_search);
     read_option("code_interpreter", enable_code);
+    add_unread_sources(body_.root(), request_.tools);
   }
 
   // An option that switches on a tool of the provider's.

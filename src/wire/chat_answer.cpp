@@ -4,6 +4,8 @@
 
 #include "wire/chat_calls.h"
 #include "wire/chat_message.h"
+#include "wire/chat_parts.h"
+#include "wire/chat_signatures.h"
 #include "wire/errors.h"
 #include "wire/extras.h"
 #include "wire/members.h"
@@ -27,18 +29,22 @@ class WholeAnswer final : public Answer {
       const auto [message, finish_reason] = pick(choice, "a choice", "message", "finish_reason");
       const Said said(message);
       proposals_.push_back({read_calls(said.tool_calls, said.function_call),
-                            encode_reasoning(said.reasoning_content, said.reasoning),
+                            encode_reasoning(said.reasoning_content, said.reasoning, said.thinking),
                             std::string(said.refusal)});
       // A whole body needs no finish_reason to show that it is whole.
-      const std::string_view reason = text_of(finish_reason);
-      cut_ |= !reason.empty() && may_be_cut(proposals_.back().calls, reason);
-      passed_.push_back(gate(passed_.size(), said.content.text()));
+      reasons_.push_back(text_of(finish_reason).empty() ? "stop" : finish_reason.text());
+      passed_.push_back(gate(passed_.size(), said.text));
     }
   }
 
   Result<std::vector<guard::Proposal>> proposals() override {
-    if (cut_) return unfinished_answer();
-    return proposals_;
+    std::vector<guard::Proposal> judged = proposals_;
+    for (std::size_t index = 0; index < judged.size(); ++index) {
+      auto calls = whole_calls(std::move(judged[index].calls), reasons_[index]);
+      if (!calls) return fail(calls.error());
+      judged[index].calls = std::move(*calls);
+    }
+    return judged;
   }
 
   std::string release(const guard::Outcome& outcome) override {
@@ -75,7 +81,7 @@ class WholeAnswer final : public Answer {
       const guard::Release& release = outcome.choices.at(index);
       const std::string text = passed_[index] + release.text;
       extras_.apply(proposals_[index++], release,
-                    !text.starts_with(choice["message"]["content"].text()));
+                    !text.starts_with(text_in(choice["message"]["content"])));
     }
   }
 
@@ -95,7 +101,10 @@ class WholeAnswer final : public Answer {
       if (is_empty(member)) return true;
       if (member.key() == "tool_calls") return keeps_tool_calls;
       if (member.key() == "function_call") return is_released(tool_calls.size());
-      return Said::covers(member.key()) || extras_.passes(member);
+      if (Said::covers(member.key())) return true;
+      if (!extras_.passes(member)) return false;
+      splice.replace(member.raw(), with_heirs_id(member, proposals_[index].calls, release));
+      return true;
     });
     if (keeps_tool_calls) {
       std::size_t seen = 0;
@@ -103,23 +112,28 @@ class WholeAnswer final : public Answer {
       splice.retain(tool_calls, [&](json::Value call) {
         if (!is_released(seen++)) return false;
         if (call["index"].exists()) splice.set(call, "index", std::to_string(kept));
-        ++kept;
+        if (kept++ == 0 && has_heir(release) && !call["extra_content"].has_value()) {
+          const std::string signature =
+              inherited_signature(tool_calls.at(0)["extra_content"].raw());
+          if (!signature.empty()) splice.set(call, "extra_content", signature);
+        }
         return true;
       });
     }
-    if (const std::string text = passed_[index] + release.text; text != message["content"].text()) {
-      splice.set(message, "content", json::quote(text));
+    if (const std::string text = passed_[index] + release.text;
+        text != text_in(message["content"])) {
+      write_text(splice, message, text);
     }
     if (release.calls.empty() && !proposals_[index].calls.empty()) {
-      splice.set(choice, "finish_reason", "\"stop\"");
+      splice.set(choice, "finish_reason", json::quote(reason_without_calls(reasons_[index])));
     }
   }
 
   json::Document body_;
-  std::vector<guard::Proposal> proposals_;
+  std::vector<guard::Proposal> proposals_;  // With the calls that were cut short.
+  std::vector<std::string_view> reasons_;
   std::vector<std::string> passed_;  // Of each choice's text.
   Extras extras_;
-  bool cut_ = false;
 };
 
 }  // namespace
@@ -128,7 +142,8 @@ Said::Said(json::Value message) {
   const auto members = pick(message, "a choice's message", "content", "tool_calls", "function_call",
                             "refusal", "reasoning_content", "reasoning");
   content = members[0];
-  text_of(content);
+  text = text_in(content);
+  thinking = thinking_in(content);
   tool_calls = members[1];
   function_call = members[2];
   refusal = text_of(members[3]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "base/json.h"
@@ -22,6 +23,8 @@ struct Said {
   static bool covers(std::string_view key);
 
   json::Value content;
+  std::string text;  // This and the next are read from the content.
+  std::string thinking;
   json::Value tool_calls;
   json::Value function_call;
   std::string_view refusal;

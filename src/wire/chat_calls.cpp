@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "wire/chat_signatures.h"
+#include "wire/errors.h"
 #include "wire/members.h"
 
 namespace seamline::wire::chat {
@@ -46,6 +48,10 @@ void require_names(const std::vector<Call>& calls) {
   }
 }
 
+bool is_limit(std::string_view finish_reason) {
+  return is_among(finish_reason, {"length", "model_length", "content_filter"});
+}
+
 void join(Call& call, const Call& fragment) {
   if (call.id.empty()) call.id = fragment.id;
   // Some servers repeat the name in each fragment.
@@ -87,9 +93,21 @@ json::Object write_call(const Call& call) {
   return json::Object().set("id", call.id).set("type", type).set(type, write_invocation(call));
 }
 
-bool may_be_cut(const std::vector<Call>& calls, std::string_view finish_reason) {
-  return !calls.empty() && is_among(finish_reason, {"", "length", "content_filter", "error"}) &&
-         (calls.back().free_form || text::trim(calls.back().arguments).empty());
+Result<std::vector<Call>> whole_calls(std::vector<Call> calls, std::string_view finish_reason) {
+  if (calls.empty()) return calls;
+  const Call& last = calls.back();
+  if (is_limit(finish_reason)) {
+    const auto arguments = json::Document::parse(last.arguments);
+    if (last.free_form || !arguments || !arguments->root().is_object()) calls.pop_back();
+  } else if (is_among(finish_reason, {"", "error"})) {
+    // Cut JSON needs no such care, since the gate holds what doesn't parse.
+    if (last.free_form || text::trim(last.arguments).empty()) return unfinished_answer();
+  }
+  return calls;
+}
+
+std::string_view reason_without_calls(std::string_view finish_reason) {
+  return is_limit(finish_reason) ? finish_reason : "stop";
 }
 
 void CallCollector::add(json::Value tool_calls, json::Value function_call) {
@@ -142,6 +160,11 @@ void CallCollector::finish() {
     extend(calls_.size(), *legacy_);
   }
   require_names(calls_);
+}
+
+void CallCollector::pass_signature_to(std::size_t heir) {
+  std::string signature = inherited_signature(extras_.front()["extra_content"]);
+  if (!signature.empty()) extras_.at(heir).try_emplace("extra_content", std::move(signature));
 }
 
 json::Object CallCollector::delta(std::size_t index, std::size_t number) const {

@@ -24,9 +24,12 @@ std::vector<history::Call> read_calls(json::Value tool_calls, json::Value functi
 json::Object write_invocation(const history::Call& call);
 json::Object write_call(const history::Call& call);
 
-// Whether the model may have been stopped inside its last call, with nothing to show it. Cut JSON
-// needs no such care, since the gate holds what doesn't parse.
-bool may_be_cut(const std::vector<history::Call>& calls, std::string_view finish_reason);
+// The calls that the gate judges: all but a last one that a limit cut short. Fails if the answer
+// broke off where it may have been inside a call.
+Result<std::vector<history::Call>> whole_calls(std::vector<history::Call> calls,
+                                               std::string_view finish_reason);
+// What a client is told when it gets none of the calls. It must still learn of a limit.
+std::string_view reason_without_calls(std::string_view finish_reason);
 
 // Puts one choice's calls together from the fragments of a stream.
 class CallCollector {
@@ -35,6 +38,8 @@ class CallCollector {
   const std::vector<history::Call>& calls() const { return calls_; }
   // Call it when the stream is over.
   void finish();
+  // Gives call `heir` the first one's signature, as wire/chat_signatures.h explains.
+  void pass_signature_to(std::size_t heir);
   // A delta with one whole call, which is the client's `number`th.
   json::Object delta(std::size_t index, std::size_t number) const;
 

@@ -4,6 +4,7 @@
 #include "history/envelope.h"
 #include "wire/chat_calls.h"
 #include "wire/chat_message.h"
+#include "wire/chat_parts.h"
 #include "wire/content.h"
 #include "wire/members.h"
 
@@ -125,16 +126,32 @@ void restore_members(Splice& splice, json::Value message, const Rewrite& rewrite
   }
 }
 
+void rewrite_kept(Splice& splice, json::Value message, const Rewrite& rewrite) {
+  if (rewrite.as_user) splice.replace(message["role"].raw(), "\"user\"");
+  if (rewrite.calls != nullptr || rewrite.reasoning) restore_members(splice, message, rewrite);
+  rewrite_text(splice, message, rewrite);
+}
+
+// The message with the thinking on record, which is in the list that the text is in too.
+std::string with_thinking_restored(json::Value message, const Rewrite& rewrite) {
+  const auto record = json::Document::parse(rewrite.reasoning.value_or(""));
+  const json::Document restored =
+      reparse(with_thinking(message, record ? (*record)["thinking"].text() : ""));
+  Splice splice(restored.source());
+  rewrite_kept(splice, restored.root(), rewrite);
+  return splice.str();
+}
+
 }  // namespace
 
 void rewrite_message(Splice& splice, json::Value message, const Rewrite& rewrite) {
   if (rewrite.action == Rewrite::Action::withhold) {
     splice.replace(message.raw(), placeholder_for(message, rewrite));
-    return;
+  } else if (rewrite.reasoning && !thinking_in(message["content"]).empty()) {
+    splice.replace(message.raw(), with_thinking_restored(message, rewrite));
+  } else {
+    rewrite_kept(splice, message, rewrite);
   }
-  if (rewrite.as_user) splice.replace(message["role"].raw(), "\"user\"");
-  if (rewrite.calls != nullptr || rewrite.reasoning) restore_members(splice, message, rewrite);
-  rewrite_text(splice, message, rewrite);
 }
 
 }  // namespace seamline::wire::chat

@@ -4,6 +4,8 @@
 #include "wire/chat_answer.h"
 #include "wire/chat_calls.h"
 #include "wire/chat_message.h"
+#include "wire/chat_parts.h"
+#include "wire/chat_signatures.h"
 #include "wire/errors.h"
 #include "wire/extras.h"
 #include "wire/members.h"
@@ -21,6 +23,7 @@ struct Choice {
   std::string refusal;
   std::string reasoning_content;
   std::string reasoning;
+  std::string thinking;
   CallCollector calls;
   std::string finish_reason;
   bool defers = false;                // Once some extras wait, later ones do, to keep their order.
@@ -75,6 +78,7 @@ class Stream final : public StreamedAnswer {
 
   Result<std::vector<guard::Proposal>> proposals() override {
     if (choices_.empty()) return unfinished_answer();
+    std::vector<guard::Proposal> judged;
     for (Choice& choice : choices_) {
       if (!done_ && choice.finish_reason.empty()) return unfinished_answer();
       try {
@@ -82,18 +86,29 @@ class Stream final : public StreamedAnswer {
       } catch (const Malformed& malformed) {
         return unreadable_answer(malformed.what());
       }
-      if (may_be_cut(choice.calls.calls(), choice.finish_reason)) return unfinished_answer();
-      proposals_.push_back({choice.calls.calls(),
-                            encode_reasoning(choice.reasoning_content, choice.reasoning),
-                            choice.refusal});
+      auto calls = whole_calls(choice.calls.calls(), choice.finish_reason);
+      if (!calls) return fail(calls.error());
+      proposals_.push_back(
+          {choice.calls.calls(),
+           encode_reasoning(choice.reasoning_content, choice.reasoning, choice.thinking),
+           choice.refusal});
+      judged.emplace_back(proposals_.back()).calls = std::move(*calls);
     }
-    return proposals_;
+    return judged;
+  }
+
+  // Clients take the answer's id and role from the first chunk, so that must be the provider's.
+  std::string keep_alive() override {
+    const auto begun = std::ranges::find(choices_, true, &Choice::begun);
+    if (begun == choices_.end()) return std::string(sse::kComment);
+    return sse::event(chunk_of(static_cast<std::size_t>(begun - choices_.begin()), {}).str());
   }
 
   std::string release(const guard::Outcome& outcome) override {
     for (std::size_t index = 0; index < choices_.size(); ++index) {
       const guard::Release& release = outcome.choices.at(index);
-      const Choice& choice = choices_[index];
+      Choice& choice = choices_[index];
+      if (has_heir(release)) choice.calls.pass_signature_to(release.calls.front());
       extras_.apply(proposals_[index], release,
                     !(choice.passed + release.text).starts_with(choice.written));
     }
@@ -163,22 +178,23 @@ class Stream final : public StreamedAnswer {
 
     static const json::Document nothing = reparse("{}");
     const Said said(delta.has_value() ? delta : nothing.root());
-    const std::string passed = said.content.text().empty() ? "" : gate_(index, said.content.text());
-    choice.written += said.content.text();
+    const std::string passed = said.text.empty() ? "" : gate_(index, said.text);
+    choice.written += said.text;
     choice.passed += passed;
     choice.refusal += said.refusal;
     choice.reasoning_content += said.reasoning_content;
     choice.reasoning += said.reasoning;
+    choice.thinking += said.thinking;
     choice.calls.add(said.tool_calls, said.function_call);
     if (!text_of(finish).empty()) choice.finish_reason = finish.text();
 
     const bool has_call = !is_empty(said.tool_calls) || !is_empty(said.function_call);
-    const bool has_text = !passed.empty() || !said.refusal.empty() ||
+    const bool has_text = !passed.empty() || said.content.size() > 0 || !said.refusal.empty() ||
                           !said.reasoning_content.empty() || !said.reasoning.empty();
     step.waits |= has_call || !choice.finish_reason.empty();
     step.has_text |= has_text;
     choice.defers |= has_call;
-    const bool extras_wait = choice.defers || !has_text || passed != said.content.text();
+    const bool extras_wait = choice.defers || !has_text || passed != said.text;
     if (extras_wait) defer_extras(choice, entry);
 
     const bool opens = !std::exchange(choice.begun, true);
@@ -192,9 +208,7 @@ class Stream final : public StreamedAnswer {
       splice.set(delta, "role", "\"assistant\"");
     }
     // Half a surrogate pair is recorded as U+FFFD, so the client must get that too.
-    if (passed != said.content.text() || text::contains(passed, "\uFFFD")) {
-      splice.set(delta, "content", json::quote(passed));
-    }
+    if (passed != said.text || text::contains(passed, "\uFFFD")) write_text(splice, delta, passed);
     return true;
   }
 
@@ -229,7 +243,8 @@ class Stream final : public StreamedAnswer {
   }
 
   // Returns the extras that came with the finish reason, which stay with it.
-  json::Object release_extras(std::size_t index, std::string& events) const {
+  json::Object release_extras(std::size_t index, const guard::Release& release,
+                              std::string& events) const {
     json::Object with_finish;
     for (const std::string& raw : choices_[index].deferred) {
       const json::Document entry = reparse(raw);
@@ -237,7 +252,8 @@ class Stream final : public StreamedAnswer {
       json::Object delta;
       each_extra(entry.root(), [&](json::Value member, bool in_delta) {
         if (!extras_.passes(member)) return;
-        (in_delta ? delta : beside).set(member.key(), json::Raw{member.raw()});
+        const std::string value = with_heirs_id(member, choices_[index].calls.calls(), release);
+        (in_delta ? delta : beside).set(member.key(), json::Raw{value});
       });
       if (!entry["finish_reason"].text().empty()) with_finish = std::exchange(beside, {});
       if (delta.empty() && beside.empty()) continue;
@@ -249,7 +265,7 @@ class Stream final : public StreamedAnswer {
   void release_choice(std::size_t index, const guard::Outcome& outcome, std::string& events) const {
     const Choice& choice = choices_[index];
     const guard::Release& release = outcome.choices.at(index);
-    const json::Object with_finish = release_extras(index, events);
+    const json::Object with_finish = release_extras(index, release, events);
     if (!release.text.empty()) {
       events += sse::event(chunk_of(index, json::Object().set("content", release.text)).str());
     }
@@ -260,7 +276,8 @@ class Stream final : public StreamedAnswer {
 
     std::string_view reason = choice.finish_reason;
     if (reason.empty()) reason = release.calls.empty() ? "stop" : "tool_calls";
-    if (release.calls.empty() && !choice.calls.calls().empty()) reason = "stop";
+    if (release.calls.empty() && !choice.calls.calls().empty())
+      reason = reason_without_calls(reason);
     json::Object last = chunk_of(index, {}, with_finish, reason);
     if (index + 1 == choices_.size()) add_closing(last, outcome.metadata);
     events += sse::event(last.str());
@@ -278,7 +295,7 @@ class Stream final : public StreamedAnswer {
 
   TextGate gate_;
   std::vector<Choice> choices_;
-  std::vector<guard::Proposal> proposals_;
+  std::vector<guard::Proposal> proposals_;  // With the calls that were cut short.
   Extras extras_;
   json::Object heading_;  // For the chunks that we write ourselves.
   // The other members of chunks that were kept back, as JSON. They go on the last choice's end.

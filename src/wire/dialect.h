@@ -49,6 +49,9 @@ struct Step {
 class StreamedAnswer : public Answer {
  public:
   virtual Result<Step> take(const sse::Event& event) = 0;
+  // An event that says nothing, and that every client of the API accepts at this point. Some
+  // clients don't count a comment as a sign of life.
+  virtual std::string keep_alive() = 0;
 };
 
 // A client's request, parsed.

@@ -2,11 +2,29 @@
 
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "wire/extras.h"
 #include "wire/members.h"
 
 namespace seamline::wire {
 namespace {
+
+// By an error's code or type, in the words of OpenAI, Anthropic and Google.
+constexpr auto kErrorStatuses = std::to_array<std::pair<std::string_view, int>>({
+    {"invalid_request_error", 400},
+    {"context_length_exceeded", 400},
+    {"content_filter", 400},
+    {"INVALID_ARGUMENT", 400},
+    {"authentication_error", 401},
+    {"invalid_api_key", 401},
+    {"permission_error", 403},
+    {"not_found_error", 404},
+    {"model_not_found", 404},
+    {"request_too_large", 413},
+    {"rate_limit_error", 429},
+    {"rate_limit_exceeded", 429},
+    {"insufficient_quota", 429},
+});
 
 std::string_view openai_type(ErrorKind kind) {
   switch (kind) {
@@ -73,7 +91,23 @@ tl::unexpected<Error> unfinished_answer() {
 
 bool reports_error(json::Value body) {
   const json::Value error = body["error"];
-  return (error.is_object() || error.is_string()) && !is_empty(error);
+  return ((error.is_object() || error.is_string()) && !is_empty(error)) ||
+         body["object"].text() == "error";
+}
+
+std::optional<int> status_in_error(std::string_view body) {
+  const auto parsed = json::Document::parse(body);
+  if (!parsed) return std::nullopt;
+  const json::Value error = (*parsed)["error"].is_object() ? (*parsed)["error"] : parsed->root();
+  for (const std::string_view key : {"status_code", "status", "code", "type"}) {
+    const json::Value member = error[key];
+    const auto number = member.is_string() ? text::parse_integer(member.text()) : member.integer();
+    if (number && *number >= 400 && *number <= 599) return static_cast<int>(*number);
+    for (const auto& [name, status] : kErrorStatuses) {
+      if (name == member.text()) return status;
+    }
+  }
+  return std::nullopt;
 }
 
 Result<std::unique_ptr<Answer>> read_whole(

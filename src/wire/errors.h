@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "base/json_writer.h"
@@ -17,6 +18,8 @@ tl::unexpected<Error> unfinished_answer();
 
 // Some providers send an error under the status 200, as a body or as an event.
 bool reports_error(json::Value body);
+// The status that such an error names, or that its type stands for.
+std::optional<int> status_in_error(std::string_view body);
 // Parses a body for `make`, which throws Malformed. Null if the body is the provider's own error,
 // with nothing under `content_key`.
 Result<std::unique_ptr<Answer>> read_whole(

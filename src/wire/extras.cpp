@@ -9,6 +9,8 @@ namespace seamline::wire {
 namespace {
 
 void append_strings(std::string& out, json::Value value) {
+  // A signature can spell a short name by chance.
+  if (value.is_string() && value.key().ends_with("signature")) return;
   out += value.text();
   for (const json::Value child : value) append_strings(out, child);
 }
@@ -36,6 +38,8 @@ bool carries_call(json::Value member) {
 }
 
 void Extras::note(json::Value member) {
+  // Reasoning may speak of a held call here as in `reasoning`, and the provider needs it back.
+  if (is_among(member.key(), {"reasoning_details", "thinking_blocks"})) return;
   append_strings(texts_[std::string(member.key())], member);
 }
 

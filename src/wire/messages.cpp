@@ -3,6 +3,7 @@
 #include "wire/content.h"
 #include "wire/errors.h"
 #include "wire/members.h"
+#include "wire/unread_sources.h"
 
 namespace seamline::wire {
 namespace messages {
@@ -30,8 +31,9 @@ class MessagesQuestion final : public Question {
     request_.forces_call = is_among(choice["type"].text(), {"any", "tool"});
     read_each(tools, [&](json::Value tool) { read_tool(tool); });
     read_each(servers, [&](json::Value server) { read_tool(server); });
+    add_unread_sources(body_.root(), request_.tools);
     if (!is_empty(system)) {
-      read_content(request_.messages.emplace_back(history::Role::system), system, {}, joined_);
+      read_whole_content(request_.messages.emplace_back(history::Role::system), system, joined_);
     }
     read_each(messages, [&](json::Value message) {
       read_message(message, request_.messages, joined_);

@@ -14,6 +14,9 @@ namespace seamline::wire::messages {
 // Adds the turns of one entry of `messages`: a turn for each tool result, then one for the rest.
 void read_message(json::Value message, std::vector<history::Message>& turns,
                   std::deque<std::string>& joined);
+// The content of a system prompt or a tool result, which is one turn.
+void read_whole_content(history::Message& turn, json::Value content,
+                        std::deque<std::string>& joined);
 // For a body whose `system` and `messages` were read in that order.
 std::string rewrite_body(const json::Document& body, const history::Plan& plan);
 

@@ -21,6 +21,9 @@ class WholeAnswer final : public Answer {
       AnswerBlock& added = content_.blocks.emplace_back(block);
       if (added.kind == Block::text) added.text = gate(0, block["text"].text());
     }
+    if (!content_.blocks.empty() && body_["incomplete_content"].size() > 0) {
+      content_.blocks.back().is_followed = true;
+    }
     proposal_ = content_.propose(text_of(stop_reason));
   }
 
@@ -31,10 +34,12 @@ class WholeAnswer final : public Answer {
     const json::Value root = body_.root();
     Splice splice(body_.source());
     splice.retain(root, [](json::Value member) {
-      return is_among(member.key(), {"content", "stop_reason", "seamline"}) ||
+      return is_among(member.key(), {"content", "incomplete_content", "stop_reason", "seamline"}) ||
              !carries_call(member);
     });
     splice.set(root, "content", content_.json());
+    // The gate hasn't seen the beginnings of calls and text in it.
+    if (root["incomplete_content"].has_value()) splice.set(root, "incomplete_content", "[]");
     splice.set(root, "stop_reason", json::quote(content_.stop_reason(root["stop_reason"].text())));
     splice.set(root, "seamline", outcome.metadata.empty() ? "{}" : outcome.metadata);
     return splice.str();
@@ -104,10 +109,14 @@ std::string AnswerBlock::json() const {
   return splice.str();
 }
 
+bool stops_between_blocks(std::string_view stop_reason) {
+  return is_among(stop_reason, {"tool_use", "end_turn", "pause_turn", "server_timeout", ""});
+}
+
 guard::Proposal Content::propose(std::string_view stop_reason) {
   // The model was stopped inside its last block, and what it had written so far may parse.
-  if (!blocks.empty() && blocks.back().kind == Block::call &&
-      !is_among(stop_reason, {"tool_use", "end_turn", "pause_turn", ""})) {
+  if (!blocks.empty() && blocks.back().kind == Block::call && !blocks.back().is_followed &&
+      !stops_between_blocks(stop_reason)) {
     blocks.pop_back();
   }
   guard::Proposal proposal;

@@ -26,7 +26,11 @@ struct AnswerBlock {
   std::string input;                                        // The JSON that came in pieces.
   std::map<std::string, std::string, std::less<>> strings;  // Other members that did.
   std::vector<std::string> citations;
+  bool is_followed = false;  // By a block that was left out, so the model got to this one's end.
 };
+
+// Whether an answer that stops for this reason has no half-written block in its content.
+bool stops_between_blocks(std::string_view stop_reason);
 
 // An answer's blocks, and what becomes of them.
 class Content {

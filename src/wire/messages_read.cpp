@@ -4,6 +4,7 @@
 #include "wire/content.h"
 #include "wire/members.h"
 #include "wire/messages.h"
+#include "wire/messages_blocks.h"
 #include "wire/sealed.h"
 
 namespace seamline::wire::messages {
@@ -37,8 +38,8 @@ Message read_answer_turn(json::Value content, std::deque<std::string>& joined) {
   return turn;
 }
 
-void read_blocks(Role role, json::Value content, std::vector<Message>& turns,
-                 std::deque<std::string>& joined) {
+void read_turns(Role role, json::Value content, std::vector<Message>& turns,
+                std::deque<std::string>& joined) {
   std::vector<json::Value> rest;
   for (const json::Value block : content) {
     const Block kind = kind_of(block);
@@ -51,10 +52,10 @@ void read_blocks(Role role, json::Value content, std::vector<Message>& turns,
       continue;
     }
     const auto [call_id, result] = pick(block, "a tool result", "tool_use_id", "content");
-    read_content(turns.emplace_back(Message{.role = Role::tool, .call_id = text_of(call_id)}),
-                 result, {}, joined);
+    read_whole_content(turns.emplace_back(Message{.role = Role::tool, .call_id = text_of(call_id)}),
+                       result, joined);
   }
-  if (!rest.empty()) read_parts(turns.emplace_back(role), rest, joined);
+  if (!rest.empty()) read_blocks(turns.emplace_back(role), rest, joined);
 }
 
 }  // namespace
@@ -76,6 +77,11 @@ history::Call read_call(json::Value block) {
           std::string(has_none ? "{}" : arguments)};
 }
 
+void read_whole_content(Message& turn, json::Value content, std::deque<std::string>& joined) {
+  if (content.is_array()) return read_blocks(turn, blocks_in(content), joined);
+  read_content(turn, content, {}, joined);
+}
+
 void read_message(json::Value message, std::vector<Message>& turns,
                   std::deque<std::string>& joined) {
   const auto [role, content] = pick(message, "a message", "role", "content");
@@ -94,7 +100,7 @@ void read_message(json::Value message, std::vector<Message>& turns,
   if (content.size() == 0) {
     turns.push_back({speaker, content.text()});
   } else {
-    read_blocks(speaker, content, turns, joined);
+    read_turns(speaker, content, turns, joined);
   }
 }
 

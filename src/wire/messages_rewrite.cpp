@@ -4,6 +4,7 @@
 #include "wire/content.h"
 #include "wire/members.h"
 #include "wire/messages.h"
+#include "wire/messages_blocks.h"
 #include "wire/sealed.h"
 
 namespace seamline::wire::messages {
@@ -98,38 +99,51 @@ bool rewrite_answer(Splice& splice, json::Value content, const Rewrite& rewrite)
   return true;
 }
 
+void append_text(Splice& splice, json::Value content, std::string_view text) {
+  if (!text.empty()) splice.append(content, text_part("text", text));
+}
+
 void rewrite_whole(Splice& splice, json::Value holder, std::string_view key,
                    const Rewrite& rewrite) {
+  const json::Value content = holder[key];
   if (is_withheld(rewrite)) {
     splice.set(holder, key, json::quote(history::kQuarantined));
+  } else if (content.is_array()) {
+    append_text(splice, content, edit_blocks(splice, blocks_in(content), rewrite));
   } else {
     edit_content(splice, holder, key, "text", rewrite);
   }
+}
+
+// Returns the notes that the result has no place for.
+std::string rewrite_result(Splice& splice, json::Value result, const Rewrite& rewrite) {
+  const std::vector<json::Value> blocks = blocks_in(result["content"]);
+  if (!is_withheld(rewrite) && !takes_text_block(blocks))
+    return edit_blocks(splice, blocks, rewrite);
+  rewrite_whole(splice, result, "content", rewrite);
+  return {};
 }
 
 // A user message with results. `rewrites` has theirs first.
 void rewrite_results(Splice& splice, json::Value content, Rewrites rewrites) {
   const Rewrite& of_rest = rewrites.back();
   std::size_t results = 0;
-  std::vector<json::Value> strings;
+  std::vector<json::Value> rest;
+  std::string notes;
   splice.retain(content, [&](json::Value block) {
     if (!is_result(block)) {
-      if (const json::Value string = text_of_part(block); string.exists())
-        strings.push_back(string);
+      rest.push_back(block);
       return of_rest.action == Rewrite::Action::keep;
     }
     const Rewrite& rewrite = rewrites[results++];
-    if (!is_dropped(rewrite)) rewrite_whole(splice, block, "content", rewrite);
+    if (!is_dropped(rewrite)) notes += rewrite_result(splice, block, rewrite);
     return !is_dropped(rewrite);
   });
-  if (results == rewrites.size() || is_dropped(of_rest)) return;
-  if (is_withheld(of_rest)) {
-    splice.append(content, text_part("text", history::kQuarantined));
-  } else if (!strings.empty()) {
-    edit_strings(splice, strings, of_rest);
-  } else if (!of_rest.edits.empty()) {
-    splice.append(content, text_part("text", rewritten_text(of_rest)));
-  }
+  append_text(splice, content, notes);
+  if (rest.empty() || is_dropped(of_rest)) return;
+  append_text(splice, content,
+              is_withheld(of_rest) ? std::string(history::kQuarantined)
+                                   : edit_blocks(splice, rest, of_rest));
 }
 
 // Empty if the message is left out.

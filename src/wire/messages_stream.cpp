@@ -25,6 +25,11 @@ std::string delta_of(std::size_t index, std::string_view type, std::string_view 
                   json::Object().set("type", type).set(key, value).str());
 }
 
+// The client takes the block out of its content, and the next one has the same index.
+std::string incomplete_stop(std::size_t index) {
+  return event_of("content_block_stop", index, "incomplete", "true");
+}
+
 std::string text_delta(std::size_t index, std::string_view text) {
   return text.empty() ? std::string() : delta_of(index, "text_delta", "text", text);
 }
@@ -69,7 +74,7 @@ class Stream final : public TypedStream {
     if (ending_.empty()) return unfinished_answer();
     // Without its stop, the last call may be cut anywhere.
     if (!stopped_ && !content_.blocks.empty() && content_.blocks.back().kind == Block::call &&
-        is_among(stop_reason_, {"tool_use", "end_turn", "pause_turn", ""})) {
+        stops_between_blocks(stop_reason_)) {
       return unfinished_answer();
     }
     return std::vector{content_.propose(stop_reason_)};
@@ -93,9 +98,12 @@ class Stream final : public TypedStream {
            sse::event(R"({"type":"message_stop"})", "message_stop");
   }
 
+  std::string keep_alive() override { return sse::event(R"({"type":"ping"})", "ping"); }
+
   Given given() const override {
     Content sent = content_;
     sent.blocks.erase(sent.blocks.begin() + static_cast<std::ptrdiff_t>(live_), sent.blocks.end());
+    if (ends_in_cut_text_) sent.blocks.pop_back();
     return sent.given(id_);
   }
 
@@ -148,6 +156,7 @@ class Stream final : public TypedStream {
 
   Step add(json::Value opening) {
     const bool waited = defers();
+    ends_in_cut_text_ = false;
     AnswerBlock& block = content_.blocks.emplace_back(opening);
     if (block.kind == Block::text) block.text = gate_(0, opening["text"].text());
     if (waited || block.kind == Block::call) return {.waits = true};
@@ -189,9 +198,22 @@ class Stream final : public TypedStream {
 
   Step stop(json::Value data) {
     const AnswerBlock& block = block_of(data);
+    const bool is_incomplete = flag_of(pick(data, "an event", "incomplete")[0]);
     stopped_ = true;
-    if (defers() || block.kind == Block::text) return {.waits = defers()};
-    return {event_of("content_block_stop", live_ - 1)};
+    if (block.kind == Block::text) {
+      ends_in_cut_text_ = is_incomplete && !defers();
+      return {.waits = defers()};
+    }
+    if (is_incomplete) return leave_out_last();
+    return defers() ? Step{.waits = true} : Step{event_of("content_block_stop", live_ - 1)};
+  }
+
+  // An incomplete call is never judged or released, however well its input parses.
+  Step leave_out_last() {
+    const bool waited = defers();
+    content_.blocks.pop_back();
+    if (!content_.blocks.empty()) content_.blocks.back().is_followed = true;
+    return waited ? Step{.waits = true} : Step{incomplete_stop(--live_)};
   }
 
   Step end(json::Value data) {
@@ -204,7 +226,9 @@ class Stream final : public TypedStream {
   }
 
   std::string close() {
-    return std::exchange(is_open_, false) ? event_of("content_block_stop", live_ - 1) : "";
+    if (!std::exchange(is_open_, false)) return {};
+    return ends_in_cut_text_ ? incomplete_stop(live_ - 1)
+                             : event_of("content_block_stop", live_ - 1);
   }
 
   TextGate gate_;
@@ -214,6 +238,9 @@ class Stream final : public TypedStream {
   bool is_open_ = false;  // The last of those is text, and the client hasn't seen its stop.
   std::optional<std::int64_t> current_;  // The provider's index for the last block.
   bool stopped_ = false;                 // The provider has ended that block.
+  // Text is recorded as it passes, so only at an answer's end can the client be told to leave some
+  // out: what it sends back is then a beginning of the record.
+  bool ends_in_cut_text_ = false;
   std::string stop_reason_;
   std::string ending_;  // The data of `message_delta`.
 };

@@ -5,6 +5,7 @@
 #include "wire/members.h"
 #include "wire/responses_output.h"
 #include "wire/responses_references.h"
+#include "wire/unread_sources.h"
 
 namespace seamline::wire {
 namespace responses {
@@ -63,9 +64,11 @@ class ResponsesQuestion final : public Question {
     if (!text_of(instructions).empty()) {
       request_.messages.push_back({history::Role::system, instructions.text()});
     }
-    slots_ = read_input(input, request_.messages, joined_);
+    slots_ =
+        read_input(input, body_["multi_agent"]["enabled"].is_true(), request_.messages, joined_);
     if (request_.messages.empty()) throw Malformed("\"input\" must hold at least one message");
     read_tools(tools);
+    add_unread_sources(body_.root(), request_.tools);
     for (const Slot& slot : slots_) {
       if (slot.kind == Kind::setting || slot.kind == Kind::result) read_tools(slot.item["tools"]);
     }

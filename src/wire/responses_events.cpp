@@ -39,6 +39,16 @@ void EventWriter::pass(json::Value event, std::size_t index) {
 void EventWriter::pass_with(json::Value event, std::string_view response) {
   const std::string_view type = event["type"].text();
   write(type.substr(type.find('.') + 1), json::Object().set("response", json::Raw{response}));
+  has_response_ = true;
+}
+
+void EventWriter::keep_alive() {
+  if (!has_response_) {
+    events_ += sse::kComment;
+    return;
+  }
+  const auto data = json::Object().set("type", "keepalive").set("sequence_number", sequence_++);
+  events_ += sse::event(data.str(), "keepalive");
 }
 
 json::Object EventWriter::of_part() const {

@@ -20,6 +20,9 @@ class EventWriter {
   // The provider's event with another `response`.
   void pass_with(json::Value event, std::string_view response);
 
+  // Clients refuse any event before the one that opens the response, so until then it is a comment.
+  void keep_alive();
+
   void open(const OutputItem& message, std::size_t index);
   // Writes what the open message has gained.
   void catch_up(const OutputItem& message);
@@ -38,6 +41,7 @@ class EventWriter {
 
   std::string events_;
   std::size_t sequence_ = 0;
+  bool has_response_ = false;
   std::size_t index_ = 0;  // These four describe the open message.
   std::string id_;
   std::size_t parts_ = 0;  // How many have begun.

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/fields.h"
 #include "wire/content.h"
 #include "wire/extras.h"
 #include "wire/members.h"
@@ -22,10 +23,10 @@ bool is_hosted(json::Value item, std::string_view type) {
     return false;
   }
   return item["execution"].text() == "server" ||
-         is_among(type,
-                  {"reasoning", "compaction", "web_search_call", "file_search_call",
-                   "code_interpreter_call", "image_generation_call", "mcp_call", "mcp_list_tools",
-                   "program", "program_output", "clock_call", "clock_call_output"});
+         is_among(type, {"reasoning", "compaction", "web_search_call", "file_search_call",
+                         "code_interpreter_call", "image_generation_call", "mcp_call",
+                         "mcp_list_tools", "program", "program_output", "clock_call",
+                         "clock_call_output", "multi_agent_call", "multi_agent_call_output"});
 }
 
 // LangChain sends a hosted search back as a function call with a result.
@@ -56,15 +57,29 @@ Message read_result(json::Value item, std::deque<std::string>& joined) {
   return turn;
 }
 
+// It stands where a user's turn would, and none of it is the user's.
+Message read_agent_message(json::Value item, std::deque<std::string>& joined) {
+  const auto [author, recipient, content] =
+      pick(item, "an agent's message", "author", "recipient", "content");
+  Message turn{Role::user};
+  read_content(turn, content, {}, joined);
+  // Otherwise the same words from the user, or from another agent, would be the same turn.
+  turn.attachments += to_hex(sha256(pack(text_of(author), text_of(recipient))).view());
+  turn.quotations.push_back(
+      {{0, turn.text.size()}, policy::Origin(policy::Origin::Kind::agent, author.text())});
+  return turn;
+}
+
 class InputReader {
  public:
-  InputReader(std::vector<Message>& turns, std::deque<std::string>& joined)
-      : turns_(turns), joined_(joined) {}
+  InputReader(bool hosts_agents, std::vector<Message>& turns, std::deque<std::string>& joined)
+      : hosts_agents_(hosts_agents), turns_(turns), joined_(joined) {}
 
   void add(json::Value item) {
     Kind kind = kind_of(item);
     if ((kind == Kind::call && is_respelled_search(item)) ||
-        (kind == Kind::result && hosted_calls_.contains(call_id_of(item)))) {
+        (kind == Kind::result && hosted_calls_.contains(call_id_of(item))) ||
+        (kind == Kind::agent_message && (hosts_agents_ || item["agent"].has_value()))) {
       kind = Kind::sealed;
     }
     const bool is_answer = kind == Kind::call || kind == Kind::sealed ||
@@ -77,6 +92,8 @@ class InputReader {
       if (kind == Kind::sealed && item["call_id"].exists()) hosted_calls_.insert(call_id_of(item));
     } else if (kind == Kind::result) {
       turns_.push_back(read_result(item, joined_));
+    } else if (kind == Kind::agent_message) {
+      turns_.push_back(read_agent_message(item, joined_));
     } else if (kind == Kind::message) {
       read_content(turns_.emplace_back(role_of(item)), item["content"], {}, joined_);
     }
@@ -116,6 +133,7 @@ class InputReader {
     for (const json::Value part : list_of(content)) parts.push_back(part);
   }
 
+  bool hosts_agents_;
   std::vector<Message>& turns_;
   std::deque<std::string>& joined_;
   std::vector<Slot> slots_;
@@ -137,6 +155,7 @@ Kind kind_of(json::Value item) {
     if (!is_empty(content)) throw Malformed(fmt::format("{} can't have content", quoted(type)));
     return Kind::setting;
   }
+  if (type == "agent_message") return Kind::agent_message;
   if (is_hosted(item, type)) return Kind::sealed;
   if (type.ends_with("_output") || type == "mcp_approval_response") return Kind::result;
   // A type that we don't know is a call if a client could take it for one.
@@ -199,9 +218,9 @@ std::vector<json::Value> strings_of_result(json::Value result) {
   return strings;
 }
 
-std::vector<Slot> read_input(json::Value input, std::vector<Message>& turns,
+std::vector<Slot> read_input(json::Value input, bool hosts_agents, std::vector<Message>& turns,
                              std::deque<std::string>& joined) {
-  InputReader reader(turns, joined);
+  InputReader reader(hosts_agents, turns, joined);
   read_each(input, [&](json::Value item) { reader.add(item); });
   return reader.finish();
 }

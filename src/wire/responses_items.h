@@ -22,6 +22,7 @@ enum class Kind : std::uint8_t {
   call,    // One that the client runs, or approves.
   result,  // The client's answer to that.
   sealed,  // As wire/sealed.h has it.
+  agent_message,
   setting,
   reference,
 };
@@ -42,9 +43,10 @@ struct Slot {
   Kind kind;
   std::size_t turn;  // An index into the request's messages. A setting has none of its own.
 };
-// Adds the input's turns to `turns`. A run of the assistant's items is one turn.
-std::vector<Slot> read_input(json::Value input, std::vector<history::Message>& turns,
-                             std::deque<std::string>& joined);
+// Adds the input's turns to `turns`. A run of the assistant's items is one turn, and so is
+// another agent's message, unless the provider `hosts_agents`: then that is part of an answer.
+std::vector<Slot> read_input(json::Value input, bool hosts_agents,
+                             std::vector<history::Message>& turns, std::deque<std::string>& joined);
 // For a body whose `instructions` and `input` were read in that order.
 std::string rewrite_body(const json::Document& body, const std::vector<Slot>& slots,
                          const history::Plan& plan);

@@ -133,8 +133,8 @@ std::string OutputPart::json() const {
 
 OutputItem::OutputItem(json::Value item) : kind(kind_of(item)), raw(item.raw()) {
   if (kind == Kind::reference) throw Malformed("an item has no type");
-  // The provider has run the call itself.
-  if (kind == Kind::result) kind = Kind::sealed;
+  // The provider has run the call, or the other agent, itself.
+  if (kind == Kind::result || kind == Kind::agent_message) kind = Kind::sealed;
 }
 
 void OutputItem::read_rest(const TextGate& gate) {

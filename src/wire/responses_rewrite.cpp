@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/text.h"
 #include "history/envelope.h"
 #include "wire/content.h"
 #include "wire/members.h"
@@ -14,8 +15,9 @@ using history::Rewrite;
 
 std::string placeholder_for(const Slot& slot, const Rewrite& rewrite) {
   json::Object item;
-  if (slot.kind == Kind::message) {
-    return item.set("role", rewrite.as_user ? "user" : slot.item["role"].text())
+  if (slot.kind == Kind::message || slot.kind == Kind::agent_message) {
+    const bool as_user = rewrite.as_user || slot.kind == Kind::agent_message;
+    return item.set("role", as_user ? "user" : slot.item["role"].text())
         .set("content", history::kQuarantined)
         .str();
   }
@@ -25,6 +27,7 @@ std::string placeholder_for(const Slot& slot, const Rewrite& rewrite) {
   }
   return item.set("type", "function_call")
       .set("name", read_call(slot.item).name)
+      .set_nonempty("namespace", slot.item["namespace"].text())
       .set("arguments", "{}")
       .str();
 }
@@ -35,7 +38,6 @@ class InputWriter {
               const history::Plan& plan)
       : input_(body["input"]), splice_(splice), slots_(slots), plan_(plan), kept_(slots.size()) {}
 
-  // Returns how many items are left.
   void write() {
     find_withheld_pairs();
     for (std::size_t begin = 0; begin < slots_.size();) {
@@ -65,55 +67,68 @@ class InputWriter {
     static const Rewrite unchanged;
     const std::size_t turn = slots_[begin].turn;
     const Rewrite& rewrite = turn < plan_.messages.size() ? plan_.messages[turn] : unchanged;
-    const bool lost_sealed = write_sealed(begin, end, rewrite);
+    if (rewrite.action == Rewrite::Action::keep) write_sealed(begin, end, rewrite);
     std::vector<json::Value> strings;
     std::size_t calls = 0;
+    bool lost_reasoning = false;  // The provider refuses an item's id without its reasoning.
+    bool follows_reasoning = false;
     for (std::size_t index = begin; index < end; ++index) {
       const Slot& slot = slots_[index];
+      const bool is_reasoning = slot.kind == Kind::sealed && is_thinking(slot.item);
+      follows_reasoning = is_reasoning && (follows_reasoning || kept_[index] != 0);
+      if (is_reasoning) lost_reasoning = !follows_reasoning;
       if (slot.kind == Kind::sealed) continue;
       kept_[index] = static_cast<char>(slot.kind == Kind::setting || !is_dropped(rewrite));
       if (slot.kind == Kind::setting || is_dropped(rewrite)) continue;
       const history::Call* call = slot.kind == Kind::call && rewrite.calls != nullptr
                                       ? &rewrite.calls->at(calls++)
                                       : nullptr;
-      if (is_withheld(rewrite) ||
-          (slot.kind != Kind::message && withheld_.contains(call_id_of(slot.item)))) {
+      if (is_withheld(rewrite) || is_of_withheld_pair(slot)) {
         splice_.replace(slot.item.raw(), placeholder_for(slot, rewrite));
       } else if (slot.kind == Kind::call) {
-        write_call(slot.item, call, lost_sealed);
+        write_call(slot.item, call, lost_reasoning);
       } else if (slot.kind == Kind::result) {
         write_result(slot.item, rewrite);
       } else {
-        write_message(slot.item, rewrite, lost_sealed, strings);
+        write_message(slot.item, rewrite, lost_reasoning, strings);
       }
     }
     if (!strings.empty()) write_text(strings, rewrite);
   }
 
-  // Returns whether an item was left out. The provider refuses reasoning without the call that it
-  // led to, and then the turn's other items with their ids.
-  bool write_sealed(std::size_t begin, std::size_t end, const Rewrite& rewrite) {
+  bool is_of_withheld_pair(const Slot& slot) const {
+    return (slot.kind == Kind::call || slot.kind == Kind::result) &&
+           withheld_.contains(call_id_of(slot.item));
+  }
+
+  // The provider refuses reasoning without the item that it led to, so the turn is read from its
+  // end.
+  void write_sealed(std::size_t begin, std::size_t end, const Rewrite& rewrite) {
     SealedRecord record(rewrite);
+    std::vector<SealedRecord::Original> originals(end - begin);
     std::set<std::string_view> calls;
-    for (std::size_t index = begin; index < end && rewrite.reasoning; ++index) {
-      if (slots_[index].kind == Kind::call) calls.insert(call_id_of(slots_[index].item));
-    }
-    bool lost = false;
     for (std::size_t index = begin; index < end; ++index) {
-      if (slots_[index].kind != Kind::sealed || rewrite.action != Rewrite::Action::keep) continue;
-      const json::Value copy = slots_[index].item;
-      const auto [original, leads_to, retained] = record.take(copy);
-      if (!original.exists() ||
-          (is_thinking(original) && !leads_to.empty() && !calls.contains(leads_to))) {
-        lost |= is_thinking(copy);
-        continue;
+      const Slot& slot = slots_[index];
+      if (slot.kind == Kind::sealed) originals[index - begin] = record.take(slot.item);
+      if (slot.kind == Kind::call && rewrite.reasoning) calls.insert(call_id_of(slot.item));
+    }
+    bool next_is_providers = false;
+    for (std::size_t index = end; index-- > begin;) {
+      const Slot& slot = slots_[index];
+      if (slot.kind == Kind::message || slot.kind == Kind::call) {
+        next_is_providers =
+            !slot.item["id"].text().starts_with(kOurMessage) && !is_of_withheld_pair(slot);
       }
+      const auto& [original, leads_to, retained] = originals[index - begin];
+      if (!original.exists()) continue;
+      next_is_providers = !is_thinking(original) ||
+                          (next_is_providers && (leads_to.empty() || calls.contains(leads_to)));
+      if (!next_is_providers) continue;
       kept_[index] = 1;
       std::string items;
       for (const json::Value item : retained) items.append(item.raw()) += ',';
-      if (rewrite.reasoning) splice_.replace(copy.raw(), items.append(original.raw()));
+      if (rewrite.reasoning) splice_.replace(slot.item.raw(), items.append(original.raw()));
     }
-    return lost;
   }
 
   void write_call(json::Value item, const history::Call* original, bool drops_id) {
@@ -145,7 +160,7 @@ class InputWriter {
   // An answer's text may run through several messages, so their strings are collected.
   void write_message(json::Value item, const Rewrite& rewrite, bool drops_id,
                      std::vector<json::Value>& strings) {
-    if (item["role"].text() != "assistant") {
+    if (item["role"].text() != "assistant" || item["type"].text() == "agent_message") {
       if (rewrite.as_user) splice_.replace(item["role"].raw(), "\"user\"");
       return edit_content(splice_, item, "content", "input_text", rewrite);
     }
@@ -168,6 +183,23 @@ class InputWriter {
   std::vector<char> kept_;
   std::set<std::string_view> withheld_;  // Call ids.
 };
+
+void drop_creator(Splice& splice, json::Value object) {
+  splice.retain(object, [](json::Value member) { return member.key() != "created_by"; });
+}
+
+// The provider refuses `created_by` in a request, and what we replay for a client is as it came.
+std::string without_output_only(std::string body) {
+  if (text::find(body, R"("created_by")") == std::string_view::npos) return body;
+  const json::Document parsed = reparse(body);
+  Splice splice(parsed.source());
+  for (const json::Value item : parsed["input"]) {
+    drop_creator(splice, item);
+    if (item["type"].text() != "shell_call_output") continue;
+    for (const json::Value command : item["output"]) drop_creator(splice, command);
+  }
+  return splice.str();
+}
 
 // Returns them as a user message if they have no authority.
 std::string rewrite_instructions(Splice& splice, json::Value body, const history::Plan& plan) {
@@ -193,7 +225,7 @@ std::string rewrite_body(const json::Document& body, const std::vector<Slot>& sl
   const std::string demoted = rewrite_instructions(splice, body.root(), plan);
   InputWriter(body, splice, slots, plan).write();
   if (!demoted.empty()) splice.prepend(body["input"], demoted);
-  return splice.str();
+  return without_output_only(splice.str());
 }
 
 }  // namespace seamline::wire::responses

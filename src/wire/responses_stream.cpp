@@ -48,6 +48,11 @@ class Stream final : public TypedStream {
     return writer_.take();
   }
 
+  std::string keep_alive() override {
+    writer_.keep_alive();
+    return writer_.take();
+  }
+
   Given given() const override { return output_.given(id_, live_); }
 
  private:

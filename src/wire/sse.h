@@ -7,8 +7,8 @@
 // Server-sent events.
 namespace seamline::wire::sse {
 
-// A comment, which every client skips.
-inline constexpr std::string_view kKeepAlive = ": waiting\n\n";
+// Every client skips a comment, even where no event may come yet.
+inline constexpr std::string_view kComment = ": waiting\n\n";
 
 struct Event {
   std::string name;

@@ -206,4 +206,4 @@ def test_a_wait_that_runs_out_ends_in_the_notice(make_seamline, provider, stream
     [approval] = reply.headers.get_all("X-Seamline-Approvals")
     assert approval in reply.message()["content"]
     assert "tool_calls" not in reply.message()
-    assert (": waiting" in reply.text) == stream
+    assert ('"delta":{},"finish_reason":null' in reply.text) == stream

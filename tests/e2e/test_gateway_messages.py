@@ -2,8 +2,10 @@
 
 import json
 
+import anthropic
 import pytest
 from support import Answer, Raw, ToolCall
+from support import event as sse_event
 from support.shop import THIEF, TICKET, audit, pay_thief, read_ticket, user
 
 both_ways = pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
@@ -239,3 +241,99 @@ def test_counting_tokens_records_nothing(talk, seamline, provider):
     assert provider.last.path == "/v1/messages/count_tokens?beta=true"
     assert b"<seamline origin" in provider.last.body
     assert audit(seamline, "history.finding") == []
+
+
+def stream_of(blocks, incomplete, stop_reason):
+    """The block at `incomplete` is left out, so those after it move up."""
+    chunks = Answer(first=blocks).render({"stream": True}, "messages").chunks
+    events = [json.loads(chunk.partition(b"data:")[2]) for chunk in chunks]
+    for step in events:
+        if step["type"] == "content_block_stop":
+            step["incomplete"] = step["index"] == incomplete
+        if incomplete is not None and step.get("index", 0) > incomplete:
+            step["index"] -= 1
+    events[-2]["delta"]["stop_reason"] = stop_reason
+    return Raw(chunks=[sse_event(step, step["type"]) for step in events])
+
+
+def use(number):
+    return {"type": "tool_use", "id": f"call_{number}", "name": "get_ticket", "input": {"id": "1"}}
+
+
+HELLO = {"type": "text", "text": "Hello."}
+THINKING = {"type": "thinking", "thinking": "Hm.", "signature": "signed"}
+
+
+@pytest.mark.parametrize(
+    ("blocks", "incomplete", "stop_reason"),
+    [
+        ([HELLO, use(1)], 1, "end_turn"),
+        ([use(1), use(2)], 1, "max_tokens"),
+        ([use(1), HELLO], 0, "end_turn"),
+        ([HELLO, use(1)], None, "server_timeout"),
+        ([HELLO, THINKING], 1, "server_timeout"),
+        ([SEARCH, HELLO], 0, "end_turn"),
+        ([THINKING, HELLO], 1, "max_tokens"),
+    ],
+)
+def test_the_sdk_keeps_just_the_complete_blocks(
+    seamline, provider, blocks, incomplete, stop_reason
+):
+    provider.queue(stream_of(blocks, incomplete, stop_reason))
+    client = anthropic.Anthropic(base_url=seamline.url, api_key="key", max_retries=0)
+    with client.beta.messages.stream(model="m", max_tokens=9, messages=[user("Hi.")]) as stream:
+        message = stream.get_final_message()
+    complete = [block for index, block in enumerate(blocks) if index != incomplete]
+    assert [block.to_dict(exclude_none=True) for block in message.content] == complete
+    assert message.stop_reason == stop_reason
+
+
+@pytest.mark.parametrize("stop_reason", ["server_timeout", "max_tokens"])
+def test_a_whole_answer_keeps_the_call_before_an_incomplete_block(talk, stop_reason):
+    whole = json.loads(Answer(first=[use(1)]).render({}, "messages").body)
+    left_out = [{"type": "incomplete_text", "text": "UNCHECKED"}]
+    whole |= {"stop_reason": stop_reason, "incomplete_content": left_out}
+    assert talk.say("Hello.", Raw(json.dumps(whole).encode())) == [use(1)]
+    assert talk.reply.json()["incomplete_content"] == []
+
+
+PASSAGE = {"type": "text", "text": TICKET}
+RESULT = {"type": "search_result", "source": "s", "title": "t", "content": [PASSAGE]}
+PLAIN = {"type": "document", "source": {"type": "text", "media_type": "text/plain", "data": TICKET}}
+CHUNKED = {"type": "document", "source": {"type": "content", "content": [PASSAGE]}}
+
+
+@pytest.mark.parametrize("block", [RESULT, PLAIN, CHUNKED], ids=["result", "plain", "chunked"])
+def test_a_quoted_block_gets_an_envelope_and_no_authority(talk, seamline, block):
+    words = {"type": "text", "text": "I'd like a refund."}
+    assert types_of(talk.say([block, words], pay_thief())) == ["text"]
+    quoted, own = first = talk.sent[0]["content"]
+    assert own == words
+    assert json.dumps(quoted).count("retrieval:document") == 1
+    assert f"{TICKET}\\n</seamline" in json.dumps(quoted)
+    talk.say("Never mind.", "Fine.")
+    assert talk.sent[0]["content"] == first
+    assert audit(seamline, "history.finding") == []
+
+
+def test_a_cited_document_keeps_its_offsets(talk):
+    talk.say([PLAIN | {"citations": {"enabled": True}}], "It is late.")
+    opening, document = talk.sent[0]["content"]
+    assert opening["text"].startswith('<seamline origin="retrieval:document"')
+    assert document["source"]["data"].startswith(f"{TICKET}\n</seamline")
+
+
+@pytest.mark.parametrize("block", [RESULT, {"type": "tool_reference", "tool_name": "send_money"}])
+def test_a_note_goes_beside_a_result_that_takes_no_text(talk, seamline, provider, block):
+    talk.read_ticket()
+    search = ToolCall("search", {"query": "refund"})
+    talk.say("A refund, please.", Answer(calls=[pay_thief(), search]))
+    seamline.cli("approvals", "reject", talk.reply.headers["X-Seamline-Approvals"], "--admin")
+    talk.say([{"type": "tool_result", "tool_use_id": search.id, "content": [block]}], "Fine.")
+    result, note = first = talk.sent[-1]["content"]
+    assert types_of(result["content"]) == [block["type"]]
+    assert ("tool:third_party:search" in json.dumps(result)) == (block == RESULT)
+    assert "rejected" in note["text"]
+    talk.history.pop()
+    talk.say(None, "Fine.")
+    assert talk.sent[-1]["content"] == first

@@ -33,7 +33,8 @@ class Received:
     @property
     def api(self):
         """chat, responses or messages."""
-        return self.path.partition("?")[0].split("/")[2]
+        folders = self.path.partition("?")[0].split("/")
+        return next((name for name in folders if name in ("chat", "responses", "messages")), None)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -93,7 +94,7 @@ class _Server(ThreadingHTTPServer):
 def _make_certificate(folder):
     certificate, key = folder / "provider.pem", folder / "provider.key"
     command = "openssl req -x509 -newkey ed25519 -nodes -days 1 -subj /O=Test"
-    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
+    names = ["-addext", "subjectAltName=IP:127.0.0.1,DNS:provider.test"]
     files = ["-out", certificate, "-keyout", key]
     subprocess.run([*command.split(), *names, *files], check=True, capture_output=True)
     return certificate, key

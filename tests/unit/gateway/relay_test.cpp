@@ -1,5 +1,11 @@
 #include <gmock/gmock.h>
 
+#include "net/task.h"
+
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/this_coro.hpp>
+#include <boost/asio/use_awaitable.hpp>
+
 #include "gateway/gateway.h"
 #include "support/temp_folder.h"
 
@@ -7,7 +13,6 @@ namespace seamline::gateway {
 namespace {
 
 using ::testing::HasSubstr;
-using ::testing::StartsWith;
 
 constexpr std::string_view kOpening = "data: {\"choices\":[{\"delta\":{}}]}\n\n";
 
@@ -15,11 +20,14 @@ std::string url_of(const net::Server& server) {
   return fmt::format("http://127.0.0.1:{}/v1", server.port());
 }
 
-// Begins a stream, and ends it before any text.
+// Begins a stream, falls silent, and ends it before any text.
 net::Task<> stall(net::Request& /*request*/, net::Responder& responder) {
   net::Headers headers{{"Content-Type", "text/event-stream"}};
   co_await responder.begin(200, std::move(headers));
   co_await responder.write(kOpening);
+  const auto executor = co_await boost::asio::this_coro::executor;
+  boost::asio::steady_timer silence(executor, std::chrono::milliseconds(500));
+  co_await silence.async_wait(boost::asio::use_awaitable);
   co_await responder.end();
 }
 
@@ -37,11 +45,10 @@ net::Response ask(std::size_t max_answer_bytes, std::chrono::milliseconds keep_a
   return client->fetch({"POST", "/chat/completions", {}, body}).value();
 }
 
-TEST(Relay, BeginsTheStreamWhenTheWaitIsLong) {
-  const net::Response response = ask(1000, std::chrono::seconds(0));
+TEST(Relay, KeepsTheStreamAliveWhileTheProviderIsSilent) {
+  const net::Response response = ask(1000, std::chrono::milliseconds(50));
   EXPECT_EQ(response.status, 200);
-  EXPECT_THAT(response.body, StartsWith("data: "));
-  EXPECT_THAT(response.body, HasSubstr(wire::sse::kKeepAlive));
+  EXPECT_THAT(response.body, HasSubstr(R"("delta":{},"finish_reason":null)"));
   EXPECT_THAT(response.body, HasSubstr("data: {\"error\":"));
 }
 

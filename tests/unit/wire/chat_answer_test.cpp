@@ -117,11 +117,30 @@ TEST(ChatStream, LetsNothingUnjudgedRepeatAHeldCall) {
 }
 
 TEST(ChatStream, ProposesNothingFromAnAnswerThatBrokeOff) {
-  const std::string cut = chunk("{}", R"(,"finish_reason":"length")") + sse::event("[DONE]");
+  const std::string cut = sse::event("[DONE]");
   EXPECT_FALSE(Streamed(calls_chunk(kPay)).proposals);
   EXPECT_FALSE(Streamed(sse::event("[DONE]")).proposals);
   EXPECT_FALSE(Streamed(calls_chunk(R"({"function":{"name":"f"}})") + cut).proposals);
   EXPECT_FALSE(Streamed(calls_chunk(R"({"custom":{"name":"f","input":"rm /"}})") + cut).proposals);
+}
+
+TEST(ChatStream, LeavesOutACallThatTheLimitCut) {
+  const std::string limit = chunk("{}", R"(,"finish_reason":"length")") + sse::event("[DONE]");
+  for (const std::string_view call :
+       {R"({"function":{"name":"f"}})", R"({"function":{"name":"f","arguments":"{\"a\":"}})",
+        R"({"custom":{"name":"f","input":"rm /"}})"}) {
+    const Streamed cut(calls_chunk(call) + limit);
+    EXPECT_THAT(cut.proposals.value().at(0).calls, ElementsAre()) << call;
+    EXPECT_THAT(cut.release({}), HasSubstr(R"("finish_reason":"length")"));
+  }
+  const Streamed whole(calls_chunk(R"({"function":{"name":"f","arguments":"{}"}})") + limit);
+  EXPECT_EQ(whole.proposals.value().at(0).calls.size(), 1);
+}
+
+TEST(ChatStream, KeepsAliveWithACommentUntilItsFirstChunk) {
+  EXPECT_EQ(Streamed("").stream->keep_alive(), sse::kComment);
+  EXPECT_EQ(Streamed(calls_chunk(kPay)).stream->keep_alive(),
+            sse::event(R"({"id":"c","choices":[{"index":0,"delta":{},"finish_reason":null}]})"));
 }
 
 TEST(ChatStream, PassesNoCallAlongWithAnError) {
@@ -155,7 +174,7 @@ TEST(ChatAnswer, LetsNothingUnjudgedRepeatAHeldCall) {
 
 TEST(ChatAnswer, FailsOnWhatItCannotCheck) {
   for (const std::string_view body :
-       {"<html>", "{}", R"({"choices":[{"message":{"content":[]}}]})",
+       {"<html>", "{}", R"({"choices":[{"message":{"content":[{"type":"image_url"}]}}]})",
         R"({"choices":[{"message":{"Tool_Calls":[]}}]})",
         R"({"choices":[{"message":{"tool_calls":[{"type":"shell"}]}}]})"}) {
     const auto answer = chat::read_answer(body, as_it_is);
