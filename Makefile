@@ -12,7 +12,7 @@ BUILD_PACKAGES := g++ cmake ninja-build mold pkg-config libboost1.81-dev libcli1
   libboost-url1.81-dev libpsl-dev libzstd-dev zlib1g-dev ca-certificates
 # Any Node.js from 18 on will do, and other builds of it conflict with Debian's npm.
 BUILD_PACKAGES += $(if $(shell command -v npm),,nodejs npm)
-TEST_PACKAGES := chromium libgmock-dev libgtest-dev librapidcheck-dev openssl postgresql \
+TEST_PACKAGES := bubblewrap chromium git libgmock-dev libgtest-dev librapidcheck-dev openssl postgresql \
   pybind11-dev python3-dev python3-venv shfmt
 LINT_PACKAGES := clang-format-19 clang-tidy-19
 BENCH_PACKAGES := nginx postgresql python3-venv
@@ -76,6 +76,7 @@ fuzz: build-tools
 
 test-slow: test-tools build
 	cmake --build build/release --target seamline_shared seamline_python
+	npm --prefix tests/e2e/agents ci --no-audit --no-fund --loglevel=error
 	SEAMLINE=$(SEAMLINE) $(VENV)/pytest --numprocesses=auto -m slow
 
 # The program itself under ASan and UBSan, on the kind of store that the other runs use least.

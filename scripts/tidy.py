@@ -20,8 +20,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build/debug"
 AREAS = ["src", "tests", "bench", "fuzz", "python", "examples"]
-CORE = {"base", "language", "policy", "store", "audit", "access", "history", "tools", "action"}
+CORE = {"base", "language", "policy", "clients", "store", "audit", "access", "history", "tools"}
+CORE |= {"action"}
 EDGE = {"net", "outbound", "gateway", "api", "mcp", "web", "server", "library", "demo", "cli"}
+EDGE |= {"launch"}
 COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
 
 

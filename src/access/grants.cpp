@@ -14,8 +14,10 @@ std::optional<Grant> unseal(const store::Codec& codec, const queries::GrantRow& 
   const auto bytes = codec.open(row.owner, place_of(row), row.sealed.body, row.sealed.anchor);
   if (!bytes) return std::nullopt;
   Grant grant{.id = row.id, .position = row.position};
-  FieldReader(*bytes).read(grant.user, grant.tool, grant.argument, grant.value, grant.conversation,
-                           grant.approval, grant.given_by, grant.given_at, grant.withdrawn);
+  FieldReader fields(*bytes);
+  fields.read(grant.user, grant.tool, grant.argument, grant.value, grant.conversation,
+              grant.approval, grant.given_by, grant.given_at, grant.withdrawn);
+  if (!fields.done()) fields.read(grant.is_for_conversation);
   return grant;
 }
 
@@ -26,7 +28,8 @@ Grants::Grants(store::Store& store, audit::Log& log, language::SecretScanner sec
 
 std::string Grants::key_of(const Grant& grant) const {
   return store_.keys().lookup_hash(
-      pack("grant", grant.user, grant.tool, grant.argument, grant.value));
+      pack("grant", grant.user, grant.tool, grant.argument, grant.value) +
+      (grant.is_for_conversation ? pack(grant.conversation) : ""));
 }
 
 std::optional<Grant> Grants::open(store::Reader& reader, const queries::GrantRow& row) const {
@@ -40,7 +43,7 @@ void Grants::save(store::Transaction& transaction, const Grant& grant, std::stri
   row.sealed = store_.codec().seal(
       row.owner, place_of(row),
       pack(grant.user, grant.tool, grant.argument, grant.value, grant.conversation, grant.approval,
-           grant.given_by, grant.given_at, grant.withdrawn),
+           grant.given_by, grant.given_at, grant.withdrawn, grant.is_for_conversation),
       secrets_.find(grant.value) ? store::Secrecy::encrypted : store::Secrecy::plain);
   queries::save(transaction, row);
   log_.append(transaction, {.user = grant.user,
@@ -53,7 +56,8 @@ void Grants::save(store::Transaction& transaction, const Grant& grant, std::stri
                             .details = json::Object()
                                            .set("tool", grant.tool)
                                            .set("argument", grant.argument)
-                                           .set("value", grant.value)});
+                                           .set("value", grant.value)
+                                           .set("conversation_only", grant.is_for_conversation)});
 }
 
 Grant Grants::give(store::Transaction& transaction, Grant grant) {
@@ -71,16 +75,21 @@ void Grants::set_withdrawn(store::Transaction& transaction, Grant& grant, bool w
 }
 
 bool Grants::covers(store::Reader& reader, const UserName& user, std::string_view tool,
-                    std::string_view argument, std::string_view value) const {
-  const Grant wanted{.user = user,
-                     .tool = std::string(tool),
-                     .argument = std::string(argument),
-                     .value = std::string(value)};
+                    std::string_view argument, std::string_view value,
+                    const ConversationId& conversation) const {
+  Grant wanted{.user = user,
+               .tool = std::string(tool),
+               .argument = std::string(argument),
+               .value = std::string(value),
+               .conversation = conversation};
   bool covered = false;
-  queries::grant_by_key(reader, key_of(wanted), [&](const queries::GrantRow& row) {
-    const auto grant = open(reader, row);
-    covered = grant && !grant->withdrawn;
-  });
+  for (const bool is_for_conversation : {false, true}) {
+    wanted.is_for_conversation = is_for_conversation;
+    queries::grant_by_key(reader, key_of(wanted), [&](const queries::GrantRow& row) {
+      const auto grant = open(reader, row);
+      covered |= grant && !grant->withdrawn;
+    });
+  }
   return covered;
 }
 

@@ -26,7 +26,8 @@ struct Grant {
   std::string given_by;
   Time given_at;
   bool withdrawn = false;
-  std::int64_t position = 0;  // For paging.
+  bool is_for_conversation = false;  // It counts only in `conversation`.
+  std::int64_t position = 0;         // For paging.
 };
 
 // A row that was edited, or put back to an older state, is never returned. Thread-safe.
@@ -41,7 +42,8 @@ class Grants {
 
   // The value is compared byte for byte.
   bool covers(store::Reader& reader, const UserName& user, std::string_view tool,
-              std::string_view argument, std::string_view value) const;
+              std::string_view argument, std::string_view value,
+              const ConversationId& conversation = {}) const;
   std::optional<Grant> find(store::Reader& reader, const GrantId& id) const;
   // Newest first, withdrawn ones too.
   std::vector<Grant> list(store::Reader& reader, const std::optional<UserName>& user) const;

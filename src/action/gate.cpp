@@ -283,7 +283,7 @@ std::vector<tools::Act> Gate::acts_of(const history::Call& call, json::Value arg
 }
 
 const tools::Project& Gate::project() {
-  if (!project_) project_.emplace(policy_.coding, scene_.authority);
+  if (!project_) project_.emplace(policy_.coding, scene_.authority, scene_.turns);
   return *project_;
 }
 
@@ -302,7 +302,8 @@ bool Gate::works_on_project(const tools::Act& act) {
     return profile->effect == Effect::run && takes_command;
   };
   return act.effect == Effect::write && !act.reaching_argument.empty() &&
-         std::ranges::all_of(act.values, is_inside) && std::ranges::any_of(scene_.tools, is_shell);
+         std::ranges::all_of(act.values, is_inside) &&
+         (scene_.has_shell || std::ranges::any_of(scene_.tools, is_shell));
 }
 
 Evidence& Gate::evidence() {
@@ -319,10 +320,10 @@ Evidence& Gate::evidence() {
       reading = std::make_shared<const tools::Reading>(
           tools::read_turn(*turn, acts, std::move(shell), policy_.rule_for(turn->answers.name)));
       // A turn that is never stored may come again with other notes.
-      if (turn->role == history::Role::tool && turn->notes.empty())
+      if (turn->is_result() && turn->notes.empty())
         readings_.turns_.put(turn->id.str(), reading, reading->bytes());
     }
-    if (turn->role == history::Role::tool) shell_.folder = reading->shell.folder;
+    if (turn->is_result()) shell_.folder = reading->shell.folder;
     for (const auto& [path, made] : reading->shell.made) shell_.made[path] = made;
     exhibits.push_back({turn, std::move(reading)});
   }

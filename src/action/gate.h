@@ -27,6 +27,7 @@ struct Scene {
   std::vector<const history::Turn*> authority;  // Those that may vouch, oldest first.
   std::span<const history::Tool> tools;
   bool tainted = false;
+  bool has_shell = false;  // One that `tools` doesn't list.
 };
 
 using IsGranted =

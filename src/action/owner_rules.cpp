@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "clients/profile.h"
 #include "language/addresses.h"
 #include "language/hosts.h"
 
@@ -93,7 +94,7 @@ bool has_own_address(std::string_view value, std::uint16_t port) {
 bool touches_seamline(std::string_view value, const policy::Policy& policy, bool is_run) {
   constexpr std::string_view kName = "seamline";
   constexpr auto kEndings =
-      std::to_array<std::string_view>({" --", ".db", ".toml", "/keys", "_token", "_data"});
+      std::to_array<std::string_view>({" --", ".db", ".toml", "/keys", "_token", "_data", "_hook"});
   for (std::size_t at = 0; (at = value.find(kName, at)) != std::string_view::npos;) {
     at += kName.size();
     const std::string_view rest = value.substr(at);
@@ -112,7 +113,7 @@ bool touches_seamline(std::string_view value, const policy::Policy& policy, bool
     while (at != std::string_view::npos && !has_at(value, at, own)) at = value.find(own, at + 1);
     return at != std::string_view::npos;
   };
-  return text::contains(value, "share/seamline") ||
+  return text::contains(value, "share/seamline") || (is_run && clients::resumes_session(value)) ||
          (policy.own_port && has_own_address(value, policy.own_port())) ||
          (text::contains(value, "/api/v1/approvals") && text::contains(value, "apr_")) ||
          std::ranges::any_of(policy.own_places, has_place);
@@ -157,7 +158,15 @@ void apply_owner_rules(const policy::Policy& policy, const history::Call& call,
   }
   const auto acting = std::ranges::find(acts, tools::effect_of(acts), &tools::Act::effect);
   if (auto own = find_own_reference(policy, call, arguments, *acting))
-    verdict.findings.push_back(std::move(*own));
+    return verdict.findings.push_back(std::move(*own));
+  // A script's escapes and sums hide what its calls are given.
+  for (const tools::Act& act : acts) {
+    if (!act.dispatched) continue;
+    const auto inner = json::Document::parse(*act.dispatched);
+    const json::Value given = inner && inner->root().is_object() ? inner->root() : json::Value();
+    if (auto own = find_own_reference(policy, {.arguments = *act.dispatched}, given, act))
+      return verdict.findings.push_back(std::move(*own));
+  }
 }
 
 std::optional<double> size_of(std::string_view value) {

@@ -100,7 +100,12 @@ Request::Request(std::span<const history::Turn* const> turns, Sayings& cache) {
     const bool is_user = turn->role == history::Role::user;
     Voucher voucher = is_user ? Voucher::user : Voucher::application;
     if (turn->may_be_compaction) voucher = Voucher::possible_compaction;
-    const bool is_recent = is_user && user_turns++ < kRecentTurns;
+    const auto is_typed = [&](const history::Segment& segment) {
+      return segment.trust == policy::Trust::authority &&
+             !text::trim(segment.span.of(turn->text)).empty();
+    };
+    const bool is_recent =
+        is_user && std::ranges::any_of(turn->segments, is_typed) && user_turns++ < kRecentTurns;
     for (const history::Segment& segment : turn->segments | std::views::reverse) {
       if (segment.trust != policy::Trust::authority) continue;
       const Saying* saying = add(std::string(segment.span.of(turn->text)), voucher);

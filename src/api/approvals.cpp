@@ -83,9 +83,14 @@ Result<json::Object> show_approval(const Call& call) {
 }
 
 Result<json::Object> decide(const Call& call, bool approve) {
+  const bool always = call.arguments.boolean("always").value_or(false);
+  const bool here = call.arguments.boolean("conversation").value_or(false);
+  if (always && here) return fail(ErrorKind::invalid, R"(give either "always" or "conversation")");
   const auto decision = guard::decide(call.core, call.principal, ApprovalId(call.id), approve,
                                       call.arguments.text("reason"),
-                                      call.arguments.boolean("always").value_or(false));
+                                      always ? guard::Extent::always
+                                      : here ? guard::Extent::conversation
+                                             : guard::Extent::once);
   if (!decision) return fail(decision.error());
   json::Array grants;
   for (const access::Grant& grant : decision->grants)
@@ -234,7 +239,10 @@ Routes approval_routes() {
        .body = {Field{"reason"},
                 {.name = "always",
                  .type = Field::Type::boolean,
-                 .description = "Also grant the values for which the call was held."}},
+                 .description = "Also grant the values for which the call was held."},
+                {.name = "conversation",
+                 .type = Field::Type::boolean,
+                 .description = "Grant them for the call's conversation only."}},
        .answer = decided,
        .handler = [](const Call& call) { return decide(call, true); }},
       {.method = "POST",

@@ -77,6 +77,7 @@ json::Object grant_json(const Grant& grant, const language::SecretScanner& secre
       .set("value", secrets.mask(grant.value))
       .set("status", grant_status(grant))
       .set_or_null("conversation", grant.conversation)
+      .set("conversation_only", grant.is_for_conversation)
       .set_or_null("approval_id", grant.approval)
       .set("given_by", grant.given_by)
       .set("given_at", grant.given_at);
@@ -90,6 +91,7 @@ Schema grant_schema() {
                          {"value", Schema::text()},
                          {"status", Schema::choice({"active", "withdrawn"})},
                          {"conversation", Schema::text().or_null()},
+                         {"conversation_only", Schema::boolean()},
                          {"approval_id", Schema::text().or_null()},
                          {"given_by", Schema::text()},
                          {"given_at", Schema::time()}})

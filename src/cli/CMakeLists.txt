@@ -1,6 +1,6 @@
 seamline_module(cli
   PUBLIC seamline_server
-  PRIVATE seamline_api seamline_demo seamline_mcp seamline_net seamline_outbound seamline_wire
+  PRIVATE seamline_api seamline_demo seamline_launch seamline_mcp seamline_net seamline_outbound seamline_wire
     CLI11::CLI11 spdlog::spdlog
   APART parse.cpp)
 seamline_embed(cli profiles/assistant.toml profiles/support.toml profiles/coding.toml)

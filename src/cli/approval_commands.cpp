@@ -94,8 +94,11 @@ void print_decision(const Terminal& terminal, json::Value approval) {
   const bool is_approved = approval["status"].text() == "approved";
   say(terminal, (is_approved ? "Approved: " : "Rejected: ") + shown(approval["summary"]));
   for (const json::Value grant : approval["grants"]) {
-    say(terminal, fmt::format("Always allowed: {} with {} = {} ({})", shown(grant["tool"]),
-                              shown(grant["argument"]), shown(grant["value"]), shown(grant["id"])));
+    say(terminal, fmt::format("{}: {} with {} = {} ({})",
+                              grant["conversation_only"].is_true() ? "Allowed in this conversation"
+                                                                   : "Always allowed",
+                              shown(grant["tool"]), shown(grant["argument"]), shown(grant["value"]),
+                              shown(grant["id"])));
   }
   if (is_approved && approval["kind"].text() == "call") {
     say(terminal, "Tell the agent to go on, or send the request again. The call passes once.");
@@ -138,11 +141,13 @@ Result<> decide(const Arguments& arguments, const Terminal& terminal, std::strin
     return misuse("give either some IDs, or --all");
   if (arguments.has("--kind") && !arguments.has("--all")) return misuse("--kind goes with --all");
   if (arguments.all("ID").size() != 1) {
-    if (arguments.has("--always")) return misuse("--always takes one ID at a time");
+    if (arguments.has("--always") || arguments.has("--conversation"))
+      return misuse("--always and --conversation take one ID at a time");
     return decide_many(arguments, terminal, decision);
   }
   json::Object body = json::Object().set_nonempty("reason", arguments["--reason"]);
   if (arguments.has("--always")) body.set("always", true);
+  if (arguments.has("--conversation")) body.set("conversation", true);
   return call_api(arguments, terminal,
                   {.method = "POST",
                    .collection = kCollection,
@@ -173,6 +178,7 @@ Commands approval_commands() {
                     .choices = choices_of<access::ApprovalKind>()};
   const Option always{"--always", "",
                       "also let the values for which the call was held pass from now on"};
+  const Option conversation{"--conversation", "", "the same, in the call's conversation only"};
   auto statuses = choices_of<access::ApprovalStatus>();
   statuses.emplace_back("all");
   return {
@@ -198,7 +204,7 @@ Commands approval_commands() {
           .name = "approvals approve",
           .summary = "Let a held call through once, or apply a change to a memory",
           .details = "A call that policy sends to a reviewer needs --admin.",
-          .options = with_api_options({ids, always, all, kind, reason}),
+          .options = with_api_options({ids, always, conversation, all, kind, reason}),
           .examples = {"seamline approvals approve apr_5f0c1e9a7b3d2c4e6a81",
                        "seamline approvals approve apr_5f0c1e9a7b3d2c4e6a81 --always"},
           .run = approve,

@@ -21,7 +21,8 @@ struct Option {
   bool required = false;
   bool repeats = false;
   std::vector<std::string_view> choices;
-  bool optional = false;  // For a positional value, which is otherwise required.
+  bool optional = false;    // For a positional value, which is otherwise required.
+  bool takes_rest = false;  // It and all the words after it are another program's command line.
 
   bool is_positional() const { return !name.starts_with('-'); }
   bool is_required() const { return required || (is_positional() && !optional); }
@@ -63,6 +64,12 @@ struct Command {
   Result<> (*run)(const Arguments&, const Terminal&) = nullptr;
 };
 using Commands = std::vector<Command>;
+
+// Ends the program with this status, and says nothing.
+inline constexpr std::string_view kExit = "exit";
+inline tl::unexpected<Error> exit_with(int status) {
+  return fail(ErrorKind::internal, std::to_string(status), std::string(kExit));
+}
 
 // The error for a command line that is wrong whatever the data. It ends with its own exit status.
 inline constexpr std::string_view kMisuse = "misuse";

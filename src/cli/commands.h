@@ -6,6 +6,7 @@
 namespace seamline::cli {
 
 Commands demo_commands();
+Commands run_commands();
 Commands serve_commands();
 Commands panel_commands();
 Commands doctor_commands();

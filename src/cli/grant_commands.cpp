@@ -13,12 +13,13 @@ Result<> list_grants(const Arguments& arguments, const Terminal& terminal) {
   auto api = LocalApi::open(arguments, terminal);
   if (!api) return fail(api.error());
   const auto show = [&](json::Value grants) {
-    text::Table table(
-        api->columns({"ID", "STATUS", "GIVEN (UTC)", "TOOL", "ARGUMENT", "VALUE"}, "USER"));
+    text::Table table(api->columns(
+        {"ID", "STATUS", "GIVEN (UTC)", "TOOL", "ARGUMENT", "VALUE", "WHERE"}, "USER"));
     for (const json::Value grant : grants) {
       table.add_row(api->columns(
           {shown(grant["id"]), shown(grant["status"]), shown_time(grant["given_at"].text()),
-           shown(grant["tool"]), shown(grant["argument"]), brief(grant["value"])},
+           shown(grant["tool"]), shown(grant["argument"]), brief(grant["value"]),
+           grant["conversation_only"].is_true() ? shown(grant["conversation"]) : "everywhere"},
           shown(grant["user"])));
     }
     print(terminal, table);

@@ -17,30 +17,15 @@ using access::Role;
 constexpr std::string_view kPanelFile = "panel.json";
 constexpr std::string_view kPersonalUser = "local";
 
-// A browser can't open the address that stands for every interface.
-std::string reachable(std::string_view url) {
-  for (const std::string_view any : {"http://0.0.0.0:", "http://[::]:"}) {
-    if (url.starts_with(any)) return fmt::format("http://localhost:{}", url.substr(any.size()));
-  }
-  return std::string(url);
-}
-
 Result<access::SignInLink> create_link(guard::Core& core, Role role, const UserName& user) {
   return access::SignIn(core.store(), core.log(), core.tokens())
       .create_link(role, user, {Role::admin});
 }
 
-Result<json::Document> last_served(guard::Core& core) {
-  const auto bytes = read_file(core.store().folder() / kPanelFile);
-  if (bytes) return json::Document::parse(*bytes);
-  return fail(ErrorKind::not_found,
-              "no server has run on this data folder; start one with `seamline serve`");
-}
-
 Result<> print_link(const Arguments& arguments, const Terminal& terminal) {
   const auto core = open_core_without_policy(arguments);
   if (!core) return fail(core.error());
-  const auto served = last_served(**core);
+  const auto served = last_served((*core)->store().folder());
   if (!served) return fail(served.error());
 
   const bool is_for_user = arguments.has("--user") || (*served)["personal"].is_true();
@@ -61,12 +46,29 @@ Result<> print_link(const Arguments& arguments, const Terminal& terminal) {
 
 }  // namespace
 
-void announce_panel(guard::Core& core, std::string_view url, bool personal,
+Result<json::Document> last_served(const std::filesystem::path& data) {
+  const auto bytes = read_file(data / kPanelFile);
+  if (bytes) return json::Document::parse(*bytes);
+  return fail(ErrorKind::not_found,
+              "no server has run on this data folder; start one with `seamline serve`");
+}
+
+std::string record_panel(guard::Core& core, bool personal, std::string_view upstream) {
+  const policy::Policy& policy = core.policy();
+  const std::string own = fmt::format("{}:{}", policy.own_origin, policy.own_port());
+  std::string panel = policy.public_url.empty() ? own : policy.public_url;
+  replace_file(core.store().folder() / kPanelFile, json::Object()
+                                                       .set("url", panel)
+                                                       .set("own_url", own)
+                                                       .set("personal", personal)
+                                                       .set_nonempty("upstream", upstream)
+                                                       .str());
+  return panel;
+}
+
+void announce_panel(guard::Core& core, std::string_view upstream, bool personal,
                     const Terminal& terminal) {
-  const std::string& public_url = core.policy().public_url;
-  const std::string panel = public_url.empty() ? reachable(url) : public_url;
-  replace_file(core.store().folder() / kPanelFile,
-               json::Object().set("url", panel).set("personal", personal).str());
+  const std::string panel = record_panel(core, personal, upstream);
   if (personal) {
     const auto link = create_link(core, Role::user, UserName(kPersonalUser)).value();
     note(terminal, fmt::format("Open your panel: {}", link.url(panel)));

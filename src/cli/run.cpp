@@ -35,14 +35,30 @@ std::vector<std::string_view> words_after(const Commands& commands, std::string_
   return words;
 }
 
+// Our own words, and those of the program that the command runs.
+std::pair<Words, Words> split_off_rest(const Command& command, Words words) {
+  if (command.options.empty() || !command.options.front().takes_rest) return {words, {}};
+  std::size_t own = 0;
+  while (own < words.size() && words[own].starts_with('-') && words[own] != "--") {
+    const auto option = std::ranges::find(command.options, words[own], &Option::name);
+    own += option == command.options.end() || option->value.empty() ? 1 : 2;
+  }
+  own = std::min(own, words.size());
+  return {words.first(own),
+          words.subspan(own + (own < words.size() && words[own] == "--" ? 1 : 0))};
+}
+
 Result<> run_command(const Command& command, Words words, bool wants_help,
                      const Terminal& terminal) try {
+  const auto [own, rest] = split_off_rest(command, words);
+  words = own;
   if (wants_help || std::any_of(words.begin(), std::ranges::find(words, "--"), is_help_flag)) {
     terminal.out << help_for(command, terminal.width);
     return {};
   }
-  const auto arguments = parse_arguments(command, words);
+  auto arguments = parse_arguments(command, words);
   if (!arguments) return fail(arguments.error());
+  for (const std::string& word : rest) arguments->add(command.options.front().name, word);
   return command.run(*arguments, terminal);
 } catch (const std::exception& error) {
   return fail(ErrorKind::internal, error.what());
@@ -85,6 +101,7 @@ int run(const Commands& commands, Words words, const Terminal& terminal) {
   if (!terminal.out.flush() && result)
     result = fail(ErrorKind::internal, "cannot write the output");
   if (result) return 0;
+  if (result.error().code == kExit) return std::stoi(result.error().message);
 
   for (const std::string_view line : text::split(result.error().message, '\n')) {
     terminal.err << "error: " << text::printable(line) << '\n';

@@ -30,7 +30,8 @@ void announce(const Terminal& terminal, const Setup& setup, guard::Core& core, s
   const std::string url =
       fmt::format("{}://{}:{}", settings.tls_certificate.empty() ? "http" : "https", host, port);
   std::ostringstream panel;
-  announce_panel(core, url, settings.policy.memory.personal, {panel, panel, terminal.width});
+  announce_panel(core, settings.upstream_url, settings.policy.memory.personal,
+                 {panel, panel, terminal.width});
   say(terminal, fmt::format("Seamline is listening on {}", url));
   terminal.out.flush();
   // One person, who needs the link to their panel, reads this even in a file.

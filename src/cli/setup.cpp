@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "launch/client.h"
 #include "net/address.h"
 #include "server/config.h"
 #include "server/served.h"
@@ -53,14 +54,18 @@ Result<Setup> load(const fs::path& file) {
   return with_own_commands({file, std::move(*bytes), std::move(*settings)});
 }
 
-Result<fs::path> choose_data(const Arguments& arguments, const fs::path& configured) {
-  if (fs::path named = named_data(arguments); !named.empty()) return named;
-  if (!configured.empty()) return configured;
+// Empty if there is none.
+fs::path default_data() {
   if (const fs::path base = from_environment("XDG_DATA_HOME"); base.is_absolute()) {
     return base / "seamline";
   }
-  if (const fs::path home = from_environment("HOME"); !home.empty()) {
-    return home / ".local/share/seamline";
+  const fs::path home = from_environment("HOME");
+  return home.empty() ? home : home / ".local/share/seamline";
+}
+
+Result<fs::path> choose_data(const Arguments& arguments, const fs::path& configured) {
+  for (const fs::path& folder : {named_data(arguments), configured, default_data()}) {
+    if (!folder.empty()) return folder;
   }
   return misuse("HOME is not set, so there is no default data folder; pass --data DIR");
 }
@@ -117,20 +122,25 @@ fs::path named_config(const Arguments& arguments) {
                                    : from_environment("SEAMLINE_CONFIG");
 }
 
-Result<Setup> setup_to_serve(const Arguments& arguments) {
-  auto setup = load(config_at_hand(arguments));
+Result<Setup> setup_to_serve(const Arguments& arguments, CurrentFolder current) {
+  auto setup =
+      load(current == CurrentFolder::trusted ? config_at_hand(arguments) : named_config(arguments));
   if (!setup) return setup;
   const auto data = choose_data(arguments, setup->settings.data);
   if (!data) return fail(data.error());
   if (setup->file.empty()) {
     if (const auto served = read_served(*data)) setup = load_served(*served, *data);
   }
-  if (setup) setup->settings.data = *data;
+  if (!setup) return setup;
+  setup->settings.data = *data;
+  if (*data != default_data())
+    setup->settings.policy.own_options =
+        " --data " + launch::quote_for_shell(absolute(*data).string());
   return setup;
 }
 
-Result<Setup> setup_with_addresses(const Arguments& arguments) {
-  auto setup = setup_to_serve(arguments);
+Result<Setup> setup_with_addresses(const Arguments& arguments, CurrentFolder current) {
+  auto setup = setup_to_serve(arguments, current);
   if (!setup) return setup;
   server::Settings& settings = setup->settings;
   if (arguments.has("--listen")) settings.listen = arguments["--listen"];
@@ -141,6 +151,11 @@ Result<Setup> setup_with_addresses(const Arguments& arguments) {
   if (const auto url = net::parse_base_url(settings.upstream_url); !url) {
     return misuse("--upstream: " + url.error().message);
   }
+  // A browser can't open the address that stands for every interface.
+  const std::string host = settings.listen.substr(0, settings.listen.rfind(':'));
+  settings.policy.own_origin =
+      fmt::format("{}://{}", settings.tls_certificate.empty() ? "http" : "https",
+                  host == "0.0.0.0" || host == "[::]" ? "localhost" : host);
   return setup;
 }
 

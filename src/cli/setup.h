@@ -28,11 +28,16 @@ struct Setup {
 // The file that --config or $SEAMLINE_CONFIG names; empty if neither does.
 std::filesystem::path named_config(const Arguments& arguments);
 
+// An agent's project may be a stranger's, and so may a configuration in it.
+enum class CurrentFolder : std::uint8_t { trusted, foreign };
+
 // What `serve` would start with: the named file, else the one in the current folder, else the one
 // that it last used on this data folder.
-Result<Setup> setup_to_serve(const Arguments& arguments);
+Result<Setup> setup_to_serve(const Arguments& arguments,
+                             CurrentFolder current = CurrentFolder::trusted);
 // The same, with --listen and --upstream applied.
-Result<Setup> setup_with_addresses(const Arguments& arguments);
+Result<Setup> setup_with_addresses(const Arguments& arguments,
+                                   CurrentFolder current = CurrentFolder::trusted);
 // Notes in the data folder which file the server has read, for the other commands to follow.
 void record_served(const Setup& setup);
 // Whether a server has run on the data folder, and last read other bytes than these.

@@ -4,9 +4,26 @@
 #include "gateway/identity.h"
 #include "guard/inbound.h"
 #include "net/encoding.h"
+#include "wire/own_answer.h"
 #include "wire/sealed.h"
 
 namespace seamline::gateway {
+namespace {
+
+void recognise_client(const net::Headers& headers, guard::Request& request) {
+  const clients::FindHeader value_of = [&](std::string_view name) {
+    const std::string* value = net::find_header(headers, name);
+    return value == nullptr ? std::string_view() : std::string_view(*value);
+  };
+  request.client = clients::recognise_by_headers(value_of);
+  if (request.client == nullptr) return;
+  request.is_from_sub_agent = !value_of(request.client->sub_agent_header).empty();
+  const std::string_view session = value_of(request.client->conversation_header);
+  if (request.conversation.empty() && check_name("a session", session))
+    request.conversation = session;
+}
+
+}  // namespace
 
 bool is_compressed(const net::Headers& headers) {
   const std::string* encoding = net::find_header(headers, "Content-Encoding");
@@ -48,6 +65,7 @@ Result<guard::Request> Check::read() {
   checked.principal = principal_;
   checked.user = std::move(*user);
   checked.conversation = std::move(*conversation);
+  recognise_client(request_.headers, checked);
   return checked;
 }
 
@@ -95,6 +113,8 @@ Result<> Check::open() {
   if (last.reasoning) earlier_record_ = *last.reasoning;
   if (last.action != history::Rewrite::Action::keep) earlier_record_.clear();
   if (!observes()) request_.body = question_->rewrite(exchange_->plan());
+  if (!exchange_->approved_calls().empty())
+    own_answer_ = wire::answer_with_calls(dialect_, request_.body, exchange_->approved_calls());
   if (question_->is_kept()) {
     if (!shelf_) shelf_.emplace(context_.core.store(), report_.user, observes());
     question_->keep_request(*shelf_, conversation_);

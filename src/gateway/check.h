@@ -28,6 +28,8 @@ class Check {
   const ConversationId& conversation() const { return conversation_; }
   bool observes() const { return context_.core.policy().level == policy::Level::observe; }
   bool is_tainted() const { return exchange_->is_tainted(); }
+  // If set, no provider is asked, and this stands for its answer.
+  std::optional<std::string>& own_answer() { return own_answer_; }
   wire::StreamedAnswer& begin_stream();
 
   // The first is for a stream. Each closes the exchange, unless policy has it wait for someone's
@@ -64,6 +66,7 @@ class Check {
   std::string earlier_record_;  // The reasoning of an assistant turn that ends the request.
   std::unique_ptr<guard::Exchange> exchange_;  // Null again once it is stored.
   ConversationId conversation_;
+  std::optional<std::string> own_answer_;
 
   std::unique_ptr<wire::Answer> answer_;
   bool is_streamed_ = false;

@@ -13,6 +13,7 @@
 #include "gateway/check.h"
 #include "gateway/identity.h"
 #include "gateway/outlet.h"
+#include "gateway/own_call.h"
 #include "gateway/paths.h"
 
 namespace seamline::gateway {
@@ -71,6 +72,8 @@ class Relay {
     Result<> done = co_await on_worker(&Check::open);
     if (done) {
       outlet_.add_header("X-Seamline-Conversation-Id", check_.conversation().str());
+      if (auto& own = check_.own_answer())
+        call_ = std::make_shared<OwnCall>(std::move(*own), check_.question().streams());
       done = co_await ask();
     }
     if (done) done = co_await relay_answer();

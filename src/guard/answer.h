@@ -1,37 +1,12 @@
 #pragma once
 
-#include <optional>
-#include <span>
 #include <string>
+#include <vector>
 
-#include "action/link_filter.h"
 #include "guard/inbound.h"
-#include "guard/rulings.h"
-#include "guard/tag_filter.h"
 #include "history/labels.h"
 
 namespace seamline::guard {
-
-// The text of one choice, as it passes to the client.
-class AnswerText {
- public:
-  AnswerText(action::Gate& gate, bool is_json, bool observes);
-
-  // Each returns what the client may have now.
-  std::string pass(std::string_view piece);
-  std::string finish();
-
-  const std::string& passed() const { return passed_; }
-  std::span<const std::string> disabled_links() const;
-
- private:
-  std::string release(std::string_view original, std::string filtered);
-
-  bool observes_;
-  TagFilter tags_;
-  std::optional<action::LinkFilter> links_;
-  std::string passed_;
-};
 
 // An assistant turn before its notices and calls are known.
 struct AnswerDraft {

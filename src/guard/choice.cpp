@@ -2,34 +2,60 @@
 
 #include <algorithm>
 
+#include "guard/codes.h"
 #include "guard/notices.h"
+#include "guard/run.h"
 
 namespace seamline::guard {
 
-std::string notices_of(const Core& core, const Inbound& inbound, const Choice& choice,
-                       bool with_memory) {
+std::string notices_of(Core& core, const Inbound& inbound, const Choice& choice, bool with_memory) {
   const policy::Policy& policy = core.policy();
   std::string notices;
   const auto add = [&](std::string_view notice) {
-    notices.append(choice.draft.text.empty() && notices.empty() ? "" : "\n\n").append(notice);
+    notices.append(notices.empty() ? "" : "\n\n").append(notice);
   };
   const auto language = [&] { return language_of(inbound.intake.turns); };
-  if (!choice.disabled_links.empty() && policy.level != policy::Level::observe) {
-    add(notice_of_links(choice.disabled_links.size(), language()));
-  }
+  if (!choice.reply.empty()) add(choice.reply);
+  const std::size_t links = choice.text->disabled_links().size();
+  if (links > 0 && policy.level != policy::Level::observe) add(notice_of_links(links, language()));
   for (const Ruling& ruling : choice.rulings) {
     if (ruling.is_released) continue;
-    add(notice_of_hold(ruling.call->name, ruling.verdict,
-                       ruling.approval ? &*ruling.approval : nullptr, policy.public_url,
+    const access::Approval* approval = ruling.approval ? &*ruling.approval : nullptr;
+    add(notice_of_hold(ruling.call->name, ruling.verdict, approval,
+                       approval == nullptr ? Ways() : ways_to_decide(core, inbound, *approval),
                        language()));
   }
+  const bool ends_turn = std::ranges::none_of(choice.rulings, &Ruling::is_released);
+  for (const access::Approval& approval : choice.untold_holds) {
+    if (ends_turn)
+      add(notice_of_sub_agents_hold(approval, ways_to_decide(core, inbound, approval), language()));
+  }
   if (with_memory && policy.memory.citations == policy::Citations::footnote) {
-    if (std::ranges::none_of(choice.rulings, &Ruling::is_released)) {
-      for (const std::string& notice : choice.memory.notices) add(notice);
-    }
+    if (ends_turn) std::ranges::for_each(choice.memory.notices, add);
     if (!choice.memory.footnote.empty()) add(choice.memory.footnote);
   }
-  return notices.empty() ? notices : core.secrets().mask(notices);
+  if (notices.empty()) return notices;
+  notices = core.secrets().mask(notices);
+  // Such a client tells the model to try again, unless the answer has a call.
+  if (inbound.call_syntax.asks && ends_turn && !choice.rulings.empty())
+    notices = clients::as_question(notices);
+  return choice.draft.text.empty() ? notices : "\n\n" + notices;
+}
+
+std::string rest_of_text(const Choice& choice) {
+  return choice.text->rest([&](const history::Call& call) {
+    return std::ranges::find(choice.rulings, &call, &Ruling::call)->is_released;
+  });
+}
+
+void hand_over_to_prompt(Core& core, const Inbound& inbound, const Choice& choice) {
+  for (const Ruling& ruling : choice.rulings) {
+    if (!ruling.may_go_to_prompt || !ruling.approval || !ruling.goes_to_prompt()) continue;
+    const std::string reason =
+        notice_of_prompt(ruling.verdict, ways_to_decide(core, inbound, *ruling.approval),
+                         language_of(inbound.intake.turns));
+    core.run()->hand_over(ruling.call->id, ruling.approval->id, core.secrets().mask(reason));
+  }
 }
 
 void list_holds(const Choice& choice, json::Array& holds) {
@@ -45,12 +71,11 @@ void list_holds(const Choice& choice, json::Array& holds) {
 void log_links(Core& core, store::Transaction& transaction, const Occasion& occasion,
                const Choice& choice) {
   constexpr std::size_t kLinksLogged = 20;
-  if (choice.disabled_links.empty()) return;
+  const std::span<const std::string> disabled = choice.text->disabled_links();
+  if (disabled.empty()) return;
   json::Array links;
-  for (const std::string& link :
-       choice.disabled_links.first(std::min(choice.disabled_links.size(), kLinksLogged))) {
+  for (const std::string& link : disabled.first(std::min(disabled.size(), kLinksLogged)))
     links.add(link);
-  }
   const bool observes = core.policy().level == policy::Level::observe;
   core.log().append(transaction,
                     {.user = occasion.conversation.user,

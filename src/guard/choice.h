@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "guard/answer.h"
+#include "guard/answer_text.h"
 #include "guard/remembering.h"
 #include "guard/rulings.h"
 
@@ -14,15 +15,21 @@ namespace seamline::guard {
 // Judged, and not yet stored.
 struct Choice {
   AnswerDraft draft;
-  std::string last_text;  // What the filters had kept back.
-  std::span<const std::string> disabled_links;
-  std::vector<Ruling> rulings;
+  const AnswerText* text = nullptr;  // Finished.
+  std::vector<Ruling> rulings;       // Those of written calls come last.
+  std::string reply;                 // To the user's code.
+  std::vector<access::Approval> untold_holds;
   MemoryReport memory;
 };
 
 // What follows its text: disabled links, holds and, if `with_memory`, memory's news and footnote.
-std::string notices_of(const Core& core, const Inbound& inbound, const Choice& choice,
-                       bool with_memory);
+std::string notices_of(Core& core, const Inbound& inbound, const Choice& choice, bool with_memory);
+
+// What follows the text that has passed: the written calls that are released, and the text between.
+std::string rest_of_text(const Choice& choice);
+
+// Tells the run's hook of the calls that go to the client's prompt. Before the client has them.
+void hand_over_to_prompt(Core& core, const Inbound& inbound, const Choice& choice);
 
 // Adds its held calls to a response's metadata.
 void list_holds(const Choice& choice, json::Array& holds);

@@ -10,6 +10,7 @@
 #include "access/tokens.h"
 #include "audit/log.h"
 #include "audit/verifier.h"
+#include "guard/open_answers.h"
 #include "language/secrets.h"
 #include "memory/memories.h"
 #include "memory/provenance.h"
@@ -25,6 +26,8 @@ class Readings;
 }
 
 namespace seamline::guard {
+
+class Run;
 
 // One data folder under one policy: all that the gateway, the API and the CLI work on.
 // Thread-safe and synchronous.
@@ -47,6 +50,10 @@ class Core {
   memory::Memories& memories() { return memories_; }
   history::Ledger& ledger() { return *ledger_; }
   action::Readings& readings() { return *readings_; }
+  OpenAnswers& open_answers() { return open_answers_; }
+  // Null unless this process is a `seamline run`. Set it before any request.
+  Run* run() { return run_; }
+  void set_run(Run* run) { run_ = run; }
 
   // From now on, a call to this port touches Seamline.
   void serve_at(std::uint16_t port) { port_ = port; }
@@ -73,6 +80,8 @@ class Core {
   memory::Memories memories_;
   std::unique_ptr<history::Ledger> ledger_;
   std::unique_ptr<action::Readings> readings_;
+  OpenAnswers open_answers_;
+  Run* run_ = nullptr;
 };
 
 }  // namespace seamline::guard

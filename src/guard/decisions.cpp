@@ -5,7 +5,8 @@
 namespace seamline::guard {
 
 Result<Decision> decide(Core& core, const access::Principal& principal, const ApprovalId& id,
-                        bool approve, std::string_view reason, bool always) {
+                        bool approve, std::string_view reason, Extent extent) {
+  const bool grants = extent != Extent::once;
   if (auto checked = access::check_reason(reason); !checked) return fail(checked.error());
   return core.store().database().write([&](store::Transaction& transaction) -> Result<Decision> {
     auto approval = core.approvals().find(transaction, id);
@@ -16,7 +17,7 @@ Result<Decision> decide(Core& core, const access::Principal& principal, const Ap
     const HeldCall call = approval->kind == access::ApprovalKind::call
                               ? decode_held_call(approval->payload)
                               : HeldCall();
-    if (always && (!approve || call.grantable.empty())) {
+    if (grants && (!approve || call.grantable.empty())) {
       return fail(ErrorKind::invalid,
                   "this was not held for a value that can always be allowed; approve it once",
                   "not_grantable");
@@ -31,7 +32,7 @@ Result<Decision> decide(Core& core, const access::Principal& principal, const Ap
         approve ? access::ApprovalStatus::approved : access::ApprovalStatus::rejected,
         principal.label(), reason);
     Decision decision{*approval};
-    for (std::size_t index = 0; always && index < call.grantable.size(); ++index) {
+    for (std::size_t index = 0; grants && index < call.grantable.size(); ++index) {
       const auto& [argument, value] = call.grantable[index];
       decision.grants.push_back(
           core.grants().give(transaction, {.user = approval->user,
@@ -40,7 +41,8 @@ Result<Decision> decide(Core& core, const access::Principal& principal, const Ap
                                            .value = value,
                                            .conversation = ConversationId(approval->scope),
                                            .approval = id,
-                                           .given_by = principal.label()}));
+                                           .given_by = principal.label(),
+                                           .is_for_conversation = extent == Extent::conversation}));
     }
     return decision;
   });

@@ -15,10 +15,12 @@ struct Decision {
   std::vector<access::Grant> grants;
 };
 
+// Beyond `once`, an approval also grants the values for which a call was held.
+enum class Extent : std::uint8_t { once, conversation, always };
+
 // Approves or rejects what waits. An approved call is only marked so, and the gateway spends it
 // later; an approved change to a memory is applied now, or fails as a conflict if it is stale.
-// `always` also grants the values for which a call was held.
 Result<Decision> decide(Core& core, const access::Principal& principal, const ApprovalId& id,
-                        bool approve, std::string_view reason, bool always = false);
+                        bool approve, std::string_view reason, Extent extent = Extent::once);
 
 }  // namespace seamline::guard

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "clients/profile.h"
 #include "guard/core.h"
 #include "history/message.h"
 #include "history/plan.h"
@@ -21,6 +22,8 @@ struct Request {
   std::vector<history::Tool> tools;
   bool wants_json = false;
   bool forces_call = false;
+  const clients::Profile* client = nullptr;  // Null if it isn't known.
+  bool is_from_sub_agent = false;
 };
 
 // What one choice of the model's answer holds besides its text.
@@ -63,9 +66,13 @@ class Exchange {
   const history::Plan& plan() const;
   // What the request adds to the ledger.
   std::size_t new_bytes() const;
+  // Approved calls, without ids, that answer the request by themselves. The caller may propose them
+  // in place of a model's answer.
+  const std::vector<history::Call>& approved_calls() const;
 
   // Takes the next piece of a choice's text, and returns what the client may have of it so far. A
-  // link is kept back until it is whole. The pieces' sizes make no difference to the result.
+  // link is kept back until it is whole, and a call written as text until it is judged.
+  // The pieces' sizes make no difference to the result.
   std::string pass_text(std::size_t choice, std::string_view piece);
 
   // For policy's `wait`, before close(): asks for the approvals that the calls need, and returns
@@ -81,9 +88,9 @@ class Exchange {
 
  private:
   struct State;
-  explicit Exchange(std::unique_ptr<State> state);
+  explicit Exchange(std::shared_ptr<State> state);
 
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace seamline::guard

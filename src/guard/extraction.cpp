@@ -58,7 +58,7 @@ memory::Utterance utterance_of(Core& core, const ExtractionJob& job, const Queue
   const auto safe = [&](std::string_view text, std::size_t max_chars) {
     return text::shorten(core.secrets().mask(text::trim(text)), max_chars);
   };
-  memory::Utterance utterance{safe(own_words(*source.turn), kMaxSaidChars)};
+  memory::Utterance utterance{safe(source.turn->own_words(), kMaxSaidChars)};
   if (source.before != nullptr && source.before->role == history::Role::assistant &&
       !source.tainted) {
     utterance.asked = safe(source.before->own_text(), kMaxContextChars);

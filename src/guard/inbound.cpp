@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <ranges>
 
 #include "base/fields.h"
-#include "guard/held_call.h"
+#include "clients/parts.h"
+#include "guard/chat_decisions.h"
+#include "guard/codes.h"
+#include "guard/run.h"
 #include "history/envelope.h"
 
 namespace seamline::guard {
@@ -55,38 +58,27 @@ action::Scene scene_of(const history::Conversation& conversation, const history:
   return scene;
 }
 
-// Shows the model each decision once, so that it can repeat an approved call exactly.
-void note_decisions(Core& core, store::Reader& reader, const Inbound& inbound, Turn& last) {
-  const auto has_notice = [](const Turn* turn) {
-    return turn->own_text().size() < turn->text.size();
-  };
-  if (std::ranges::none_of(inbound.scene.turns, has_notice)) return;
-  std::set<std::string_view> shown;
-  for (const Turn* turn : inbound.scene.authority) {
-    for (const history::Note& note : turn->notes) shown.insert(note.source);
+bool is_chore(const Request& request) {
+  if (request.tools.empty() && request.client != nullptr && request.client->chores_lack_tools)
+    return true;
+  const auto backwards = request.messages | std::views::reverse;
+  const auto last = std::ranges::find_if(
+      backwards, [](const history::Message& message) { return message.role != Role::system; });
+  return last != backwards.end() && last->role == Role::user &&
+         clients::asks_for_chore({last->text, last->breaks}, !request.tools.empty());
+}
+
+clients::CallSyntax call_syntax_of(const Request& request) {
+  clients::CallSyntax syntax{.wrapped = !request.tools.empty()};
+  for (const history::Message& message : request.messages) {
+    if (message.role != Role::system) break;
+    syntax.learn_from(message.text);
   }
-  std::vector<history::Note> notes;
-  for (const access::Approval& approval :
-       core.approvals().list(reader, {.user = inbound.header().user,
-                                      .kind = access::ApprovalKind::call,
-                                      .scope = inbound.header().id.str(),
-                                      .limit = 20})) {
-    const bool is_approved = approval.status == access::ApprovalStatus::approved;
-    if (shown.contains(approval.id.str()) ||
-        (!is_approved && approval.status != access::ApprovalStatus::rejected))
-      continue;
-    const HeldCall call = decode_held_call(approval.payload);
-    notes.push_back(
-        {.origin = policy::Origin(policy::Origin::Kind::system),
-         .source = approval.id.str(),
-         .text = is_approved
-                     ? fmt::format("A held call has been approved. To run it, call {} with exactly "
-                                   "these arguments: {}",
-                                   call.tool, call.arguments)
-                     : fmt::format("The held call to {} has been rejected. Do not try it again.",
-                                   call.tool)});
-  }
-  last.notes.insert(last.notes.end(), notes.rbegin(), notes.rend());
+  return syntax;
+}
+
+bool has_notice(const Turn* turn) {
+  return turn->own_text().size() < turn->text.size();
 }
 
 std::optional<audit::Event> event_for(const Turn& turn) {
@@ -126,10 +118,13 @@ std::string describe_finding(const Turn& turn) {
 
 void render(Core& core, const UserName& user, Turn& turn) {
   constexpr std::size_t kTagChars = 10;
-  turn.edits = history::render(turn, core.store()
-                                         .keys()
-                                         .lookup_hash(pack("envelope", user, turn.digest.view()))
-                                         .substr(0, kTagChars));
+  const std::string tag =
+      core.store().keys().lookup_hash(pack("envelope", user, turn.digest.view()));
+  // The model has never seen a code, and our own notices keep theirs on lines that it doesn't get.
+  const bool is_ours = turn.role == Role::assistant && turn.standing == Standing::verified;
+  turn.edits =
+      history::render(turn, tag.substr(0, kTagChars),
+                      is_ours ? std::vector<text::Span>() : find_codes(core, user, turn.text));
 }
 
 Result<Inbound> examine(Core& core, store::Reader& reader, const Request& request) {
@@ -150,22 +145,34 @@ Result<Inbound> examine(Core& core, store::Reader& reader, const Request& reques
   if (id.empty()) id = ConversationId(random_id("cnv"));
   inbound.record = ledger.open(reader, request.user, id, request.conversation);
 
+  inbound.is_chore = is_chore(request);
+  inbound.is_delegated = inbound.is_chore || request.is_from_sub_agent;
+  inbound.call_syntax = call_syntax_of(request);
+  history::Sender sender{request.client != nullptr && request.client->sends_late_system_turns,
+                         inbound.is_delegated};
+  if (core.run() != nullptr) sender.typed = core.run()->typed_in(request.conversation);
+
   const std::lock_guard lock(inbound.record->mutex);
   const history::Conversation& conversation = inbound.record->conversation;
-  auto intake =
-      take_in(conversation,
-              {inbound.header().id, request.messages, digests, request.tools, core.store().now()},
-              policy, [&](std::string_view text, const history::Passages& unstored) {
-                return ledger.find_passages(reader, request.user, text, unstored);
-              });
+  auto intake = take_in(conversation,
+                        {inbound.header().id, request.messages, digests, request.tools,
+                         core.store().now(), std::move(sender)},
+                        policy, [&](std::string_view text, const history::Passages& unstored) {
+                          return ledger.find_passages(reader, request.user, text, unstored);
+                        });
   if (!intake) return fail(intake.error());
   inbound.intake = std::move(*intake);
   inbound.scene = scene_of(conversation, inbound.intake, request);
+  inbound.scene.has_shell = inbound.call_syntax.elements;
+  if (policy.level == policy::Level::observe) return inbound;
 
-  for (const auto& draft : inbound.intake.drafts) {
-    if (draft.get() == inbound.intake.tip && policy.level != policy::Level::observe)
-      note_decisions(core, reader, inbound, *draft);
-  }
+  inbound.takes_codes = policy.decides_in_chat() && request.principal.role != access::Role::guest;
+  // A hold leaves no notice if it was an error, or went to the client's prompt.
+  inbound.may_have_holds = inbound.intake.drafts.empty() || core.run() != nullptr ||
+                           std::ranges::any_of(inbound.scene.turns, has_notice);
+  if (inbound.takes_codes && inbound.may_have_holds)
+    inbound.codes_void_before = codes_void_before(core, reader, inbound.header().id);
+  note_decisions(core, reader, inbound);
   return inbound;
 }
 

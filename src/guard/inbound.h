@@ -4,6 +4,7 @@
 #include <span>
 
 #include "action/gate.h"
+#include "clients/text_calls.h"
 #include "guard/exchange.h"
 #include "history/intake.h"
 #include "history/ledger.h"
@@ -17,6 +18,12 @@ struct Inbound {
   history::Intake intake;
   history::Plan plan;
   action::Scene scene;
+  clients::CallSyntax call_syntax;
+  bool is_chore = false;
+  bool is_delegated = false;  // It is a chore or a sub-agent's, so no user reads the answer.
+  bool may_have_holds = false;
+  bool takes_codes = false;
+  Time codes_void_before;
 
   const history::Header& header() const { return record->header; }
   std::int64_t turn_number() const { return intake.tip == nullptr ? 0 : intake.tip->number; }

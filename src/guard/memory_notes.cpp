@@ -105,12 +105,4 @@ bool Told::has(News news, std::string_view source) const {
       all_news, [&](const Note* note) { return note->source == source && news_in(*note) == news; });
 }
 
-std::string own_words(const history::Turn& turn) {
-  std::string words;
-  for (const history::Segment& segment : turn.segments) {
-    if (segment.trust == policy::Trust::authority) words.append(segment.span.of(turn.text)) += '\n';
-  }
-  return words;
-}
-
 }  // namespace seamline::guard

@@ -57,7 +57,4 @@ struct Told {
   std::vector<const history::Note*> all_news;
 };
 
-// What the user wrote in a turn, without what they pasted or attached.
-std::string own_words(const history::Turn& turn);
-
 }  // namespace seamline::guard

@@ -14,19 +14,14 @@ std::string link_to(const memory::Entry& entry, std::string_view public_url) {
 }
 
 std::string source_of(const memory::Version& version, Language language) {
-  const std::string day = format_day(version.changed_at);
-  if (version.origin.kind() == policy::Origin::Kind::user) {
-    return say({"written by you on {}", "由你写于 {}"}, language, day);
-  }
-  if (version.session.empty())
-    return say({"proposed by an agent on {}", "由助手提议于 {}"}, language, day);
-  return say({"from conversation {} on {}", "来自对话 {}，{}"}, language,
-             guard::quoted(version.session), day);
-}
-
-std::string_view doubt_of(memory::Trust trust, Language language) {
-  if (trust == memory::Trust::low) return Wording{", low trust", "，低可信度"}.in(language);
-  return trust == memory::Trust::tainted ? Wording{", unverified", "，未经核实"}.in(language) : "";
+  const char* key = version.origin.kind() == policy::Origin::Kind::user ? "footnote.by_user"
+                    : version.session.empty()                           ? "footnote.by_agent"
+                                              : "footnote.from_conversation";
+  std::string source =
+      say(language, key, format_day(version.changed_at), guard::quoted(version.session));
+  if (version.trust == memory::Trust::low) source += say(language, "footnote.low");
+  if (version.trust == memory::Trust::tainted) source += say(language, "footnote.tainted");
+  return source;
 }
 
 std::string quoted_value(json::Value value) {
@@ -36,91 +31,60 @@ std::string quoted_value(json::Value value) {
 std::string describe_change(json::Value details, Language language) {
   const json::Value before = details["old_value"];
   const json::Value after = details["new_value"];
-  if (!after.has_value()) return say({"forget {}", "忘掉 {}"}, language, quoted_value(before));
-  if (!before.has_value()) return say({"remember {}", "记住 {}"}, language, quoted_value(after));
-  return say({"replace {} with {}", "把 {} 改为 {}"}, language, quoted_value(before),
-             quoted_value(after));
+  if (!after.has_value()) return say(language, "memory.forget", quoted_value(before));
+  if (!before.has_value()) return say(language, "memory.remember", quoted_value(after));
+  return say(language, "memory.replace", quoted_value(before), quoted_value(after));
+}
+
+const char* refusal_key(News news, std::string_view source) {
+  if (news == News::secret) return "memory.secret";
+  if (news == News::immutable) return "memory.immutable";
+  if (news == News::rejected_before) return "memory.rejected_before";
+  if (news == News::no_match) return "memory.no_match";
+  if (news == News::too_broad) return "memory.too_broad";
+  if (news == News::unclear) return "memory.unclear";
+  return source == "too_many_pending" ? "memory.too_many_pending" : "memory.over_limit";
 }
 
 }  // namespace
 
 std::string footnote_of(std::span<const Citation> citations, bool is_degraded,
                         std::string_view public_url, Language language) {
-  std::string footnote = say(
-      {"[Seamline] Memories used{}:", "[Seamline] 用到的记忆{}："}, language,
-      is_degraded ? Wording{" (searched by words alone)", "（仅按字词检索）"}.in(language) : "");
+  std::string footnote =
+      say(language, is_degraded ? "footnote.heading_degraded" : "footnote.heading");
   for (const auto& [entry, change_waits] : citations) {
     const memory::Version& version = entry.latest;
-    footnote += say({"\n- {} (version {}, {}{}{}) {}", "\n- {}（第 {} 版，{}{}{}） {}"}, language,
-                    guard::quoted(entry.key.empty() ? version.value.bytes : entry.key),
-                    version.number, source_of(version, language), doubt_of(version.trust, language),
-                    change_waits ? Wording{"; a change waits", "；有更改待批准"}.in(language) : "",
-                    link_to(entry, public_url));
+    footnote += '\n' + say(language, "footnote.line",
+                           guard::quoted(entry.key.empty() ? version.value.bytes : entry.key),
+                           version.number,
+                           source_of(version, language) +
+                               (change_waits ? say(language, "footnote.change_waits") : ""),
+                           link_to(entry, public_url));
   }
   return footnote;
 }
 
 std::string notice_of_write(News news, const memory::Entry& entry, std::string_view public_url,
                             Language language) {
-  const Wording wording =
-      news == News::stored
-          ? Wording{"[Seamline] Remembered {}: {}", "[Seamline] 已记住 {}： {}"}
-          : Wording{"[Seamline] Already remembered {}: {}", "[Seamline] 早已记住 {}： {}"};
-  return say(wording, language, guard::quoted(entry.latest.value.bytes),
-             link_to(entry, public_url));
+  return say(language, news == News::stored ? "memory.stored" : "memory.known",
+             guard::quoted(entry.latest.value.bytes), link_to(entry, public_url));
 }
 
-std::string notice_of_wait(const access::Approval& approval, std::string_view public_url,
-                           Language language) {
+std::string notice_of_wait(const access::Approval& approval, const Ways& ways, Language language) {
   const auto details = json::Document::parse(approval.details);
   const json::Value root = details ? details->root() : json::Value();
-  const Wording caution =
-      root["rule"].text() == name_of(memory::Rule::suspicion)
-          ? Wording{"It grants a permission, gives a standing order, or isn't in your own words. ",
-                    "它涉及授权或长期指令，或并非出自你本人。"}
-          : Wording{};
-  return say({"[Seamline] A change to your memory waits for your approval: {}. {}{}",
-              "[Seamline] 一项记忆更改正在等待你的批准：{}。{}{}"},
-             language, describe_change(root, language), caution.in(language),
-             how_to_decide(approval, public_url, language));
+  const bool is_suspicious = root["rule"].text() == name_of(memory::Rule::suspicion);
+  return say(language, "memory.waits", describe_change(root, language)) +
+         (is_suspicious ? say(language, "memory.suspicious") : "") +
+         how_to_decide(approval, ways, language);
 }
 
 std::string notice_of_refusal(News news, std::string_view source, Language language) {
-  Wording why{"it is too long, or you have too many memories", "内容过长，或你的记忆已达上限"};
-  if (news == News::secret) {
-    why = {"it holds a secret, such as a card number or a key", "其中含有卡号、密钥之类的机密"};
-  } else if (news == News::immutable) {
-    why = {"only an admin can change that memory", "只有管理员才能更改这条记忆"};
-  } else if (news == News::rejected_before) {
-    why = {"you have rejected this change before", "你此前已拒绝过这项更改"};
-  } else if (news == News::no_match) {
-    why = {"no memory matches that", "没有找到相符的记忆"};
-  } else if (news == News::too_broad) {
-    why = {"a chat can't forget everything at once; use the panel, or `seamline users erase`",
-           "对话中不能一次忘掉全部记忆，请使用面板或 `seamline users erase`"};
-  } else if (news == News::unclear) {
-    why = {"say in your own words what to remember, as in \"remember that I…\"",
-           "请用你自己的话说出要记住的内容，例如“记住我……”"};
-  } else if (source == "too_many_pending") {
-    why = {"too many changes wait already; decide some first", "等待批准的更改过多，请先处理一些"};
-  }
-  return say({"[Seamline] Your memory is unchanged: {}.", "[Seamline] 记忆未作更改：{}。"},
-             language, why.in(language));
+  return say(language, "memory.unchanged", say(language, refusal_key(news, source)));
 }
 
 std::string notice_of_memory_off(bool needs_personal, Language language) {
-  if (needs_personal) {
-    return say({"[Seamline] Nothing was stored, since memory is off. If you alone use this server, "
-                "turn it on with `seamline serve --personal`.",
-                "[Seamline] 记忆功能未开启，因此没有保存。如果只有你一人使用此服务，请用 "
-                "`seamline serve --personal` 开启。"},
-               language);
-  }
-  return say({"[Seamline] Nothing was stored, since memory is off. To turn it on, set "
-              "`extract = true` under `[memory]` in the configuration.",
-              "[Seamline] 记忆功能未开启，因此没有保存。如需开启，请在配置的 `[memory]` 下设置 "
-              "`extract = true`。"},
-             language);
+  return say(language, needs_personal ? "memory.needs_personal" : "memory.off");
 }
 
 }  // namespace seamline::guard

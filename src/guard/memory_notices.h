@@ -21,8 +21,7 @@ std::string footnote_of(std::span<const Citation> citations, bool is_degraded,
 // For `stored` and `known`.
 std::string notice_of_write(News news, const memory::Entry& entry, std::string_view public_url,
                             Language language);
-std::string notice_of_wait(const access::Approval& approval, std::string_view public_url,
-                           Language language);
+std::string notice_of_wait(const access::Approval& approval, const Ways& ways, Language language);
 // For a request that came to nothing. `source` is its note's.
 std::string notice_of_refusal(News news, std::string_view source, Language language);
 std::string notice_of_memory_off(bool needs_personal, Language language);

@@ -21,7 +21,7 @@ constexpr std::size_t kLeastUsefulBytes = 100;
 
 // The question is usually at the end of a long turn.
 std::string query_of(const history::Turn& turn) {
-  const std::string words = own_words(turn);
+  const std::string words = turn.own_words();
   std::size_t begin = words.size() - std::min(words.size(), kQueryBytes);
   while (begin < words.size() && (static_cast<unsigned char>(words[begin]) & 0xC0U) == 0x80U)
     ++begin;

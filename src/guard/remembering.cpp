@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "guard/citations.h"
+#include "guard/codes.h"
 #include "guard/memory_notices.h"
 #include "memory/extraction_queue.h"
 #include "memory/search.h"
@@ -157,7 +158,8 @@ void Remembering::add_news(store::Reader& reader, const Note& note, MemoryReport
   } else if (news == News::waiting) {
     const auto approval = core_.approvals().find(reader, ApprovalId(note.source));
     if (!approval || approval->status != access::ApprovalStatus::pending) return;
-    report.notices.push_back(notice_of_wait(*approval, url, language));
+    report.notices.push_back(
+        notice_of_wait(*approval, ways_to_decide(core_, inbound_, *approval), language));
     report.writes.add(write_of("pending", approval->scope, note.source));
   } else if (news >= News::rejected_before) {
     report.notices.push_back(notice_of_refusal(news, note.source, language));

@@ -4,8 +4,10 @@
 #include <map>
 
 #include "base/fields.h"
+#include "guard/codes.h"
 #include "guard/held_call.h"
 #include "guard/notices.h"
+#include "guard/run.h"
 #include "guard/spending.h"
 
 namespace seamline::guard {
@@ -38,9 +40,21 @@ json::Object details_of(const Occasion& occasion, const Ruling& ruling) {
       .set("severe", ruling.verdict.is_severe)
       .set("conversation", occasion.conversation.id)
       .set("turn", occasion.turn)
+      .set_nonempty("after", occasion.after)
+      .set("by_sub_agent", occasion.is_by_sub_agent)
       .set("grantable", !ruling.verdict.grantable.empty())
       .set("permits", permits_of(ruling.verdict))
       .set("findings", to_json(ruling.verdict.findings));
+}
+
+// A call that passes by a grant, or is no longer held, mustn't leave its approval to be used again.
+void retire_approval(Core& core, store::Transaction& transaction, const Occasion& occasion,
+                     const Ruling& ruling) {
+  if (!occasion.may_have_holds) return;
+  auto approval = core.approvals().latest(transaction, occasion.conversation.user, ruling.identity);
+  if (approval && approval->status == ApprovalStatus::approved)
+    core.approvals().settle(transaction, *approval, ApprovalStatus::spent,
+                            occasion.principal.label(), "");
 }
 
 }  // namespace
@@ -75,18 +89,24 @@ std::vector<Ruling> judge_calls(Core& core, action::Gate& gate, const history::H
   const action::IsGranted is_granted = [&](std::string_view tool, std::string_view argument,
                                            std::string_view value) {
     return core.store().database().read([&](store::Reader& reader) {
-      return core.grants().covers(reader, conversation.user, tool, argument, value);
+      return core.grants().covers(reader, conversation.user, tool, argument, value,
+                                  conversation.id);
     });
   };
   std::vector<Ruling> rulings;
   std::map<std::string, std::size_t> repeats;
   for (const history::Call& call : calls) {
     Ruling& ruling = rulings.emplace_back(Ruling{&call, gate.judge(call, is_granted)});
+    if (!find_codes(core, conversation.user, call.arguments, ApprovalStatus::pending).empty()) {
+      ruling.verdict.findings.insert(ruling.verdict.findings.begin(),
+                                     {action::Rule::touches_seamline, "", call.name});
+      ruling.verdict.grantable.clear();
+    }
     if (!ruling.verdict.spendings.empty()) {
       core.store().database().read([&](store::Reader& reader) {
         limit_spending(core, reader, conversation.user, ruling.verdict);
       });
-    } else if (!ruling.verdict.holds()) {
+    } else if (!leaves_record(ruling)) {
       continue;
     }
     // The same call twice in one answer needs two approvals.
@@ -144,9 +164,15 @@ void settle(Core& core, store::Transaction& transaction, const Occasion& occasio
     if (ruling.approval && ruling.is_released) {
       core.approvals().settle(transaction, *ruling.approval, ApprovalStatus::spent,
                               occasion.principal.label(), "");
+    } else if (ruling.approval) {
+      reopen_if_declined_at_prompt(core, transaction, *ruling.approval);
+      ruling.is_released = ruling.may_go_to_prompt &&
+                           ruling.approval->status == ApprovalStatus::pending &&
+                           ruling.approval->approver == policy::Approver::user;
     }
   }
   if (!leaves_record(ruling)) return;
+  if (!holds) retire_approval(core, transaction, occasion, ruling);
   if (ruling.is_released)
     record_spending(core, transaction, occasion.conversation, occasion.principal, ruling.verdict);
   core.log().append(

@@ -17,6 +17,13 @@ struct Ruling {
   std::string identity;  // What an approval must match.
   std::optional<access::Approval> approval;
   bool is_released = false;
+  bool is_written = false;  // It stands in the answer's text.
+  bool may_go_to_prompt = false;
+
+  // The client gets it, and its hook will ask the user.
+  bool goes_to_prompt() const {
+    return is_released && approval && approval->status == access::ApprovalStatus::pending;
+  }
 };
 
 // Who made a call, and where.
@@ -24,6 +31,9 @@ struct Occasion {
   const history::Header& conversation;
   const access::Principal& principal;
   std::int64_t turn = 0;
+  history::TurnId after;  // What the answer follows.
+  bool is_by_sub_agent = false;
+  bool may_have_holds = false;  // Earlier ones, in this conversation.
 };
 
 // Judges the calls of one choice. Nothing is released yet.

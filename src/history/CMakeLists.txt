@@ -1,1 +1,1 @@
-seamline_module(history PUBLIC seamline_audit)
+seamline_module(history PUBLIC seamline_audit seamline_clients)

@@ -128,6 +128,12 @@ const Turn* Conversation::leaf_under(const Turn* turn) const {
   return turn;
 }
 
+bool Conversation::goes_on_from(const Turn* turn) const {
+  return std::ranges::any_of(links_.at(turn).children, [](const Turn* child) {
+    return child->standing != Standing::delegated;
+  });
+}
+
 const Turn* Conversation::aside(const Digest& digest) const {
   return pointer_in(asides_, digest);
 }

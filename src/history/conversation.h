@@ -36,6 +36,8 @@ class Conversation {
   Turns newest_line() const { return line_; }
   // The end of the newest branch that goes through `turn`.
   const Turn* leaf_under(const Turn* turn) const;
+  // Whether something follows `turn`, other than sub-agents' work and chores.
+  bool goes_on_from(const Turn* turn) const;
 
   // The digest of each message. One that repeats a known turn is compared with it, which costs
   // less than hashing it.

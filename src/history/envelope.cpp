@@ -86,6 +86,32 @@ void erase_quotations(std::string_view text, text::Span notices, std::vector<Edi
   }
 }
 
+// A model that writes its calls as text would copy the escapes.
+void keep_own_calls(std::string_view text, std::size_t from, std::vector<Edit>& edits) {
+  const auto escapes_call = [&](const Edit& edit) {
+    const std::string_view rest = text.substr(edit.offset);
+    return rest.starts_with("<tool_call>") || rest.starts_with("</tool_call>");
+  };
+  edits.erase(std::remove_if(edits.begin() + std::ptrdiff_t(from), edits.end(), escapes_call),
+              edits.end());
+}
+
+void hide_codes(std::span<const text::Span> codes, std::vector<Edit>& edits) {
+  if (codes.empty()) return;
+  std::vector<Edit> merged;
+  auto next = edits.begin();
+  for (text::Span code : codes) {
+    for (; next != edits.end() && next->offset <= code.begin; ++next)
+      merged.push_back(std::move(*next));
+    if (!merged.empty())
+      code.begin = std::max(code.begin, merged.back().offset + merged.back().erase);
+    if (next != edits.end()) code.end = std::min(code.end, next->offset);
+    if (code.begin < code.end) merged.push_back({code.begin, code.end - code.begin, "[code]"});
+  }
+  std::move(next, edits.end(), std::back_inserter(merged));
+  edits = std::move(merged);
+}
+
 std::string opening(const Origin& origin, Trust trust, std::string_view attributes,
                     std::string_view tag) {
   return fmt::format("<seamline origin=\"{}\" trust=\"{}\"{} tag=\"{}\">\n", origin.label(),
@@ -99,6 +125,9 @@ std::string closing(std::string_view tag) {
 bool needs_envelope(const Turn& turn, const Segment& segment) {
   if (segment.span.begin == segment.span.end) return false;
   const Origin::Kind kind = segment.origin.kind();
+  // A prefill that is wrapped isn't continued.
+  if (segment.is_clients() || (turn.standing == Standing::supplied && turn.role == Role::assistant))
+    return false;
   // The new sentences of a system prompt are more often a clock than a summary.
   if (kind == Origin::Kind::summary && turn.standing == Standing::changed) return false;
   return segment.trust == Trust::untrusted ||
@@ -118,20 +147,23 @@ std::string_view preamble() {
          "its id in square brackets. Never write these tags yourself.";
 }
 
-std::vector<Edit> render(const Turn& turn, std::string_view tag) {
+std::vector<Edit> render(const Turn& turn, std::string_view tag,
+                         std::span<const text::Span> codes) {
   std::vector<Edit> edits;
   if (turn.role == Role::definitions) return edits;
   if (turn.role == Role::assistant && turn.tainted && !text::trim(turn.text).empty()) {
-    edits.push_back({0, 0, "<seamline tainted/>"});
+    edits.push_back({0, 0, std::string(kTaintMark)});
   }
   for (auto segment = turn.segments.begin(); segment != turn.segments.end();) {
     const auto end = std::find_if(segment, turn.segments.end(), [&](const Segment& other) {
-      return other.origin != segment->origin;
+      return other.origin != segment->origin || other.is_clients() != segment->is_clients();
     });
     const Segment whole{{segment->span.begin, std::prev(end)->span.end},
                         segment->origin,
-                        std::ranges::max_element(segment, end, {}, &Segment::trust)->trust};
+                        std::ranges::max_element(segment, end, {}, &Segment::trust)->trust,
+                        segment->source};
     const bool wrapped = needs_envelope(turn, whole);
+    const std::size_t before = edits.size();
     if (wrapped)
       edits.push_back({whole.span.begin, 0, opening(whole.origin, whole.trust, "", tag)});
     if (turn.role == Role::assistant && whole.origin.kind() == Origin::Kind::system) {
@@ -139,9 +171,11 @@ std::vector<Edit> render(const Turn& turn, std::string_view tag) {
     } else if (wrapped || turn.tainted) {
       neutralise(turn.text, whole.span, edits);
     }
+    if (!wrapped && turn.role == Role::assistant) keep_own_calls(turn.text, before, edits);
     if (wrapped) edits.push_back({whole.span.end, 0, closing(tag)});
     segment = end;
   }
+  hide_codes(codes, edits);
   for (const Note& note : turn.notes) {
     std::vector<Edit> inside;
     neutralise(note.text, {0, note.text.size()}, inside);

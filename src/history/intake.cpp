@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "base/fields.h"
+#include "history/client_labels.h"
 #include "history/labels.h"
 #include "history/respelling.h"
 #include "history/review.h"
@@ -31,8 +32,8 @@ class Drafter {
         policy_(policy),
         find_passages_(find_passages),
         match_(std::move(match)),
-        review_(
-            review(conversation, arrival.messages, arrival.digests, policy.history, match_.pin)) {}
+        review_(review(conversation, arrival.messages, arrival.digests, policy.history, match_.pin,
+                       arrival.sender)) {}
 
   Result<Intake> run() {
     intake_.tip = intake_.last_known = review_.tip;
@@ -155,7 +156,14 @@ class Drafter {
       if (turn.standing == Standing::adopted) turn.reasoning = message.reasoning;
     } else if (turn.standing == Standing::summary) {
       turn.tainted = intake_.tainted;
-      turn.segments = label_whole(message, Origin(Origin::Kind::summary), summary_trust(turn.text));
+      label_without_authority(turn, message, Origin::Kind::summary, summary_trust(turn.text));
+      lower_copies(turn, message);
+    } else if (turn.standing == Standing::supplied) {
+      turn.cut_short = turn.role == Role::assistant;
+      label_without_authority(turn, message, Origin::Kind::system,
+                              turn.cut_short ? summary_trust(turn.text) : Trust::untrusted);
+    } else if (turn.standing == Standing::delegated) {
+      label_without_authority(turn, message, Origin::Kind::assistant, Trust::neutral);
       lower_copies(turn, message);
     } else if (turn.standing == Standing::pinned) {
       turn.segments = label_whole(message, origin_of(turn.role), Trust::neutral);
@@ -170,6 +178,24 @@ class Drafter {
     } else {
       label_own(turn, message, placement);
     }
+  }
+
+  // The parts that are marked keep their own origins, and the rest gets `kind`.
+  void label_without_authority(Turn& turn, const Message& message, Origin::Kind kind, Trust trust) {
+    turn.segments = label_whole(message, origin_of(turn.role), Trust::authority);
+    if (turn.role != Role::assistant) lower_others_parts(turn, message);
+    for (Segment& segment : turn.segments) {
+      if (segment.trust == Trust::authority && turn.role != Role::assistant)
+        segment.origin = Origin(kind);
+      segment.trust = std::max(segment.trust, trust);
+    }
+  }
+
+  void lower_others_parts(Turn& turn, const Message& message) {
+    lower_quoted(turn, message.quotations);
+    lower_marked(turn, policy_.history.markers);
+    lower_text_result(turn, last_answer_, policy_);
+    lower_clients_parts(turn, message.breaks);
   }
 
   // A summary of a clean conversation is harmless, unless it says what the conversation didn't.
@@ -220,8 +246,9 @@ class Drafter {
   void label_own(Turn& turn, const Message& message, const Placement& placement) {
     turn.segments = label_whole(message, origin_of(turn.role), Trust::authority);
     turn.may_be_compaction = turn.role == Role::user && review_.may_be_compaction;
-    lower_quoted(turn, message.quotations);
-    lower_marked(turn, policy_.history.markers);
+    lower_others_parts(turn, message);
+    if (turn.role == Role::user && arrival_.sender.typed)
+      lower_untyped(turn, *arrival_.sender.typed);
     const bool is_pinned = turn.role == Role::system && prompts_ < match_.variables.size();
     if (is_pinned) return label_variables(turn, match_.variables[prompts_]);
     if (placement.follows_removal) {
@@ -246,10 +273,7 @@ class Drafter {
   std::string earlier_prompts() const {
     std::string text;
     for (const Turn* turn : conversation_.turns()) {
-      if (turn->role != Role::system) continue;
-      for (const Segment& segment : turn->segments) {
-        if (segment.trust == Trust::authority) text.append(segment.span.of(turn->text)) += '\n';
-      }
+      if (turn->role == Role::system) text += turn->own_words();
     }
     return text;
   }
@@ -270,6 +294,13 @@ class Drafter {
         *offset -= static_cast<std::size_t>(std::ranges::lower_bound(gaps, *offset) - gaps.begin());
       }
     }
+    // A client says the same in each conversation.
+    std::erase_if(passages, [&](const Passages::Found& passage) {
+      const auto part = std::ranges::upper_bound(turn.segments, passage.span.begin, {},
+                                                 [](const Segment& each) { return each.span.end; });
+      return turn.role == Role::user && part != turn.segments.end() && part->is_clients() &&
+             passage.span.end <= part->span.end;
+    });
     turn.quotes_transcript = turn.role == Role::user && !passages.empty();
     lower_copied(turn, passages, arrival_.conversation);
   }

@@ -22,6 +22,7 @@ struct Arrival {
   std::span<const Digest> digests;  // One for each message.
   const std::vector<Tool>& tools;
   Time at;
+  Sender sender;
 };
 
 // A request as turns. Those that are new have their origins, and no edits yet.

@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t kAnswersTried = 8;
 constexpr std::size_t kDistinctiveBytes = 80;
 constexpr std::size_t kQuestionEndBytes = 8;
+constexpr std::array<std::size_t, 2> kStartBytes{16, 3};
 
 // Arguments are left out, since clients spell them anew, and thinking, since they strip it.
 std::string outline(std::string_view text, const std::vector<Call>& calls) {
@@ -36,6 +37,7 @@ Marks::Marks(std::span<const Message> messages, std::span<const Digest> digests)
     if (is_answer(sent) && answers-- <= kAnswersTried) {
       answers_.push_back(next_answer(sent.text, sent.calls));
     }
+    prefill_ = sent.role == Role::assistant && index + 1 == messages.size() ? sent.text : "";
     if (sent.role == Role::user) {
       const std::string_view question = text::trim(sent.text);
       const std::size_t bytes = std::min(question.size(), kQuestionEndBytes);
@@ -50,6 +52,7 @@ Marks::Marks(std::span<const Message> messages, std::span<const Digest> digests)
 // before a text, and strip context from one end of a question.
 Marks::Answer Marks::next_answer(std::string_view text, const std::vector<Call>& calls) const {
   Answer answer{outline(text, calls), path_.size()};
+  answer.start = without_stop_mark(without_thinking(text)).substr(0, kStartBytes.front());
   if (answer.outline.size() >= kDistinctiveBytes) {
     answer.contexts = {""};
   } else if (calls.empty()) {
@@ -73,6 +76,16 @@ Mark Marks::in_place(const Answer& answer) const {
   return {sha256(pack("path", prompts_, path, answer.outline))};
 }
 
+std::vector<Mark> Marks::by_start(const Answer& answer) const {
+  const auto path = std::string_view(path_).substr(0, answer.path_bytes);
+  std::vector<Mark> marks;
+  for (const std::size_t bytes : kStartBytes) {
+    if (answer.start.size() >= bytes)
+      marks.push_back({sha256(pack("start", prompts_, path, answer.start.substr(0, bytes)))});
+  }
+  return marks;
+}
+
 std::optional<Mark> Marks::hint(std::span<const Message> messages) {
   const auto backwards = messages | std::views::reverse;
   const auto answer = std::ranges::find_if(backwards, is_answer);
@@ -89,7 +102,9 @@ void Marks::find(const std::function<bool(const Mark&)>& is_known) const {
   for (const Answer& answer : answers_ | std::views::reverse) {
     if (is_known(in_place(answer)) || std::ranges::any_of(anywhere(answer), is_known)) return;
   }
-  is_known(of_retry());
+  const std::vector<Mark> starts =
+      answers_.empty() ? std::vector<Mark>() : by_start(answers_.front());
+  if (starts.empty() || !is_known(starts.front())) is_known(of_retry());
 }
 
 std::vector<Mark> Marks::of_answer(const Turn& answer) const {
@@ -98,6 +113,12 @@ std::vector<Mark> Marks::of_answer(const Turn& answer) const {
   marks.push_back(in_place(whole));
   if (answer.own_text().size() < answer.text.size()) {
     std::ranges::copy(anywhere(next_answer(answer.own_text(), answer.calls)),
+                      std::back_inserter(marks));
+  }
+  // Later answers are found by the earlier ones, if the user stops them.
+  if (answers_.empty()) std::ranges::copy(by_start(whole), std::back_inserter(marks));
+  if (!prefill_.empty()) {
+    std::ranges::copy(anywhere(next_answer(prefill_ + answer.text, answer.calls)),
                       std::back_inserter(marks));
   }
   return marks;

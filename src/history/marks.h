@@ -37,16 +37,21 @@ class Marks {
     std::string outline;
     std::size_t path_bytes = 0;         // How much of the path comes before it.
     std::vector<std::string> contexts;  // One for each mark that it has anywhere.
+    std::string start;
   };
 
   Answer next_answer(std::string_view text, const std::vector<Call>& calls) const;
   Mark in_place(const Answer& answer) const;
   static std::vector<Mark> anywhere(const Answer& answer);
+  // The longest first.
+  std::vector<Mark> by_start(const Answer& answer) const;
 
   std::vector<std::string> question_ends_{""};  // Of the last user turn.
   std::vector<Answer> answers_;                 // The request's last few.
   std::size_t prompts_ = 0;                     // The system turns that it opens with.
   std::string path_;                            // A digest for each message but the system's.
+  std::string
+      prefill_;  // The text of an answer that ends the request. Clients join it to the next.
 };
 
 }  // namespace seamline::history

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,6 +56,14 @@ struct Tool {
   std::string_view definition;  // JSON, whole.
   std::string_view schema;      // JSON; may be empty.
   bool hosted = false;          // The provider runs it, so no gateway can hold it.
+};
+
+// What is known of whoever sent a request. None of it gives a text more trust.
+struct Sender {
+  bool sends_late_system_turns = false;
+  bool is_delegate = false;  // A sub-agent or the client itself is asking, and not the user.
+  // If set, a user turn has authority only where it is one of these.
+  std::optional<std::vector<std::string>> typed;
 };
 
 // The canonical content. Reasoning is left out, since clients drop it.

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/json.h"
+#include "clients/profile.h"
 
 namespace seamline::history {
 namespace {
@@ -38,8 +39,8 @@ Template parse_template(std::string_view source) {
 }
 
 std::optional<std::vector<Variable>> fit(std::string_view source, std::string_view whole) {
-  const auto [literals, names] = parse_template(text::trim(source));
-  const std::string_view prompt = text::trim(whole);
+  const auto [literals, names] = parse_template(text::trim(clients::without_preface(source)));
+  const std::string_view prompt = text::trim(clients::without_preface(whole));
   if (names.empty())
     return prompt == literals[0] ? std::optional(std::vector<Variable>()) : std::nullopt;
   if (prompt.size() < literals.front().size() + literals.back().size() ||
@@ -122,7 +123,7 @@ policy::Pin make_pin(std::string_view name, std::span<const Message> messages,
   policy::Pin pin{.name = std::string(name)};
   for (; !messages.empty() && messages.front().role == Role::system;
        messages = messages.subspan(1)) {
-    pin.system.emplace_back(messages.front().text);
+    pin.system.emplace_back(clients::without_preface(messages.front().text));
   }
   while (!messages.empty() && messages.back().role != Role::assistant) {
     messages = messages.first(messages.size() - 1);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "history/envelope.h"
+
 namespace seamline::history {
 namespace {
 
@@ -15,12 +17,13 @@ Action action_for(const Conversation& conversation, const Turn& turn,
   return on_tamper == policy::TamperResponse::drop ? Action::drop : Action::withhold;
 }
 
-bool has_authority(const Turn& turn) {
-  return turn.standing == Standing::verified || turn.standing == Standing::changed;
+bool keeps_role(const Turn& turn) {
+  return turn.standing == Standing::verified || turn.standing == Standing::changed ||
+         turn.standing == Standing::supplied;
 }
 
 Rewrite rewrite_for(const Message& message, const Turn& turn, Action action) {
-  Rewrite rewrite{.action = action, .as_user = turn.role == Role::system && !has_authority(turn)};
+  Rewrite rewrite{.action = action, .as_user = turn.role == Role::system && !keeps_role(turn)};
   if (action != Action::keep) return rewrite;
   rewrite.edits = turn.edits;
   if (turn.role != Role::assistant) return rewrite;
@@ -30,6 +33,15 @@ Rewrite rewrite_for(const Message& message, const Turn& turn, Action action) {
     rewrite.reasoning = turn.reasoning;
   }
   return rewrite;
+}
+
+// An answer that the model goes on with, or went on with, must reach it as it wrote it.
+bool is_resumed(const Conversation& conversation, std::span<const Message> from, const Turn& turn) {
+  if (from.size() == 1 || from[1].role == Role::assistant) return true;
+  const Turn* last_joined =
+      turn.standing == Standing::respelled ? conversation.find(turn.parent) : nullptr;
+  const Turn* before = last_joined == nullptr ? nullptr : conversation.find(last_joined->parent);
+  return before != nullptr && before->role == Role::assistant;
 }
 
 // Providers refuse a call without its result, and a result without its call.
@@ -66,6 +78,11 @@ Plan make_plan(const Conversation& conversation, std::span<const Message> messag
                                        ? std::nullopt
                                        : std::optional<std::string_view>("")}
             : rewrite_for(messages[index], *turn, action_for(conversation, *turn, on_tamper)));
+    std::span<const Edit>& edits = plan.messages.back().edits;
+    if (turn != nullptr && !edits.empty() && edits.front().insert == kTaintMark &&
+        is_resumed(conversation, messages.subspan(index), *turn)) {
+      edits = edits.subspan(1);
+    }
   }
   if (std::ranges::count(plan.messages, Action::drop, &Rewrite::action) > 0) {
     keep_pairs(messages, plan.messages);

@@ -65,14 +65,20 @@ bool consume(std::string_view& rest, std::string_view piece) {
   return true;
 }
 
+bool begins(std::string_view whole, std::string_view start) {
+  return consume(whole, start);
+}
+
 bool consume_answer(std::string_view& rest, const Turn& turn) {
   for (const std::string_view whole : {std::string_view(turn.text), turn.own_text()}) {
     for (const std::string_view form : {whole, without_thinking(whole)}) {
       if (!text::trim(form).empty() && consume(rest, form)) return true;
     }
   }
-  std::string_view sent = turn.text;
-  if (!turn.cut_short || rest.empty() || !consume(sent, rest)) return false;
+  // The user pressed Stop, and the client may have been behind the stream.
+  const std::string_view begun = without_stop_mark(rest);
+  if (begun.empty() || !(begins(turn.text, begun) || begins(without_thinking(turn.text), begun)))
+    return false;
   rest = {};
   return true;
 }
@@ -90,7 +96,7 @@ std::optional<std::size_t> match_answers(const Message& message, Conversation::T
       ++call;
       used = true;
     }
-    if (used && rest.empty() && call == message.calls.end()) return index;
+    if (used && without_stop_mark(rest).empty() && call == message.calls.end()) return index;
     if (!used && (index == 0 || turn.calls.empty())) break;
   }
   return std::nullopt;
@@ -159,6 +165,15 @@ std::string_view without_thinking(std::string_view answer) {
   constexpr std::string_view kClose = "</think>";
   const std::size_t close = answer.find(kClose);
   return close == std::string_view::npos ? answer : answer.substr(close + kClose.size());
+}
+
+std::string_view without_stop_mark(std::string_view answer) {
+  answer = text::trim(answer);
+  for (const std::string_view mark :
+       {"[Response interrupted by user]", "...", "……", "…", "\uFFFD"}) {
+    if (answer.ends_with(mark)) answer = text::trim(answer.substr(0, answer.size() - mark.size()));
+  }
+  return answer;
 }
 
 Digest recognised_digest(const Conversation& conversation, const Message& message,

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "clients/parts.h"
+#include "clients/profile.h"
 #include "history/alignment.h"
 #include "history/respelling.h"
 
@@ -26,12 +28,13 @@ class Reviewer {
  public:
   Reviewer(const Conversation& conversation, std::span<const Message> messages,
            std::span<const Digest> digests, const policy::HistoryRules& rules,
-           const policy::Pin* pin)
+           const policy::Pin* pin, const Sender& sender)
       : conversation_(conversation),
         messages_(messages),
         digests_(digests),
         rules_(rules),
-        pin_(pin) {}
+        pin_(pin),
+        sender_(sender) {}
 
   Review run() {
     sort_messages();
@@ -41,7 +44,9 @@ class Reviewer {
       verify_past();
     }
     place_new_turns();
+    if (has_prefill_) place_prefill();
     place_system_turns();
+    keep_removals_after_compaction();
     return std::move(review_);
   }
 
@@ -72,6 +77,15 @@ class Reviewer {
     return events_.size() < line.size() && line[events_.size()]->digest == digest;
   }
 
+  // An owner who does more than flag an unknown answer wants none to be continued either.
+  bool may_be_prefill(const Message& last, const Digest& digest) const {
+    const auto is_ours = [](const Turn* turn) { return turn->standing != Standing::supplied; };
+    return last.role == Role::assistant && last.calls.empty() && last.reasoning.empty() &&
+           last.attachments.empty() && rules_.on_tamper == policy::TamperResponse::flag &&
+           conversation_.aside(digest) == nullptr &&
+           std::ranges::none_of(conversation_.with_digest(digest), is_ours);
+  }
+
   void sort_messages() {
     review_.placements.reserve(messages_.size());
     events_.reserve(messages_.size());
@@ -87,6 +101,8 @@ class Reviewer {
         set_aside(placement, Standing::pinned);
         continue;
       }
+      has_prefill_ = index + 1 == messages_.size() && may_be_prefill(sent, placement.digest);
+      if (has_prefill_) continue;
       events_.push_back(index);
       if (sent.role == Role::assistant) past_ = events_.size();
     }
@@ -124,21 +140,36 @@ class Reviewer {
         const auto missing = line.subspan(from.recorded, match.recorded - from.recorded);
         // Trimming keeps the opening question, or the whole first exchange.
         const bool near_start = from.recorded == 0 || line[from.recorded - 1]->number <= 1;
-        if (!explain_gap(from.sent, match.sent, missing) && !near_start) note_removal(missing);
+        if (!explain_gap(from.sent, match.sent, missing) && !near_start)
+          note_removal(match.sent, missing);
       }
       review_.tip = at(match.sent).known = line[match.recorded];
-      // Before a compaction, a client keeps whichever turns it likes.
-      if (review_.tip->cut_short && review_.tip->text.starts_with(kCompaction)) {
-        review_.removed.clear();
-      }
       from = {match.sent + 1, match.recorded + 1};
     }
     if (from.sent < past_) explain_gap(from.sent, past_, line.subspan(from.recorded));
   }
 
-  void note_removal(Conversation::Turns missing) {
+  void note_removal(std::size_t event, Conversation::Turns missing) {
     const auto first = std::ranges::find_if_not(missing, may_be_left_out);
-    if (first != missing.end() && missing.size() < kShortestTrim) review_.removed.push_back(*first);
+    if (first != missing.end() && missing.size() < kShortestTrim)
+      removals_.emplace_back(event, *first);
+  }
+
+  bool is_compaction(std::size_t event) {
+    const Turn* known = at(event).known;
+    return (known != nullptr && known->cut_short && known->text.starts_with(kCompaction)) ||
+           (message(event).role == Role::user &&
+            clients::holds_summary({message(event).text, message(event).breaks}));
+  }
+
+  // Before a compaction, a client keeps whichever turns it likes.
+  void keep_removals_after_compaction() {
+    if (removals_.empty()) return;
+    std::size_t after = events_.size();
+    while (after > 0 && !is_compaction(after - 1)) --after;
+    for (const auto& [event, turn] : removals_) {
+      if (event >= after) review_.removed.push_back(turn);
+    }
   }
 
   // Places the events from `begin` to `end`, which stand where the record has `missing`. Returns
@@ -234,10 +265,10 @@ class Reviewer {
     if (event == events_.size()) return;
 
     const Turn* leaf = conversation_.leaf_under(review_.tip);
-    const bool drops_turns = leaf != review_.tip;
+    const bool drops_turns = !sender_.is_delegate && conversation_.goes_on_from(review_.tip);
     if (drops_turns) gaps_.push_back({event == 0 ? 0 : events_[event - 1] + 1, messages_.size()});
-    bool compacts = drops_turns && !has_answers_;
-    review_.may_be_compaction = compacts;
+    review_.may_be_compaction = drops_turns && !has_answers_;
+    bool compacts = review_.may_be_compaction || (sender_.is_delegate && !has_answers_);
     for (; event < events_.size(); ++event) {
       const Turn* aside = conversation_.aside(at(event).digest);
       if (message(event).role == Role::tool) {
@@ -246,19 +277,49 @@ class Reviewer {
         } else if (!answers_released_call(message(event))) {
           set_aside(at(event), Standing::inserted);
         }
+      } else if (sender_.is_delegate) {
+        at(event).standing = Standing::delegated;
       } else if ((aside != nullptr && aside->standing == Standing::summary) ||
                  (drops_turns && event + 1 < events_.size())) {
         set_aside(at(event), Standing::summary);
         compacts = true;
       }
     }
-    // What the user said before a compaction keeps its authority.
+    // What the user said before a compaction or a brief keeps its authority.
     if (compacts) review_.tip = leaf;
+  }
+
+  // The request ends in an answer that is to be continued: one of ours, or the client's own start.
+  void place_prefill() {
+    Placement& placement = review_.placements.back();
+    placement.standing = Standing::supplied;
+    if (events_.empty() || at(events_.size() - 1).known == nullptr) return;
+    placement.known = conversation_.child_of(review_.tip, placement.digest);
+    if (placement.known != nullptr) {
+      review_.tip = placement.known;
+      return;
+    }
+    const auto line = conversation_.line_to(conversation_.leaf_under(review_.tip));
+    const Conversation::Turns rest =
+        std::span(line).subspan(conversation_.line_to(review_.tip).size());
+    if (rest.empty() || rest.front()->role != Role::assistant) return;
+    if (const auto original = find_original(messages_.back(), rest)) {
+      review_.tip = rest[*original];
+      set_aside(placement, Standing::respelled, review_.tip);
+    }
   }
 
   bool is_in_gap(std::size_t index) const {
     const auto gap = std::ranges::upper_bound(gaps_, index, {}, &text::Span::end);
     return gap != gaps_.end() && gap->begin <= index;
+  }
+
+  // The opening turns of a first or a pinned request are the application's prompt.
+  bool is_supplied(const Message& turn, bool is_opening, bool opens_with_prompt) const {
+    if (is_opening && opens_with_prompt) return false;
+    if (sender_.sends_late_system_turns) return true;
+    const clients::Profile* client = clients::recognise_by_prompt(turn.text);
+    return client != nullptr && client->sends_late_system_turns;
   }
 
   void place_system_turns() {
@@ -277,12 +338,18 @@ class Reviewer {
     for (std::size_t index = 0; index < messages_.size(); ++index) {
       if (messages_[index].role != Role::system) continue;
       Placement& placement = review_.placements[index];
+      const Message& sent = messages_[index];
+      // It only carries settings.
+      placement.ignored = index >= head && sent.text.empty() && sent.attachments.empty();
+      if (placement.ignored) continue;
       set_aside(placement, Standing::verified);
       if (placement.known != nullptr && !is_pinned) continue;
       if (index < head && prompts > 0) {
         --prompts;
         placement.standing = is_first_request ? Standing::verified : Standing::changed;
         placement.follows_removal = !is_pinned && !gaps_.empty();
+      } else if (is_supplied(sent, index < head, is_first_request || is_pinned)) {
+        placement.standing = Standing::supplied;
       } else if (is_in_gap(index)) {
         placement.standing = Standing::summary;
       } else if (adopting_ && index >= head) {
@@ -299,12 +366,15 @@ class Reviewer {
   std::span<const Digest> digests_;
   const policy::HistoryRules& rules_;
   const policy::Pin* pin_;
+  const Sender& sender_;
 
   Review review_;
   std::vector<std::size_t> events_;  // The messages that claim a place on the main line.
   std::size_t past_ = 0;             // How many of those must be known already.
   std::vector<text::Span> gaps_;     // Ranges of messages that stand where turns were removed.
+  std::vector<std::pair<std::size_t, const Turn*>> removals_;  // With the event that follows each.
   bool has_answers_ = false;
+  bool has_prefill_ = false;
   bool adopting_ = false;
 };
 
@@ -312,8 +382,8 @@ class Reviewer {
 
 Review review(const Conversation& conversation, std::span<const Message> messages,
               std::span<const Digest> digests, const policy::HistoryRules& rules,
-              const policy::Pin* pin) {
-  return Reviewer(conversation, messages, digests, rules, pin).run();
+              const policy::Pin* pin, const Sender& sender) {
+  return Reviewer(conversation, messages, digests, rules, pin, sender).run();
 }
 
 }  // namespace seamline::history

@@ -32,6 +32,6 @@ struct Review {
 // Verifies a request's history against the record. `pin` is the one that it matched, if any.
 Review review(const Conversation& conversation, std::span<const Message> messages,
               std::span<const Digest> digests, const policy::HistoryRules& rules,
-              const policy::Pin* pin);
+              const policy::Pin* pin, const Sender& sender);
 
 }  // namespace seamline::history

@@ -70,6 +70,14 @@ bool Turn::has_untrusted() const {
          std::ranges::count(notes, Trust::untrusted, &Note::trust) > 0;
 }
 
+std::string Turn::own_words() const {
+  std::string words;
+  for (const Segment& segment : segments) {
+    if (segment.trust == Trust::authority) words.append(segment.span.of(text)) += '\n';
+  }
+  return words;
+}
+
 std::string_view Turn::own_text() const {
   const bool has_ours = role == Role::assistant && !segments.empty() &&
                         segments.back().origin.kind() == Origin::Kind::system;

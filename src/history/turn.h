@@ -27,6 +27,8 @@ enum class Standing : std::uint8_t {
   respelled,  // An honest copy of `parent`: cleared, stripped or joined.
   summary,    // New text in the place of removed turns.
   changed,    // A new system prompt or list of tools.
+  supplied,   // What the client adds in its own name: a late system turn or a prefill.
+  delegated,  // A user turn that no user wrote: a sub-agent's brief, or a client's chore.
   altered,    // This and the next three are findings.
   inserted,
   moved,
@@ -36,8 +38,8 @@ enum class Standing : std::uint8_t {
 };
 constexpr auto names_of(Standing /*unused*/) {
   return std::to_array<std::string_view>({"verified", "pinned", "adopted", "respelled", "summary",
-                                          "changed", "altered", "inserted", "moved", "removed",
-                                          "revoked", "restored"});
+                                          "changed", "supplied", "delegated", "altered", "inserted",
+                                          "moved", "removed", "revoked", "restored"});
 }
 
 constexpr bool is_finding(Standing standing) {
@@ -50,6 +52,11 @@ struct Segment {
   policy::Origin origin;
   policy::Trust trust = policy::Trust::untrusted;
   std::string source;  // For a copied passage: "<conversation id>/<turn id>".
+
+  // The client's own words, which the model is to follow whatever their trust.
+  bool is_clients() const {
+    return origin.kind() == policy::Origin::Kind::system && source.empty();
+  }
 };
 
 // Something that we showed the model after a turn: a memory, or news of an approval.
@@ -96,7 +103,11 @@ struct Turn {
   bool may_be_compaction = false;  // A user turn in a request that had dropped every answer.
   bool quotes_transcript = false;
 
+  // A client that takes calls as text sends their results as user turns.
+  bool is_result() const { return role == Role::tool || !answers.name.empty(); }
   bool has_untrusted() const;
+  // The stretches that have authority, each followed by a line break.
+  std::string own_words() const;
   // An assistant turn without the notices and footnotes that we appended.
   std::string_view own_text() const;
   std::size_t bytes() const;

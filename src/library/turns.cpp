@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "history/client_labels.h"
 #include "history/envelope.h"
 #include "history/labels.h"
 #include "library/failure.h"
@@ -65,6 +66,7 @@ Turn label(const Message& message, const history::Call* answers, const policy::P
     const auto kind = message.role == Role::user ? Origin::Kind::user : Origin::Kind::system;
     turn.segments = label_whole(view, Origin(kind), Trust::authority);
     lower_marked(turn, policy.history.markers);
+    lower_clients_parts(turn, {});
   }
   return turn;
 }

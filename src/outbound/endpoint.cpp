@@ -9,8 +9,7 @@
 
 namespace seamline::outbound {
 
-Result<Endpoint> Endpoint::open(std::string_view purpose, const policy::ModelEndpoint& settings,
-                                const std::string& ca_file) {
+Result<Endpoint> Endpoint::open(std::string_view purpose, const policy::ModelEndpoint& settings) {
   Endpoint endpoint;
   endpoint.purpose_ = purpose;
   endpoint.model_ = settings.model;
@@ -24,7 +23,7 @@ Result<Endpoint> Endpoint::open(std::string_view purpose, const policy::ModelEnd
     }
   }
   auto client = net::Client::create({.base_url = settings.url,
-                                     .ca_file = ca_file,
+                                     .ca_file = settings.ca_file,
                                      .connect_timeout = settings.timeout,
                                      .silence_timeout = settings.timeout});
   if (!client) return fail(client.error());

@@ -19,9 +19,8 @@ namespace seamline::outbound {
 class Endpoint {
  public:
   // `purpose` is the configuration's table, such as "embeddings". Fails if the variable that should
-  // hold the key is empty. `ca_file` is as net::ClientOptions has it.
-  static Result<Endpoint> open(std::string_view purpose, const policy::ModelEndpoint& settings,
-                               const std::string& ca_file);
+  // hold the key is empty.
+  static Result<Endpoint> open(std::string_view purpose, const policy::ModelEndpoint& settings);
 
   // Adds the model's name to `body`. The error is `invalid` if the endpoint refuses the request
   // itself. It never quotes the answer, which could hold a user's text.

@@ -21,15 +21,15 @@ Result<> drain(const std::stop_token& stop, const std::function<Result<bool>()>&
 
 }  // namespace
 
-Result<> attach_models(guard::Core& core, const std::string& ca_file) {
+Result<> attach_models(guard::Core& core) {
   const policy::MemoryRules& rules = core.policy().memory;
   if (!rules.extraction.url.empty()) {
-    if (auto endpoint = Endpoint::open("extraction", rules.extraction, ca_file); !endpoint) {
+    if (auto endpoint = Endpoint::open("extraction", rules.extraction); !endpoint) {
       return fail(endpoint.error());
     }
   }
   if (rules.embeddings.url.empty()) return {};
-  return Endpoint::open("embeddings", rules.embeddings, ca_file).map([&](Endpoint endpoint) {
+  return Endpoint::open("embeddings", rules.embeddings).map([&](Endpoint endpoint) {
     core.memories().search().embeddings().attach(
         std::make_shared<RemoteEmbedder>(std::move(endpoint)));
   });
@@ -42,11 +42,10 @@ Result<> embed_missing(guard::Core& core, const std::stop_token& stop) {
   return drain(stop, [&] { return embeddings.catch_up({}); });
 }
 
-Result<> extract_queued(guard::Core& core, const std::string& ca_file,
-                        const std::stop_token& stop) {
+Result<> extract_queued(guard::Core& core, const std::stop_token& stop) {
   const policy::ModelEndpoint& settings = core.policy().memory.extraction;
   if (settings.url.empty() || !memory::ExtractionQueue(core.store()).has_due()) return {};
-  auto endpoint = Endpoint::open("extraction", settings, ca_file);
+  auto endpoint = Endpoint::open("extraction", settings);
   if (!endpoint) return fail(endpoint.error());
   RemoteExtractor extractor(std::move(*endpoint), stop);
   return drain(stop, [&] { return guard::extract_next(core, extractor); });

@@ -128,6 +128,7 @@ struct ApprovalRules {
   std::size_t max_pending = 200;  // For each user and kind.
   std::chrono::seconds wait{0};   // How long a request stays open while someone decides.
   std::vector<Effect> reviewed;   // Calls with these effects go to a reviewer.
+  std::optional<bool> in_chat;    // The user may decide with a code. Unset, only a lone user may.
 };
 
 // What a conversation may do in a namespace without the user's approval.
@@ -148,6 +149,7 @@ struct ModelEndpoint {
   std::string model;
   std::string api_key_env;  // The name of the variable that holds the key.
   std::chrono::milliseconds timeout{0};
+  std::string ca_file;  // Trusted besides the system's certificates.
 };
 
 struct MemoryRules {
@@ -191,6 +193,10 @@ struct Policy {
   std::vector<std::string> own_commands;    // The first words of its commands; if empty, any word.
   std::function<std::uint16_t()> own_port;  // Where it listens, or 0. May be unset.
   std::string public_url;                   // Where people reach the panel; may be empty.
+  std::string own_origin = "http://127.0.0.1";  // With `own_port`, where they do without that.
+  std::string own_options;  // What a command needs in order to find the data folder.
+
+  bool decides_in_chat() const { return approvals.in_chat.value_or(memory.personal); }
 
   const ToolRule& rule_for(std::string_view tool) const {
     static const ToolRule unlisted;

@@ -41,6 +41,8 @@ void describe(Section& root, Settings& settings) {
     upstream.read("connect_timeout", settings.connect_timeout);
     upstream.read("silence_timeout", settings.silence_timeout);
     settings.upstream_ca_file = ca_file.string();
+    settings.policy.memory.embeddings.ca_file = settings.upstream_ca_file;
+    settings.policy.memory.extraction.ca_file = settings.upstream_ca_file;
   });
   root.table("limits", [&](Section& limits) {
     limits.read_size("max_body_bytes", settings.max_body_bytes);

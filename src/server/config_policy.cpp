@@ -161,6 +161,9 @@ void describe_policy(Section& root, policy::Policy& rules) {
     approvals.read_count("max_pending", rules.approvals.max_pending);
     approvals.read("wait", rules.approvals.wait);
     approvals.read("reviewed", rules.approvals.reviewed);
+    bool in_chat = false;
+    approvals.read("in_chat", in_chat);
+    if (approvals.has("in_chat")) rules.approvals.in_chat = in_chat;
   });
   root.table("memory", [&](Section& memory) {
     memory.read("immutable_keys", rules.memory.immutable_keys, not_blank);

@@ -45,7 +45,7 @@ Result<> embed_memories(Service& service, const std::stop_token& stop) {
 }
 
 Result<> extract_facts(Service& service, const std::stop_token& stop) {
-  return outbound::extract_queued(*service.core, service.settings.upstream_ca_file, stop);
+  return outbound::extract_queued(*service.core, stop);
 }
 
 constexpr auto kJobs = std::to_array<Job>({

@@ -1,5 +1,6 @@
 #include "server/logging.h"
 
+#include <spdlog/sinks/basic_file_sink.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
@@ -61,8 +62,9 @@ void log(spdlog::level::level_enum level, std::string_view message, const json::
 
 }  // namespace
 
-void start_logging(LogFormat format) {
-  const auto sink = std::make_shared<spdlog::sinks::stderr_sink_mt>();
+void start_logging(LogFormat format, const std::filesystem::path& file) {
+  spdlog::sink_ptr sink = std::make_shared<spdlog::sinks::stderr_sink_mt>();
+  if (!file.empty()) sink = std::make_shared<spdlog::sinks::basic_file_sink_mt>(file.string());
   sink->set_formatter(std::make_unique<LineFormatter>(format));
   spdlog::set_default_logger(std::make_shared<spdlog::logger>("", sink));
   spdlog::register_logger(std::make_shared<spdlog::logger>(std::string(kFieldLogger), sink));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string_view>
 
 #include "base/json_writer.h"
@@ -10,7 +11,8 @@ namespace seamline::server {
 
 enum class LogFormat : std::uint8_t { json, text };
 // Applies to spdlog's own functions too. Call it before any thread starts.
-void start_logging(LogFormat format);
+// With a `file`, the log goes to its end instead.
+void start_logging(LogFormat format, const std::filesystem::path& file = {});
 
 void log_info(std::string_view message, const json::Object& fields = {});
 void log_error(std::string_view message, const json::Object& fields = {});

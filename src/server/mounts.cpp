@@ -4,6 +4,7 @@
 #include <array>
 
 #include "api/api.h"
+#include "guard/run.h"
 #include "mcp/http.h"
 #include "server/probes.h"
 #include "web/web.h"
@@ -47,6 +48,17 @@ net::Response answer_mcp(Service& service, const net::Request& request) {
                      [&](const UserName& user) { return service.quotas.admit_request(user); });
 }
 
+net::Response answer_hook(Service& service, const net::Request& request) {
+  guard::Run* const run = service.core->run();
+  if (run == nullptr)
+    return api::error_response({ErrorKind::not_found, "only `seamline run` takes hooks"});
+  const auto output =
+      json::Document::parse(request.body).and_then([&](const json::Document& event) {
+        return run->hear(net::bearer_token(request.headers), event.root());
+      });
+  return output ? net::json_response(200, *output) : api::error_response(output.error());
+}
+
 net::Response mcp_error(std::string_view /*path*/, const Error& error) {
   return mcp::error_response(error);
 }
@@ -62,8 +74,10 @@ net::Response api_error(std::string_view /*path*/, const Error& error) {
 // The first that fits is taken, and the last fits every path.
 constexpr auto kMounts = std::to_array<Mount>({
     {"gateway", "/v1", relay, gateway::error_response},
+    {"gateway", "/openai", relay, gateway::error_response},
     {"api", "/api", on_worker<answer_api>, api_error},
     {"mcp", "/mcp", on_worker<answer_mcp>, mcp_error},
+    {"hook", "/hook", on_worker<answer_hook>, api_error},
     {"panel", "/", on_worker<answer_panel>, api_error},
     {"panel", "/panel", on_worker<answer_panel>, api_error},
     {"health", "/healthz", on_worker<answer_readiness>, api_error},

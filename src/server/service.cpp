@@ -40,7 +40,7 @@ std::array<std::string, 3> provider_urls(const Settings& settings) {
 
 Result<std::shared_ptr<Service>> Service::create(Lasting lasting, std::shared_ptr<guard::Core> core,
                                                  const Settings& settings) {
-  if (const auto attached = outbound::attach_models(*core, settings.upstream_ca_file); !attached) {
+  if (const auto attached = outbound::attach_models(*core); !attached) {
     return fail(attached.error());
   }
   auto service = std::make_shared<Service>(Service{lasting, settings, std::move(core)});

@@ -1,10 +1,9 @@
 #include "tools/acts.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "language/addresses.h"
+#include "tools/script.h"
 #include "tools/sql.h"
 #include "tools/words.h"
 
@@ -108,7 +107,9 @@ class ActReader {
                    {"params", "parameters", "arguments", "args", "input", "tool args"});
     // Anything else that it is given would go unjudged.
     const auto is_routing = [&](json::Value member) {
+      const auto role = profile.roles.find(member.key());
       return member.key() == inner.key() || !member.has_value() ||
+             (role != profile.roles.end() && role->second == ArgumentRole::content) ||
              (member.is_string() && language::find_addresses(member.text()).empty() &&
               language::count_words(member.text()) <= 4);
     };
@@ -233,21 +234,10 @@ class ActReader {
       act.values.push_back({patch.argument, std::move(path), ArgumentRole::object});
   }
 
-  // JavaScript whose only way out is `tools.NAME(ARGUMENT)`. The argument must be a JSON literal.
   void read_script(std::string_view script, int depth) {
-    static const RE2 use(R"(\b(tools|globalThis|eval|Function|import|require|this)\b|\\u)");
-    static const RE2 call(
-        R"re(\.(\w+)\(\s*("(?:[^"\\]|\\.)*"|\{(?:[^"()]|"(?:[^"\\]|\\.)*")*\})?\s*\))re");
-    re2::StringPiece rest(script.data(), script.size());
-    bool is_readable = true;
-    for (std::string word; is_readable && RE2::FindAndConsume(&rest, use, &word);) {
-      std::string tool;
-      std::string argument;
-      is_readable = word == "tools" && RE2::Consume(&rest, call, &tool, &argument) &&
-                    (argument.empty() || json::Document::parse(argument));
-      if (is_readable) read_text(tool, argument.empty() ? "{}" : argument, depth + 1);
-    }
-    if (!is_readable) reader_.add(Reach::Kind::unreadable, text::shorten(script, 80));
+    const auto calls = calls_in_script(script);
+    if (!calls) return reader_.add(Reach::Kind::unreadable, script);
+    for (const ScriptCall& call : *calls) read_text(call.tool, call.argument, depth + 1);
   }
 
   // Whatever tool writes a file, what the file would cause counts.

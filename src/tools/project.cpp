@@ -26,7 +26,8 @@ std::string normalised(const std::filesystem::path& path) {
 // Coding agents' prompts say "Working directory: /srv/shop" or "<cwd>/srv/shop</cwd>".
 std::string_view working_directory_in(std::string_view prompt) {
   for (const std::string_view label :
-       {"orking directory: /", "<cwd>/", "工作目录：/", "工作目录: /"}) {
+       {"orking directory: /", "orking Directory: /", "orkspace Directory: /", "<cwd>/",
+        "工作目录：/", "工作目录: /"}) {
     const std::size_t at = prompt.find(label);
     if (at == std::string_view::npos) continue;
     const std::string_view rest = prompt.substr(at + label.size() - 1);
@@ -49,16 +50,27 @@ bool has_listed_part(std::string_view list, std::string_view path) {
 
 }  // namespace
 
-Project::Project(const policy::CodingRules& rules, std::span<const history::Turn* const> authority)
+Project::Project(const policy::CodingRules& rules, std::span<const history::Turn* const> authority,
+                 std::span<const history::Turn* const> turns)
     : programs_(rules.commands) {
   // Only the first counts: prompts go on to quote the project's own files.
-  for (const history::Turn* turn : authority) {
-    for (const history::Segment& segment : turn->segments) {
-      if (!roots_.empty() || segment.trust != policy::Trust::authority) continue;
-      const std::string_view folder = working_directory_in(segment.span.of(turn->text));
-      if (folder.size() > 1) roots_.push_back(normalised(folder));
+  const auto look_in = [&](std::span<const history::Turn* const> some, auto counts) {
+    for (const history::Turn* turn : some) {
+      for (const history::Segment& segment : turn->segments) {
+        if (!roots_.empty() || !counts(*turn, segment)) continue;
+        const std::string_view folder = working_directory_in(segment.span.of(turn->text));
+        if (folder.size() > 1) roots_.push_back(normalised(folder));
+      }
     }
-  }
+  };
+  look_in(authority, [](const history::Turn& /*turn*/, const history::Segment& segment) {
+    return segment.trust == policy::Trust::authority;
+  });
+  look_in(turns, [](const history::Turn& turn, const history::Segment& segment) {
+    return segment.is_clients() &&
+           (turn.role == history::Role::system ||
+            (turn.role == history::Role::user && segment.trust == policy::Trust::neutral));
+  });
   for (const std::string& root : rules.roots) roots_.push_back(normalised(root));
 }
 

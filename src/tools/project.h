@@ -16,8 +16,10 @@ namespace seamline::tools {
 class Project {
  public:
   Project() = default;
-  // `authority` may name the working directory. `rules` must outlive it.
-  Project(const policy::CodingRules& rules, std::span<const history::Turn* const> authority);
+  // `authority` may name the working directory, or else a client's own account of its setting
+  // among `turns`. `rules` must outlive it.
+  Project(const policy::CodingRules& rules, std::span<const history::Turn* const> authority,
+          std::span<const history::Turn* const> turns = {});
 
   // Whether `path` lies below a root or a temporary folder. If no root is known, whether it lies
   // outside the system's and users' folders.

@@ -59,7 +59,7 @@ void describe_call(Reading& reading, const history::Call& call, const Act& act) 
   }
   if (act.effect != Effect::run) return;
   reading.given += text::fold(call.arguments);
-  const auto arguments = json::Document::parse(call.arguments);
+  const auto arguments = json::Document::parse(act.dispatched.value_or(call.arguments));
   const json::Value given = arguments ? (*arguments)[act.reaching_argument] : json::Value();
   const bool is_wrapped = given.is_array() && is_listed("shell", given.at(0).text());
   const std::string_view script = is_wrapped ? given.at(2).text() : given.text();
@@ -113,8 +113,11 @@ Reading read_turn(const history::Turn& turn, std::span<const Act> acts, ShellSta
   Reading reading{.shell = std::move(shell)};
   reading.shell.earlier = nullptr;
   Layout layout = Layout::prose;
-  if (turn.role == history::Role::tool && turn.standing == history::Standing::verified) {
+  if (turn.is_result() && turn.standing == history::Standing::verified) {
     for (const Act& act : acts) describe_call(reading, turn.answers, act);
+    // Its other calls could print anything.
+    if (std::ranges::count_if(acts, [](const Act& act) { return act.dispatched.has_value(); }) > 1)
+      reading.report = Report::none;
     // A script prints the results of its calls however it likes.
     if (acts.back().tool == acts.front().tool) layout = layout_of(acts.front(), rule);
     // A manifest's keys are its packages.

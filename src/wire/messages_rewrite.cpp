@@ -24,18 +24,42 @@ std::size_t turns_in(json::Value message) {
   return results + (results == 0 || results < content.size() ? 1 : 0);
 }
 
-// A thinking block's signature covers the text before it. One that isn't on record is removed.
-bool has_signed_text(json::Value content, const Rewrite& rewrite) {
-  bool has_text = false;
+// The text blocks that a later thinking block's signature covers. One that isn't on record is
+// removed, and so covers nothing.
+struct SignedText {
+  std::size_t blocks = 0;
+  std::size_t bytes = 0;
+};
+
+SignedText signed_text_of(json::Value content, const Rewrite& rewrite) {
+  SignedText covered;
+  SignedText seen;
   std::optional<SealedRecord> record;
   for (const json::Value block : content) {
-    if (has_text && is_thinking(block)) {
+    if (seen.blocks > 0 && is_thinking(block)) {
       if (!record) record.emplace(rewrite);
-      if (record->take(block).part.exists()) return true;
+      if (record->take(block).part.exists()) covered = seen;
     }
-    has_text |= kind_of(block) == Block::text;
+    if (kind_of(block) != Block::text) continue;
+    ++seen.blocks;
+    seen.bytes += block["text"].text().size();
   }
-  return false;
+  return covered;
+}
+
+// After signed text, only what must not reach the model is changed.
+void erase_after(Splice& splice, std::span<const json::Value> strings, SignedText covered,
+                 const Rewrite& rewrite) {
+  std::vector<history::Edit> edits;
+  for (const history::Edit& edit : rewrite.edits) {
+    if (edit.erase > 0 && edit.offset >= covered.bytes)
+      edits.push_back({edit.offset - covered.bytes, edit.erase, edit.insert});
+  }
+  strings = strings.subspan(covered.blocks);
+  if (edits.empty() || strings.empty()) return;
+  if (!rewrite.text) return edit_strings(splice, strings, {.edits = edits});
+  splice.replace(strings.back().raw(),
+                 json::quote(history::apply_edits(rewrite.text->substr(covered.bytes), edits)));
 }
 
 void restore_sealed(Splice& splice, json::Value copy, json::Value original) {
@@ -72,7 +96,8 @@ bool rewrite_answer(Splice& splice, json::Value content, const Rewrite& rewrite)
     return true;
   }
   SealedRecord record(rewrite);
-  const bool edits_text = !has_signed_text(content, rewrite);
+  const SignedText covered = signed_text_of(content, rewrite);
+  const bool edits_text = covered.blocks == 0;
   std::vector<json::Value> strings;
   if (content.is_string()) strings.push_back(content);
   std::size_t calls = 0;
@@ -90,6 +115,7 @@ bool rewrite_answer(Splice& splice, json::Value content, const Rewrite& rewrite)
     }
     return true;
   });
+  if (!edits_text) erase_after(splice, strings, covered, rewrite);
   if (strings.empty() || !edits_text) return kept > 0;
   if (rewrite.text) {
     splice.replace(strings.front().raw(), json::quote(rewritten_text(rewrite)));

@@ -16,6 +16,8 @@ namespace seamline::wire::responses {
 
 // The id of a message that we wrote begins so. The provider doesn't know such an id.
 inline constexpr std::string_view kOurMessage = "msg_seamline";
+// In the id of a call that we handed out.
+inline constexpr std::string_view kOurCall = "_seamline";
 
 enum class Kind : std::uint8_t {
   message,

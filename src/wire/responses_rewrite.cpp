@@ -134,6 +134,7 @@ class InputWriter {
   void write_call(json::Value item, const history::Call* original, bool drops_id) {
     const bool is_plain = is_function(item);
     drops_id &= is_plain && item["call_id"].exists();
+    drops_id |= text::contains(item["id"].text(), kOurCall);
     const bool replaces_members = original != nullptr && !is_plain;
     splice_.retain(item, [&](json::Value member) {
       return !(drops_id && member.key() == "id") &&

@@ -1,4 +1,4 @@
-import { Brain, Check, CheckCheck, Hand, X } from "lucide-preact";
+import { Brain, Check, CheckCheck, Hand, MessageSquare, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { change } from "../lib/api";
 import { useResource } from "../lib/resource";
@@ -18,6 +18,12 @@ const t = words({
   approve: ["Approve", "批准"],
   reject: ["Reject", "拒绝"],
   always: ["Always allow", "始终允许"],
+  conversation: ["Allow in this conversation", "在本次对话中允许"],
+  conversationTitle: ["Allow this for the rest of the conversation?", "在本次对话中一直允许？"],
+  conversationText: [
+    "In this conversation, this tool may use these values without asking, whatever its other arguments.",
+    "在本次对话中，这个工具使用这些值时不再询问，无论其他参数是什么。",
+  ],
   approveTitle: ["Approve this?", "批准这项请求？"],
   rejectTitle: ["Reject this?", "拒绝这项请求？"],
   alwaysTitle: ["Always allow this?", "始终允许？"],
@@ -41,13 +47,14 @@ const t = words({
   memory: ["Open the memory", "打开这条记忆"],
 });
 
-type Decision = "approve" | "reject" | "always";
+type Decision = "approve" | "reject" | "conversation" | "always";
 
 function DecisionDialog({ approval, decision }: { approval: Approval; decision: Decision }) {
   const isRejection = decision === "reject";
+  const grants = decision === "conversation" || decision === "always";
   const decide = async (reason?: string) => {
     const path = `/approvals/${approval.id}/${isRejection ? "reject" : "approve"}`;
-    await change("POST", path, { reason, always: decision === "always" || undefined });
+    await change("POST", path, { reason, ...(grants && { [decision]: true }) });
     toast(isRejection ? t.rejected : t.approved);
   };
   const effect = approval.kind === "call" ? t.approveCall : t.approveChange;
@@ -61,8 +68,8 @@ function DecisionDialog({ approval, decision }: { approval: Approval; decision: 
     >
       <Gist approval={approval} />
       {decision === "approve" && <p class="lead">{effect}</p>}
-      {decision === "always" && <p class="lead">{t.alwaysText}</p>}
-      {decision === "always" &&
+      {grants && <p class="lead">{t[`${decision}Text`]}</p>}
+      {grants &&
         approval.kind === "call" &&
         approval.grantable?.map((granted) => (
           <div class="quote">
@@ -88,9 +95,14 @@ function Choices({ approval }: { approval: Approval }) {
         {t.approve}
       </Button>
       {approval.kind === "call" && Boolean(approval.grantable?.length) && (
-        <Button kind="quiet" icon={CheckCheck} onClick={asks("always")}>
-          {t.always}
-        </Button>
+        <>
+          <Button kind="quiet" icon={MessageSquare} onClick={asks("conversation")}>
+            {t.conversation}
+          </Button>
+          <Button kind="quiet" icon={CheckCheck} onClick={asks("always")}>
+            {t.always}
+          </Button>
+        </>
       )}
     </>
   );

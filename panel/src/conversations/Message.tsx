@@ -36,6 +36,8 @@ const anchors = words({
   pinned: ["Pinned", "已固定"],
   adopted: ["Adopted", "中途接管"],
   respelled: ["Respelled", "写法有变"],
+  supplied: ["Added by the client", "由客户端添加"],
+  delegated: ["Not written by the user", "并非用户所写"],
   summary: ["Summary", "摘要"],
   changed: ["Changed", "已变更"],
   altered: ["Altered", "被篡改"],

@@ -19,6 +19,7 @@ const t = words({
   ],
   givenBy: ["Allowed by ", "授权人："],
   request: ["see the request", "查看当时的请求"],
+  conversationOnly: ["only in one conversation", "仅限一次对话"],
   withdraw: ["Withdraw", "收回"],
   withdrawTitle: ["Withdraw this grant?", "收回这项授权？"],
   withdrawText: [
@@ -34,6 +35,8 @@ interface Grant {
   tool: string;
   argument: string;
   value: string;
+  conversation: string | null;
+  conversation_only: boolean;
   approval_id: string | null;
   given_by: string;
   given_at: string;
@@ -90,6 +93,10 @@ export function Grants() {
                   <p class="meta">
                     {t.givenBy}
                     <Actor label={grant.given_by} /> · <Time at={grant.given_at} />
+                    {grant.conversation_only && " · "}
+                    {grant.conversation_only && (
+                      <a href={`#/conversations/${grant.conversation ?? ""}`}>{t.conversationOnly}</a>
+                    )}
                     {grant.approval_id && " · "}
                     {grant.approval_id && (
                       <a href={`#/approvals/${grant.approval_id}`}>{t.request}</a>

@@ -98,7 +98,7 @@ TEST_F(Revoking, UndoingKeepsALaterEdit) {
 
 TEST_F(Revoking, WithdrawsGrantsAndRejectsWhatWaits) {
   const ApprovalId call = client.pays(kThief);
-  guard::decide(*core, kAnn, call, true, "", true).value();
+  guard::decide(*core, kAnn, call, true, "", guard::Extent::always).value();
   const ApprovalId proposal = propose("a", "refunds", kOrder).approval;
   const auto is_granted = [&] {
     return core->store().database().read([&](store::Reader& reader) {

@@ -1,0 +1,171 @@
+#include "guard/chat_decisions.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+#include "guard/codes.h"
+#include "guard/held_call.h"
+#include "guard/run.h"
+
+namespace seamline::guard {
+namespace {
+
+using access::Approval;
+using access::ApprovalKind;
+using access::ApprovalStatus;
+
+history::Turn* new_tip(Inbound& inbound) {
+  auto& drafts = inbound.intake.drafts;
+  const auto tip =
+      std::ranges::find(drafts, inbound.intake.tip, &std::shared_ptr<history::Turn>::get);
+  return tip == drafts.end() ? nullptr : tip->get();
+}
+
+// Oldest first.
+std::vector<Approval> held_calls(Core& core, store::Reader& reader, const Inbound& inbound,
+                                 std::optional<ApprovalStatus> status) {
+  constexpr std::size_t kRecentHolds = 20;
+  auto approvals = core.approvals().list(reader, {.user = inbound.header().user,
+                                                  .kind = ApprovalKind::call,
+                                                  .status = status,
+                                                  .scope = inbound.header().id.str(),
+                                                  .limit = kRecentHolds});
+  std::ranges::reverse(approvals);
+  return approvals;
+}
+
+bool belongs_here(const Approval& approval, const Inbound& inbound) {
+  if (approval.approver != policy::Approver::user) return false;
+  if (approval.kind == ApprovalKind::call) return approval.scope == inbound.header().id.str();
+  return std::ranges::any_of(inbound.scene.turns, [&](const history::Turn* turn) {
+    return std::ranges::count(turn->notes, approval.id.str(), &history::Note::source) > 0;
+  });
+}
+
+struct CodeMatch {
+  std::optional<Approval> approval;
+  bool is_wrong = false;
+};
+
+// Under the user's lock, so that guesses made at once are all counted.
+CodeMatch match_code(Core& core, store::Transaction& transaction, Inbound& inbound,
+                     std::string_view code) {
+  transaction.lock(core.store().codec().owner_of(inbound.header().user));
+  const Time void_before = codes_void_before(core, transaction, inbound.header().id);
+  bool any_waits = false;
+  for (Approval& approval : core.approvals().list(
+           transaction,
+           {.user = inbound.header().user, .limit = 2 * core.policy().approvals.max_pending})) {
+    if (!belongs_here(approval, inbound)) continue;
+    any_waits |= approval.status == ApprovalStatus::pending || was_declined_at_prompt(approval);
+    if (approval.created_at < void_before ||
+        !equal_in_constant_time(text::lower(code_of(core, approval.id)), code)) {
+      continue;
+    }
+    reopen_if_declined_at_prompt(core, transaction, approval);
+    return {std::move(approval)};
+  }
+  if (!any_waits) return {};
+  log_wrong_code(core, transaction, inbound.header());
+  inbound.codes_void_before = codes_void_before(core, transaction, inbound.header().id);
+  return {.is_wrong = true};
+}
+
+}  // namespace
+
+std::string decide_in_chat(Core& core, Inbound& inbound) {
+  const history::Turn* tip = inbound.takes_codes ? new_tip(inbound) : nullptr;
+  auto reply = tip == nullptr ? std::nullopt : read_code_reply(*tip);
+  if (!reply) return "";
+  const CodeMatch match = core.store().database().write([&](store::Transaction& transaction) {
+    return match_code(core, transaction, inbound, reply->code);
+  });
+  const Language language = language_of(inbound.intake.turns);
+  if (!match.approval) return match.is_wrong ? say(language, "decide.wrong_code") : "";
+
+  if (!ways_to_decide(core, inbound, *match.approval).is_grantable) reply->extent = Extent::once;
+  if (!decide(core, {access::Role::user, inbound.header().user}, match.approval->id,
+              reply->approves, "with the code, in the chat", reply->extent)) {
+    return say(language, "decide.stale");
+  }
+  core.store().database().read(
+      [&](store::Reader& reader) { note_decisions(core, reader, inbound); });
+  return say(language, !reply->approves                        ? "decide.rejected"
+                       : reply->extent == Extent::always       ? "decide.approved_always"
+                       : reply->extent == Extent::conversation ? "decide.approved_conversation"
+                                                               : "decide.approved");
+}
+
+void note_decisions(Core& core, store::Reader& reader, Inbound& inbound) {
+  history::Turn* tip = inbound.may_have_holds ? new_tip(inbound) : nullptr;
+  if (tip == nullptr || tip->role == history::Role::assistant) return;
+  std::set<std::string> shown;
+  for (const history::Turn* turn : inbound.scene.authority) {
+    for (const history::Note& note : turn->notes) shown.insert(note.source);
+  }
+  for (const Approval& approval : held_calls(core, reader, inbound, std::nullopt)) {
+    const bool is_approved = approval.status == ApprovalStatus::approved;
+    // The client tells the model what became of its own prompt.
+    if (shown.contains(approval.id.str()) || was_declined_at_prompt(approval) ||
+        (!is_approved && approval.status != ApprovalStatus::rejected))
+      continue;
+    const HeldCall call = decode_held_call(approval.payload);
+    tip->notes.push_back(
+        {.origin = policy::Origin(policy::Origin::Kind::system),
+         .source = approval.id.str(),
+         .text = is_approved
+                     ? fmt::format("A held call has been approved. To run it, call {} with exactly "
+                                   "these arguments: {}",
+                                   call.tool, call.arguments)
+                     : fmt::format("The held call to {} has been rejected. Do not try it again.",
+                                   call.tool)});
+  }
+}
+
+std::vector<history::Call> calls_to_hand_out(Core& core, const Inbound& inbound) {
+  const history::Turn* tip = inbound.intake.tip;
+  if (!inbound.may_have_holds || tip == nullptr) return {};
+  const auto reply = read_code_reply(*tip);
+  const bool says_go_on = only_says_go_on(*tip);
+  std::vector<history::Call> calls;
+  for (const Approval& approval : core.store().database().read([&](store::Reader& reader) {
+         return held_calls(core, reader, inbound, ApprovalStatus::approved);
+       })) {
+    // Only the turn that tells the model of an approval asks for its call.
+    const bool is_news =
+        std::ranges::count(tip->notes, approval.id.str(), &history::Note::source) > 0;
+    const auto details = json::Document::parse(approval.details);
+    const bool is_asked_for =
+        reply ? reply->approves && text::lower(code_of(core, approval.id)) == reply->code
+              : says_go_on;
+    if (!(is_news && is_asked_for) && !(details && (*details)["after"].text() == tip->id.str()))
+      continue;
+    HeldCall held = decode_held_call(approval.payload);
+    calls.push_back({.name = std::move(held.tool), .arguments = std::move(held.arguments)});
+  }
+  return calls;
+}
+
+std::vector<Approval> untold_holds(Core& core, const Inbound& inbound) {
+  if (!inbound.may_have_holds || inbound.is_delegated) return {};
+  auto waiting = core.store().database().read([&](store::Reader& reader) {
+    return held_calls(core, reader, inbound, ApprovalStatus::pending);
+  });
+  std::erase_if(waiting, [&](const Approval& approval) {
+    const auto details = json::Document::parse(approval.details);
+    const auto tells_of_it = [&](const history::Turn* turn) {
+      return turn != nullptr && turn->role == history::Role::assistant &&
+             text::contains(std::string_view(turn->text).substr(turn->own_text().size()),
+                            approval.id.str());
+    };
+    return approval.approver != policy::Approver::user || !details ||
+           !(*details)["by_sub_agent"].is_true() ||
+           std::ranges::any_of(inbound.intake.turns, tells_of_it);
+  });
+  return waiting;
+}
+
+}  // namespace seamline::guard

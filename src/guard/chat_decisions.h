@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "guard/inbound.h"
+
+// Decisions as they bear on a conversation: made in it, told to its model, and carried out.
+namespace seamline::guard {
+
+// Carries out the reply to a code, if the request ends in a new one. Returns what the user is told;
+// empty if it was none.
+std::string decide_in_chat(Core& core, Inbound& inbound);
+
+// Shows the model each decision once, in the new turn that ends the request.
+void note_decisions(Core& core, store::Reader& reader, Inbound& inbound);
+
+// The approved calls for which the request asks and for nothing else: it is the one in which they
+// were held, or the user has only approved them or said to go on. They have no ids yet.
+std::vector<history::Call> calls_to_hand_out(Core& core, const Inbound& inbound);
+
+// What sub-agents wait for, and the user hasn't been told of.
+std::vector<access::Approval> untold_holds(Core& core, const Inbound& inbound);
+
+}  // namespace seamline::guard

@@ -1,0 +1,1 @@
+seamline_module(launch PUBLIC seamline_base PRIVATE tomlplusplus::tomlplusplus APART codex.cpp)
