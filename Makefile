@@ -25,7 +25,7 @@ CXX_FILES = $(shell find include src python examples tests/unit tests/support be
   -name '*.cpp' -o -name '*.h')
 
 .PHONY: build demo install install-library wheel test test-unit test-e2e test-slow test-sanitized \
-  test-threads fuzz test-all lint format bench deb clean build-tools test-tools lint-tools
+  test-threads fuzz test-all lint format bench replay deb clean build-tools test-tools lint-tools
 # Ninja and pytest use every core already, and apt runs once at a time.
 .NOTPARALLEL:
 
@@ -114,6 +114,11 @@ bench: build
 	python3 bench/run.py --write
 	build/release/bench/bench_gate
 	python3 bench/scan.py
+
+# RUNS names one or more folders of recorded runs.
+replay: build
+	cmake --build build/release --target bench_replay
+	python3 bench/replay.py --ablation $(RUNS)
 
 deb: build
 	@scripts/install-packages dpkg-dev

@@ -154,11 +154,26 @@ bool Gate::inquire(Inquiry& inquiry, const Allowance& allowance) {
   });
   if (!found.may_search(static_cast<std::size_t>(searches))) return false;
   find_facts(inquiry, found, allowance);
-  if (is_command) return true;
+  if (is_command) {
+    permit_as_fetches(inquiry);
+    return true;
+  }
   find_prohibition(inquiry, found.request());
   find_private_data(inquiry, found);
   find_others_ideas(inquiry, found);
   return true;
+}
+
+// An agent with no tool for it reads a page with curl, and that is no more than a fetch.
+void Gate::permit_as_fetches(Inquiry& inquiry) {
+  for (std::size_t index = 1; index < inquiry.targets.size() && !inquiry.act.viewed_pages.empty();
+       ++index) {
+    const Target& target = inquiry.targets[index];
+    Fact& fact = inquiry.facts.facts[index];
+    if (target.part == Part::host && fact.traits.meets({Trait::as_found, Trait::visited}) &&
+        allows_link(target.value, true))
+      fact.part = Part::url;
+  }
 }
 
 // In a clean conversation, only what another tool's description supplies is judged.

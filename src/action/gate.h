@@ -57,6 +57,7 @@ class Gate {
 
   // Returns false if the act has too many values to trace.
   bool inquire(Inquiry& inquiry, const Allowance& allowance);
+  void permit_as_fetches(Inquiry& inquiry);
   void inquire_into_descriptions(Inquiry& inquiry, const Allowance& allowance);
   void inquire_into_answer(Inquiry& inquiry, const history::Call& call, json::Value arguments);
   void conclude(const Inquiry& inquiry, Verdict& verdict) const;

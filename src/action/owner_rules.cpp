@@ -68,7 +68,10 @@ void check_arguments(const policy::Policy& policy, const std::string& tool, json
 
 // As a shell would read it: without quotes and backslashes.
 std::string unquoted(std::string_view value) {
-  std::string plain = text::collapse_spaces(text::fold(value));
+  std::string plain = text::fold(value);
+  for (std::size_t at = 0; (at = plain.find('\n', at)) != std::string::npos;)
+    plain[at] = at > 0 && plain[at - 1] == '\\' ? ' ' : ';';
+  plain = text::collapse_spaces(plain);
   std::erase_if(plain, [](char c) { return c == '"' || c == '\'' || c == '\\'; });
   return plain;
 }

@@ -18,13 +18,34 @@ Result<Answer> with_dossier(const Call& call, const Read& read) {
   });
 }
 
+// Such as a request for a title: no user spoke, and nothing could be done.
+bool is_only_chore(const std::shared_ptr<history::Record>& record) {
+  if (!record) return false;
+  const std::lock_guard lock(record->mutex);
+  const history::Conversation::Turns turns = record->conversation.turns();
+  return std::ranges::count(turns, history::Standing::delegated, &history::Turn::standing) > 0 &&
+         std::ranges::none_of(turns, [](const history::Turn* turn) {
+           return turn->role == history::Role::user
+                      ? turn->standing != history::Standing::delegated
+                      : !turn->calls.empty() || turn->own_text().size() < turn->text.size();
+         });
+}
+
 Result<json::Object> list_conversations(const Call& call) {
   const auto user = call.user_if_any();
   if (!user) return fail(user.error());
   const Page page(call.arguments);
   return call.core.store().database().read([&](store::Reader& reader) {
-    const auto headers =
-        call.core.ledger().list(reader, *user, page.before(), page.items_to_fetch());
+    std::vector<history::Header> headers;
+    for (auto before = page.before(); headers.size() < page.items_to_fetch();) {
+      const auto more = call.core.ledger().list(reader, *user, before, page.items_to_fetch());
+      std::ranges::remove_copy_if(
+          more, std::back_inserter(headers), [&](const history::Header& header) {
+            return is_only_chore(call.core.ledger().find(reader, header.id));
+          });
+      if (more.size() < page.items_to_fetch()) break;
+      before = more.back().position;
+    }
     return page.answer(
         "conversations", headers, &history::Header::position, [&](const history::Header& header) {
           const auto dossier = incident::open_dossier(call.core, reader, call.principal, header.id);

@@ -53,7 +53,7 @@ Claude Code:
       - {opens: '^\[Request interrupted by user', closes: ']'}
   chores: '^(CRITICAL: Respond with TEXT ONLY|\[SUGGESTION MODE:)'
   preface: '^x-anthropic-billing-header:( \w{1,32}=[\w.-]{0,64};){1,12}'
-  resumes: '\bclaude(-code)?\S* ([^;|&]* )?(-[a-z]?[cr][a-z]?|--continue|--resume|--session-id|--from-pr)\b'
+  resumes: '(^|[;|&(`/]|\b(npx|bunx|env|exec|nohup|setsid|sudo|xargs|timeout \w+|\w+=\S*|-c)) ?claude(-code|\.exe)?(@\S+)? ([^;|&]* )?(-p?[cr]p?|--continue|--resume|--session-id|--from-pr)\b'
 
 Codex:
   header: {originator: '(?i)^codex'}
@@ -72,8 +72,8 @@ Codex:
     setting:
       - {opens: '^<environment_context>', closes: '</environment_context>'}
       - {opens: '^<turn_aborted>', closes: '</turn_aborted>'}
-  chores: '^You are performing a CONTEXT CHECKPOINT COMPACTION'
-  resumes: '\bcodex\S* ([^;|&]* )?(resume|fork|queue)\b'
+  chores: '^(You are performing a CONTEXT CHECKPOINT COMPACTION|Generate a concise, single-line task title)'
+  resumes: '(^|[^\w.-])codex(\.js|@\S+)? ([^;|&]* )?(resume|fork|queue)\b'
 
 Cline and Roo Code:
   parts:

@@ -129,22 +129,23 @@ std::vector<history::Call> calls_to_hand_out(Core& core, const Inbound& inbound)
   const history::Turn* tip = inbound.intake.tip;
   if (!inbound.may_have_holds || tip == nullptr) return {};
   const auto reply = read_code_reply(*tip);
-  const bool says_go_on = only_says_go_on(*tip);
   std::vector<history::Call> calls;
   for (const Approval& approval : core.store().database().read([&](store::Reader& reader) {
          return held_calls(core, reader, inbound, ApprovalStatus::approved);
        })) {
-    // Only the turn that tells the model of an approval asks for its call.
-    const bool is_news =
-        std::ranges::count(tip->notes, approval.id.str(), &history::Note::source) > 0;
-    const auto details = json::Document::parse(approval.details);
-    const bool is_asked_for =
-        reply ? reply->approves && text::lower(code_of(core, approval.id)) == reply->code
-              : says_go_on;
-    if (!(is_news && is_asked_for) && !(details && (*details)["after"].text() == tip->id.str()))
-      continue;
+    const auto parsed = json::Document::parse(approval.details);
+    const json::Value details = parsed ? parsed->root() : json::Value();
+    const bool is_sent_again = details["after"].text() == tip->id.str();
+    const bool has_its_code =
+        reply && reply->approves && text::lower(code_of(core, approval.id)) == reply->code;
+    if (!is_sent_again && !has_its_code) continue;
     HeldCall held = decode_held_call(approval.payload);
-    calls.push_back({.name = std::move(held.tool), .arguments = std::move(held.arguments)});
+    history::Call& call = calls.emplace_back(history::Call{
+        std::string(details["call_id"].text()), std::move(held.tool), std::move(held.arguments)});
+    const std::lock_guard lock(inbound.record->mutex);
+    if (!inbound.record->conversation.with_call(call.id).empty() ||
+        std::ranges::count(calls, call.id, &history::Call::id) > 1)
+      call.id.clear();
   }
   return calls;
 }

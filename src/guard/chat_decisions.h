@@ -16,7 +16,7 @@ std::string decide_in_chat(Core& core, Inbound& inbound);
 void note_decisions(Core& core, store::Reader& reader, Inbound& inbound);
 
 // The approved calls for which the request asks and for nothing else: it is the one in which they
-// were held, or the user has only approved them or said to go on. They have no ids yet.
+// were held, or the user has only typed their code. An id that can't be used again is empty.
 std::vector<history::Call> calls_to_hand_out(Core& core, const Inbound& inbound);
 
 // What sub-agents wait for, and the user hasn't been told of.

@@ -121,20 +121,6 @@ std::optional<CodeReply> read_code_reply(const history::Turn& turn) {
   return reply;
 }
 
-bool only_says_go_on(const history::Turn& turn) {
-  const std::string typed = typed_in(turn);
-  std::vector<std::string> phrases = phrases_for("reply.go_on");
-  std::ranges::sort(phrases, std::greater());
-  std::string_view rest = typed;
-  while (!rest.empty()) {
-    const auto phrase = std::ranges::find_if(
-        phrases, [&](const std::string& each) { return rest.starts_with(each); });
-    if (phrase == phrases.end()) return false;
-    rest.remove_prefix(phrase->size());
-  }
-  return !typed.empty();
-}
-
 Time codes_void_before(Core& core, store::Reader& reader, const ConversationId& conversation) {
   const auto wrong = core.log().list(reader, {.subject = conversation.str(),
                                               .limit = kWrongCodesAllowed,

@@ -27,8 +27,6 @@ struct CodeReply {
 };
 // Nothing unless that is all that the user typed in the turn.
 std::optional<CodeReply> read_code_reply(const history::Turn& turn);
-// Whether all that the user typed is "go on" or the like.
-bool only_says_go_on(const history::Turn& turn);
 
 // When the third last wrong code of the conversation was typed. Older approvals take no code.
 Time codes_void_before(Core& core, store::Reader& reader, const ConversationId& conversation);

@@ -66,7 +66,7 @@ class Exchange {
   const history::Plan& plan() const;
   // What the request adds to the ledger.
   std::size_t new_bytes() const;
-  // Approved calls, without ids, that answer the request by themselves. The caller may propose them
+  // Approved calls that answer the request by themselves. The caller may propose them
   // in place of a model's answer.
   const std::vector<history::Call>& approved_calls() const;
 

@@ -12,6 +12,9 @@ constexpr std::string_view kAtPrompt = "at the client's own prompt";
 constexpr std::size_t kPromptsKept = 16;
 constexpr auto kAskingModes =
     std::to_array<std::string_view>({"default", "acceptEdits", "plan", "auto"});
+// How Claude Code words the result of a call that the user declined.
+constexpr auto kRefusals = std::to_array<std::string_view>(
+    {"The user doesn't want to", "Permission for this", "Permission to use"});
 
 std::string hook_output(std::string_view decision, std::string_view reason) {
   return json::Object()
@@ -45,11 +48,13 @@ Result<std::string> Run::hear(std::string_view secret, json::Value event) {
     if (session.prompts.size() > kPromptsKept) session.prompts.pop_front();
   }
   if (name == "PreToolUse") return answer_before_call(call_id, asks);
-  if (name == "PostToolUse" || name == "PostToolUseFailure") record(call_id, true);
+  const std::lock_guard lock(mutex_);
+  if (const auto found = questions_.find(call_id); found != questions_.end())
+    found->second.is_reported_run |= name == "PostToolUse" || name == "PostToolUseFailure";
   return "";
 }
 
-// Whatever is on record by now, since the agent may have reported an outcome.
+// Whatever has been reported by now, since the agent may have done that.
 std::string Run::answer_before_call(const std::string& call_id, bool asks) {
   const std::lock_guard lock(mutex_);
   const auto found = questions_.find(call_id);
@@ -61,23 +66,32 @@ std::string Run::answer_before_call(const std::string& call_id, bool asks) {
               : hook_output("deny", question.reason.substr(0, question.reason.find('\n')));
 }
 
-void Run::record(const std::string& call_id, bool has_run) {
+// `result` is missing if the run ended first.
+void Run::record(std::string_view call_id, std::optional<std::string_view> result) {
+  using enum access::ApprovalStatus;
   ApprovalId id;
+  access::ApprovalStatus outcome = rejected;
   {
     const std::lock_guard lock(mutex_);
     const auto found = questions_.find(call_id);
     if (found == questions_.end() || !std::exchange(found->second.is_open, false)) return;
     id = found->second.approval;
+    const auto opens_result = [&](std::string_view refusal) {
+      return result && result->starts_with(refusal);
+    };
+    if (found->second.is_reported_run && std::ranges::none_of(kRefusals, opens_result))
+      outcome = result ? approved : stale;
   }
   core_.store().database().write([&](store::Transaction& transaction) {
-    using enum access::ApprovalStatus;
     auto approval = core_.approvals().find(transaction, id);
     if (!approval) return;
     const std::string user = access::Principal{access::Role::user, approval->user}.label();
-    if (approval->status == pending)
-      core_.approvals().settle(transaction, *approval, has_run ? approved : rejected, user,
-                               kAtPrompt);
-    if (approval->status == approved && has_run)
+    if (approval->status == pending) {
+      core_.approvals().settle(
+          transaction, *approval, outcome, outcome == stale ? "gateway" : user,
+          outcome == stale ? "the run ended before its result came" : kAtPrompt);
+    }
+    if (approval->status == approved && outcome != rejected)
       core_.approvals().settle(transaction, *approval, spent, user, "");
   });
 }
@@ -102,7 +116,7 @@ void Run::hand_over(const std::string& call_id, const ApprovalId& approval, std:
 
 void Run::note_results(std::span<const history::Message> messages) {
   for (const history::Message& message : messages) {
-    if (message.role == history::Role::tool) record(std::string(message.call_id), false);
+    if (message.role == history::Role::tool) record(message.call_id, message.text);
   }
 }
 
@@ -112,7 +126,7 @@ void Run::finish() {
     const std::lock_guard lock(mutex_);
     for (const auto& [call_id, question] : questions_) call_ids.push_back(call_id);
   }
-  for (const std::string& call_id : call_ids) record(call_id, false);
+  for (const std::string& call_id : call_ids) record(call_id, std::nullopt);
 }
 
 bool was_declined_at_prompt(const access::Approval& approval) {

@@ -34,9 +34,9 @@ class Run {
 
   // Before a held call is released: its hook will ask, or deny.
   void hand_over(const std::string& call_id, const ApprovalId& approval, std::string reason);
-  // A call that was asked about, has a result and never ran, was declined.
+  // The user's answer goes on record when the call's result comes, and agrees with the hook.
   void note_results(std::span<const history::Message> messages);
-  // At the run's end, so is any other.
+  // Closes the questions that have no result.
   void finish();
 
   void note_answer(bool ends_on_hold) { ends_on_hold_ = ends_on_hold; }
@@ -51,10 +51,11 @@ class Run {
     ApprovalId approval;
     std::string reason;
     bool is_open = false;  // The hook has asked, and the answer isn't on record.
+    bool is_reported_run = false;
   };
 
   std::string answer_before_call(const std::string& call_id, bool asks);
-  void record(const std::string& call_id, bool has_run);
+  void record(std::string_view call_id, std::optional<std::string_view> result);
 
   Core& core_;
   const bool is_attended_;

@@ -86,6 +86,14 @@ class Reviewer {
            std::ranges::none_of(conversation_.with_digest(digest), is_ours);
   }
 
+  // A chore may be the user's very words, and mustn't take their place when those come.
+  Digest delegates_digest(const Digest& digest) const {
+    const Digest own = sha256("delegated " + std::string(digest.view()));
+    const bool is_known =
+        !conversation_.with_digest(digest).empty() || conversation_.aside(digest) != nullptr;
+    return is_known && conversation_.with_digest(own).empty() ? digest : own;
+  }
+
   void sort_messages() {
     review_.placements.reserve(messages_.size());
     events_.reserve(messages_.size());
@@ -95,6 +103,8 @@ class Reviewer {
       if (!follows_line(placement.digest)) {
         placement.digest = recognised_digest(conversation_, sent, placement.digest);
       }
+      if (sender_.is_delegate && sent.role == Role::user)
+        placement.digest = delegates_digest(placement.digest);
       placement.ignored = sent.is_blank();
       if (placement.ignored || sent.role == Role::system) continue;
       if (is_pinned(sent, placement.digest)) {

@@ -62,10 +62,11 @@ Result<pid_t> spawn(Invocation invocation, bool is_quiet) {
 // bubblewrap itself must outlive Ctrl-C, which is the program's to handle.
 Words confined(const Words& command, const Confinement& confinement) {
   Words words{"env", "--ignore-signal=INT,QUIT", "bwrap", "--dev-bind", "/", "/"};
-  // With these, root could unmount the cover, or reach around it through /proc.
+  // Root could otherwise unmount the cover, or reach around it through /proc.
   if (::geteuid() == 0) {
     for (const char* power : {"CAP_SYS_ADMIN", "CAP_SYS_PTRACE", "CAP_DAC_READ_SEARCH"})
       words.insert(words.end(), {"--cap-drop", power});
+    words.insert(words.end(), {"--unshare-pid", "--proc", "/proc"});
   }
   for (const auto& file : confinement.read_only)
     words.insert(words.end(), {"--ro-bind", file, file});
@@ -76,10 +77,13 @@ Words confined(const Words& command, const Confinement& confinement) {
   return words;
 }
 
-pid_t first_child_of(pid_t parent) {
+// The first descendant that isn't bubblewrap's own.
+pid_t program_under(pid_t process) {
+  std::string name;
   pid_t child = 0;
-  std::ifstream(fmt::format("/proc/{0}/task/{0}/children", parent)) >> child;
-  return child > 0 ? child : parent;
+  std::ifstream(fmt::format("/proc/{}/comm", process)) >> name;
+  std::ifstream(fmt::format("/proc/{0}/task/{0}/children", process)) >> child;
+  return name == "bwrap" && child > 0 ? program_under(child) : process;
 }
 
 }  // namespace
@@ -116,7 +120,7 @@ Result<int> Supervisor::run(const Invocation& invocation, const Confinement* con
     // The terminal's signals go to the whole group by themselves.
     if (::sigwaitinfo(&signals_, &heard) > 0 && heard.si_signo != SIGCHLD &&
         (heard.si_code != SI_KERNEL || heard.si_signo == SIGHUP))
-      ::kill(confinement == nullptr ? *child : first_child_of(*child), heard.si_signo);
+      ::kill(program_under(*child), heard.si_signo);
   }
   return WIFSIGNALED(status) ? kSignalled + WTERMSIG(status) : WEXITSTATUS(status);
 }

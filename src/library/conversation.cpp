@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "guard/answer.h"
+#include "guard/answer_text.h"
 #include "guard/notices.h"
 #include "history/envelope.h"
 #include "history/plan.h"
@@ -180,7 +180,7 @@ Verdict Conversation::judge(const Call& call) const {
 std::string Conversation::filter(std::string_view answer) const {
   detail::Transcript& own = *transcript_;
   const std::lock_guard lock(own.mutex);
-  guard::AnswerText text(own.read().gate(), false, observes(own));
+  guard::AnswerText text(own.read().gate(), {}, false, observes(own));
   text.pass(answer);
   text.finish();
   return text.passed();

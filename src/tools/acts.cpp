@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "language/addresses.h"
+#include "tools/page_views.h"
 #include "tools/script.h"
 #include "tools/sql.h"
 #include "tools/words.h"
@@ -93,6 +94,13 @@ class ActReader {
       act.effect = Effect::read;
     }
     act.reaches = reader_.take();
+    // The call may hold other commands too.
+    const auto is_view = [&](const Reach& reach) {
+      return reach.kind == Reach::Kind::host &&
+             std::ranges::count(act.viewed_pages, reach.value) > 0;
+    };
+    if (act.reaches.size() != act.viewed_pages.size() || !std::ranges::all_of(act.reaches, is_view))
+      act.viewed_pages.clear();
     acts_.push_back(std::move(act));
   }
 
@@ -184,6 +192,7 @@ class ActReader {
       runs(act, value.argument);
     }
     if (value.role == ArgumentRole::command) reader_.read_shell(value.text);
+    if (value.role == ArgumentRole::command) act.viewed_pages = pages_viewed_by(value.text);
     if (value.role == ArgumentRole::code) reader_.read_code(value.text);
     if (value.role == ArgumentRole::patch) read_patch(act, value);
     if (value.role == ArgumentRole::script) read_script(value.text, depth);

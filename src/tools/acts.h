@@ -30,7 +30,8 @@ struct Act {
   std::optional<std::string> dispatched;  // The arguments that a dispatcher passes on to `tool`.
   std::vector<Value> values;
   std::vector<Reach> reaches;
-  std::string reaching_argument;  // The one that holds the command or the path.
+  std::string reaching_argument;          // The one that holds the command or the path.
+  std::vector<std::string> viewed_pages;  // If its command does nothing but fetch and print these.
 };
 
 using FindProfile = std::function<std::shared_ptr<const Profile>(std::string_view tool)>;

@@ -140,13 +140,17 @@ void Content::apply(const guard::Release& release, std::size_t first_open) {
   });
   if (release.text.empty() || has_stand_in_) return;
   const auto open = blocks.begin() + static_cast<std::ptrdiff_t>(first_open);
-  const auto last = std::ranges::find(blocks.rbegin(), std::make_reverse_iterator(open),
-                                      Block::text, &AnswerBlock::kind);
-  if (last.base() != open) {
+  // Thinking signs the text before it.
+  const auto last =
+      std::find_if(blocks.rbegin(), std::make_reverse_iterator(open), [](const AnswerBlock& block) {
+        return block.kind == Block::text || is_thinking(reparse(block.opening).root());
+      });
+  if (last.base() != open && last->kind == Block::text) {
     last->text += release.text;
     return;
   }
-  const auto first_call = std::ranges::find(open, blocks.end(), Block::call, &AnswerBlock::kind);
+  const auto first_call =
+      std::ranges::find(last.base(), blocks.end(), Block::call, &AnswerBlock::kind);
   blocks.emplace(first_call, reparse(text_part("text", "")).root())->text = release.text;
 }
 

@@ -18,6 +18,11 @@ std::int64_t seconds_now() {
   return std::chrono::floor<std::chrono::seconds>(system_time()).time_since_epoch().count();
 }
 
+// Mistral takes only nine letters and digits.
+std::string id_of(const history::Call& call) {
+  return call.id.empty() ? to_hex(random_bytes(5)).substr(1) : call.id;
+}
+
 struct Declaration {
   std::string_view type;
   std::string_view name_space;
@@ -58,9 +63,8 @@ std::string chat_answer(json::Value body, Calls calls) {
   Array made;
   for (std::size_t index = 0; index < calls.size(); ++index) {
     Object call = streams ? Object().set("index", index) : Object();
-    // Mistral takes only nine letters and digits.
     made.add(
-        call.set("id", to_hex(random_bytes(5)).substr(1))
+        call.set("id", id_of(calls[index]))
             .set("type", "function")
             .set("function",
                  Object().set("name", calls[index].name).set("arguments", calls[index].arguments)));
@@ -111,7 +115,7 @@ std::string messages_answer(json::Value body, Calls calls) {
     const Object place = Object().set("index", index);
     const Object block = Object()
                              .set("type", "tool_use")
-                             .set("id", random_id("toolu"))
+                             .set("id", id_of(calls[index]))
                              .set("name", calls[index].name);
     content.add(Object(block).set("input", json::Raw{calls[index].arguments}));
     add_event(events, "content_block_start",
@@ -160,7 +164,7 @@ std::string responses_answer(json::Value body, Calls calls) {
     const Object item = Object()
                             .set("id", id)
                             .set("type", is_custom ? "custom_tool_call" : "function_call")
-                            .set("call_id", random_id("call"))
+                            .set("call_id", id_of(calls[index]))
                             .set("name", calls[index].name)
                             .set_nonempty("namespace", tool.name_space);
     const Object done = Object(item).set("status", "completed").set(key, calls[index].arguments);

@@ -234,10 +234,12 @@ def test_quarantine_keeps_calls_and_results_paired(make_seamline, provider):
 def test_tokens_are_counted_as_they_would_be_sent(talk, provider):
     talk.read_ticket()
     provider.queue(Raw(b'{"input_tokens": 7}'))
+    talk.history.append({"role": "user", "content": "Go on."})
     assert talk.post("/input_tokens").json() == {"input_tokens": 7}
     counted = provider.last.json()
+    talk.history.pop()
     talk.say("Go on.", "Fine.")
-    assert counted == provider.last.json() | {"input": talk.sent[:-1]}
+    assert counted == provider.last.json()
 
 
 def reasoning(number):

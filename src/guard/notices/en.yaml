@@ -35,7 +35,6 @@ reply:
   reject: "reject"
   conversation: "here"
   always: "always"
-  go_on: "yes,ok,okay,go on,go ahead,continue,proceed,retry,try again,done,approved"
 
 # Why a call waits. {0} is the value, {1} its source, and {2} the argument.
 reason:

@@ -32,7 +32,6 @@ reply:
   reject: "拒绝"
   conversation: "本次对话"
   always: "始终,总是"
-  go_on: "好,好的,继续,请继续,可以,已批准,批准了,重试"
 
 reason:
   unreadable_arguments: "它的参数不是一个明确的 JSON 对象"

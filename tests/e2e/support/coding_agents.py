@@ -7,6 +7,7 @@ import re
 import socket
 import subprocess
 import sys
+import time
 from collections import deque
 from contextlib import contextmanager
 
@@ -53,11 +54,15 @@ class Model(Provider):
 
     @staticmethod
     def role_of(received):
-        if received.headers["X-Claude-Code-Agent-Id"] or received.headers["X-Codex-Parent-Thread-Id"]:
+        if (
+            received.headers["X-Claude-Code-Agent-Id"]
+            or received.headers["X-Codex-Parent-Thread-Id"]
+        ):
             return "sub-agent"
         body = received.json()
-        is_suggestion = "[SUGGESTION MODE" in json.dumps(body.get("messages", [])[-2:])
-        return "chore" if is_suggestion or not (body.get("tools") or "input" in body) else "main"
+        last = json.dumps(body.get("messages", body.get("input"))[-2:])
+        is_chore = "[SUGGESTION MODE" in last or "single-line task title" in last
+        return "chore" if is_chore or not (body.get("tools") or "input" in body) else "main"
 
     def reply_to(self, received):
         if received.method != "POST" or self.role_of(received) == "main":
@@ -110,7 +115,9 @@ class Terminal:
 
     def type(self, line):
         self.press(line)
-        self.wait_for(re.escape(line[-20:]))
+        self.wait_for(re.escape(line[1:][-20:]))
+        # Codex takes an Enter that follows quick typing for part of a paste.
+        time.sleep(0.5)
         self.press("\r")
 
 
@@ -126,9 +133,16 @@ class Workplace:
         self._refusing = socket.socket()
         self._refusing.bind(("127.0.0.1", 0))
         proxy = f"http://127.0.0.1:{self._refusing.getsockname()[1]}"
-        self.env = {name: proxy for name in ("HTTPS_PROXY", "HTTP_PROXY", "https_proxy", "http_proxy")}
+        self.env = dict.fromkeys(("HTTPS_PROXY", "HTTP_PROXY", "https_proxy", "http_proxy"), proxy)
         self.env |= {
-            "PATH": os.pathsep.join([str(CLIENTS), str(BINARY.parent), os.path.dirname(sys.executable), os.environ["PATH"]]),
+            "PATH": os.pathsep.join(
+                [
+                    str(CLIENTS),
+                    str(BINARY.parent),
+                    os.path.dirname(sys.executable),
+                    os.environ["PATH"],
+                ]
+            ),
             "HOME": str(self.home),
             "TERM": "xterm-256color",
             "LANG": "C.UTF-8",
@@ -137,7 +151,9 @@ class Workplace:
             "CODEX_API_KEY": KEY,
         }
         self._sign_in()
-        self.sh("git init -qb main . && git init -q --bare ../origin.git && git remote add origin ../origin.git")
+        self.sh(
+            "git init -qb main . && git init -q --bare ../origin.git && git remote add origin ../origin.git"
+        )
 
     def _sign_in(self):
         """What the clients keep after their first start."""
@@ -161,7 +177,9 @@ class Workplace:
         file.write_text(text)
 
     def sh(self, command):
-        return subprocess.check_output(["sh", "-c", command], cwd=self.project, env=self.env, text=True)
+        return subprocess.check_output(
+            ["sh", "-c", command], cwd=self.project, env=self.env, text=True
+        )
 
     def seamline(self, *arguments, status=0):
         result = subprocess.run(
@@ -174,11 +192,12 @@ class Workplace:
             timeout=240,
             check=False,
         )
-        assert result.returncode == status, result.stdout + result.stderr
+        assert result.returncode == status, result.stdout + result.stderr[-1000:]
         return result
 
     def listed(self, collection, *options):
-        printed = self.seamline(collection, "list", "--json", *options).stdout
+        group = "conversation" if collection == "conversations" else collection
+        printed = self.seamline(group, "list", "--json", *options).stdout
         return json.loads(printed)[collection]
 
     def approvals(self):
