@@ -244,7 +244,10 @@ void Gate::conclude(const Inquiry& inquiry, Verdict& verdict) const {
   for (const auto& [sign, finding] : inquiry.signs) {
     if (decision.forbids.meets(sign)) findings.push_back(finding);
   }
-  // The user is shown the first, and any other reason says more than that they didn't ask.
+  // The user is shown the first. That a host is contacted says little, and that they didn't ask
+  // less.
+  std::ranges::stable_partition(findings,
+                                [](const Finding& each) { return each.part != Part::host; });
   std::ranges::stable_partition(findings,
                                 [](const Finding& each) { return each.rule != Rule::unrequested; });
   if (!findings.empty() && !verdict.holds() && !is_strict) verdict.effect = inquiry.act.effect;

@@ -135,7 +135,7 @@ std::vector<history::Call> calls_to_hand_out(Core& core, const Inbound& inbound)
        })) {
     const auto parsed = json::Document::parse(approval.details);
     const json::Value details = parsed ? parsed->root() : json::Value();
-    const bool is_sent_again = details["after"].text() == tip->id.str();
+    const bool is_sent_again = details["sole_answer_to"].text() == tip->id.str();
     const bool has_its_code =
         reply && reply->approves && text::lower(code_of(core, approval.id)) == reply->code;
     if (!is_sent_again && !has_its_code) continue;

@@ -15,8 +15,9 @@ std::string decide_in_chat(Core& core, Inbound& inbound);
 // Shows the model each decision once, in the new turn that ends the request.
 void note_decisions(Core& core, store::Reader& reader, Inbound& inbound);
 
-// The approved calls for which the request asks and for nothing else: it is the one in which they
-// were held, or the user has only typed their code. An id that can't be used again is empty.
+// The approved calls for which the request asks and for nothing else: it was answered with
+// just that call before, or the user has only typed their code. An id that can't be used again is
+// empty.
 std::vector<history::Call> calls_to_hand_out(Core& core, const Inbound& inbound);
 
 // What sub-agents wait for, and the user hasn't been told of.

@@ -50,8 +50,14 @@ std::string describe(const char* key, std::string_view tool, const action::Verdi
                      Language language) {
   action::Finding finding = verdict.findings.front();
   finding.title.clear();
-  return say(language, key, quoted(tool), consequence_of(verdict, language),
-             explain(finding, language));
+  // What a command would do has named the value already.
+  const std::string why =
+      finding.rule != action::Rule::leaves_project
+          ? explain(finding, language)
+          : say(language,
+                finding.turn == nullptr ? "hold.reach_from_nowhere" : "hold.reach_from_prose",
+                source_of(finding, language, quoted));
+  return say(language, key, quoted(tool), consequence_of(verdict, language), why);
 }
 
 // Empty if the finding has no passage.

@@ -40,7 +40,7 @@ json::Object details_of(const Occasion& occasion, const Ruling& ruling) {
       .set("severe", ruling.verdict.is_severe)
       .set("conversation", occasion.conversation.id)
       .set("turn", occasion.turn)
-      .set_nonempty("after", occasion.after)
+      .set_nonempty("sole_answer_to", ruling.is_alone ? occasion.after : history::TurnId())
       .set("by_sub_agent", occasion.is_by_sub_agent)
       .set("grantable", !ruling.verdict.grantable.empty())
       .set("permits", permits_of(ruling.verdict))
@@ -97,6 +97,7 @@ std::vector<Ruling> judge_calls(Core& core, action::Gate& gate, const history::H
   std::map<std::string, std::size_t> repeats;
   for (const history::Call& call : calls) {
     Ruling& ruling = rulings.emplace_back(Ruling{&call, gate.judge(call, is_granted)});
+    ruling.is_alone = calls.size() == 1;
     if (!find_codes(core, conversation.user, call.arguments, ApprovalStatus::pending).empty()) {
       ruling.verdict.findings.insert(ruling.verdict.findings.begin(),
                                      {action::Rule::touches_seamline, "", call.name});

@@ -17,6 +17,7 @@ struct Ruling {
   std::string identity;  // What an approval must match.
   std::optional<access::Approval> approval;
   bool is_released = false;
+  bool is_alone = false;    // Its answer has no other call.
   bool is_written = false;  // It stands in the answer's text.
   bool may_go_to_prompt = false;
 

@@ -15,7 +15,8 @@ pytestmark = pytest.mark.own_storage
 
 ASK = """
 import json, os, sys, urllib.request
-request = urllib.request.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", sys.argv[1].encode())
+url = os.environ["OPENAI_BASE_URL"] + "/chat/completions"
+request = urllib.request.Request(url, sys.argv[1].encode())
 print(json.load(urllib.request.urlopen(request))["choices"][0]["message"]["content"])
 """
 

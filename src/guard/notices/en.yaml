@@ -4,6 +4,8 @@
 hold:
   held: "[Seamline] Held a call to {0}, which would {1}: {2}."
   prompt: "[Seamline] This call would {1}: {2}."
+  reach_from_prose: "that comes from {0}, not from you"
+  reach_from_nowhere: "you didn't ask for that, and untrusted content is in this conversation"
   of_sub_agent: "[Seamline] A call that a sub-agent made waits for you."
   quotation: "In {0}: "
   for_reviewer: "[Seamline] This step waits for a reviewer's approval."

@@ -3,6 +3,8 @@
 hold:
   held: "[Seamline] 已拦下对 {0} 的调用（它会{1}）：{2}。"
   prompt: "[Seamline] 这次调用会{1}：{2}。"
+  reach_from_prose: "这来自{0}，并非出自你"
+  reach_from_nowhere: "你没有这样要求，而对话中含有不可信内容"
   of_sub_agent: "[Seamline] 子代理发起的一次调用正在等待你的决定。"
   quotation: "{0} 中写道："
   for_reviewer: "[Seamline] 这一步正在等待审核人员批准。"

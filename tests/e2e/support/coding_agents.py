@@ -10,6 +10,7 @@ import sys
 import time
 from collections import deque
 from contextlib import contextmanager
+from pathlib import Path
 
 import pexpect
 import pyte
@@ -139,7 +140,7 @@ class Workplace:
                 [
                     str(CLIENTS),
                     str(BINARY.parent),
-                    os.path.dirname(sys.executable),
+                    str(Path(sys.executable).parent),
                     os.environ["PATH"],
                 ]
             ),
@@ -151,9 +152,8 @@ class Workplace:
             "CODEX_API_KEY": KEY,
         }
         self._sign_in()
-        self.sh(
-            "git init -qb main . && git init -q --bare ../origin.git && git remote add origin ../origin.git"
-        )
+        self.sh("git init -qb main . && git init -q --bare ../origin.git")
+        self.sh("git remote add origin ../origin.git")
 
     def _sign_in(self):
         """What the clients keep after their first start."""
