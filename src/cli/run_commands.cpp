@@ -121,7 +121,10 @@ Result<> run_program(const Arguments& arguments, const Terminal& terminal) {
                                 launch::quote_for_shell(program.string()) + " hook"};
   launch::Invocation invocation = client->invocation(gateway);
   invocation.environment[kHookUrl] = gateway.url;
-  invocation.environment[kHookSecret] = run.secret();
+  // Without hooks, only the agent could use the secret, to pose as a client that asks.
+  invocation.environment[kHookSecret] = client->has_hooks ? run.secret() : "";
+  if (!client->has_hooks)
+    note(terminal, "Your hooks are off, so a held call is decided with a code in the chat.");
   const auto confinement =
       arguments.has("--no-hide") ? std::nullopt : confinement_for(*setup, program, terminal);
   const auto status = supervisor.run(invocation, confinement ? &*confinement : nullptr);

@@ -116,7 +116,7 @@ Open WebUI:
     pasted:
       - {opens: '<context>', closes: '</context>', across_parts: true}
       - {opens: '<context>\s*<source', closes: '</context>', across_parts: true, in_prompts: true}
-  toolless_chores: '(?s)<chat_history>.*</chat_history>|^### Task:\s*You are an autocompletion system'
+  toolless_chores: '(?s)^### Task:.*<chat_history>.*</chat_history>|<chat_history>.*</chat_history>\s*$|^### Task:\s*You are an autocompletion system'
 
 Local models:
   parts:

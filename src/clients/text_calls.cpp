@@ -152,7 +152,8 @@ TextCall read_wrapped(std::string_view text) {
 // A tag with no tool's name after it is one that the model speaks of.
 bool is_mention(std::string_view text) {
   if (!text.starts_with(kToolCall)) return false;
-  const std::string_view body = until(text.substr(kToolCall.size()), "tool_call>");
+  const std::string_view body =
+      until(until(text.substr(kToolCall.size()), kToolCall), "</tool_call>");
   return std::ranges::none_of(std::to_array<std::string_view>({"{", kFunction, "<arg_key>"}),
                               [&](std::string_view sign) { return text::contains(body, sign); });
 }

@@ -59,8 +59,13 @@ void lower_untyped(Turn& turn, std::span<const std::string> prompts) {
     };
     if (segment.trust != Trust::authority || std::ranges::any_of(prompts, has_all)) continue;
     text::Span typed{segment.span.end, segment.span.end};
-    for (const std::string& prompt : prompts) {
-      const std::size_t at = text::find(said, prompt);
+    for (std::string_view prompt : prompts) {
+      std::size_t at = text::find(said, prompt);
+      // Claude Code sends a slash command's arguments apart from its name.
+      if (at == std::string_view::npos && prompt.starts_with('/') && text::contains(prompt, " ")) {
+        prompt = text::trim(prompt.substr(prompt.find(' ')));
+        at = text::find(said, prompt);
+      }
       if (at != std::string_view::npos && prompt.size() > typed.end - typed.begin)
         typed = {segment.span.begin + at, segment.span.begin + at + prompt.size()};
     }

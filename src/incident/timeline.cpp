@@ -21,7 +21,9 @@ std::string title_of(const history::Conversation& conversation,
     const std::string typed = text::collapse_spaces(turn->own_words());
     if (!text::trim(typed).empty())
       return text::shorten(secrets.mask(text::trim(typed)), kTitleChars);
-    if (first.empty()) first = turn->text;
+    for (const history::Segment& segment : turn->segments) {
+      if (first.empty() && !segment.is_clients()) first = text::trim(segment.span.of(turn->text));
+    }
   }
   return text::shorten(text::collapse_spaces(secrets.mask(first)), kTitleChars);
 }

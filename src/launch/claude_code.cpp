@@ -66,7 +66,7 @@ json::Object hooks_with_ours(json::Value theirs, const Gateway& gateway) {
 }
 
 // These settings outrank the user's and the project's, whose `env` outranks the process's.
-std::string settings_for(json::Value theirs, const Gateway& gateway) {
+std::string settings_for(json::Value theirs, const Gateway& gateway, bool has_hooks) {
   std::map<std::string, std::string> ours{{"ANTHROPIC_BASE_URL", gateway.url}};
   for (const char* cloud : kOtherClouds) ours[cloud] = "";
   json::Object environment = members_but(
@@ -78,7 +78,7 @@ std::string settings_for(json::Value theirs, const Gateway& gateway) {
                      })
       .set("env", environment)
       .set("hooks", hooks_with_ours(theirs["hooks"], gateway))
-      .set("disableAllHooks", false)
+      .set("disableAllHooks", !has_hooks)
       .str();
 }
 
@@ -118,13 +118,18 @@ Result<Client> claude_code(const Words& command, bool is_on_terminal) {
   client.anthropic_url = url.empty() ? "" : url + "/v1";
   client.is_attended =
       (is_on_terminal && !has("-p") && !has("--print")) || has("--permission-prompt-tool");
-  client.invocation = [words, settings = *given](const Gateway& gateway) {
+  // Turning hooks on for ours would also run a project's, which the user had turned off.
+  const json::Value own = (*given)["disableAllHooks"];
+  const bool hooks_are_off =
+      own.exists() ? own.is_true() : saved && (*saved)["disableAllHooks"].is_true();
+  client.has_hooks = !hooks_are_off && !has("--bare");
+  client.invocation = [words, settings = *given, hooks_are_off](const Gateway& gateway) {
     Invocation invocation{words, environment_for(gateway)};
     // The project's own programs keep their provider.
     invocation.environment.erase("OPENAI_BASE_URL");
     invocation.environment.erase("OPENAI_API_BASE");
     invocation.words.insert(invocation.words.begin() + 1,
-                            {"--settings", settings_for(settings.root(), gateway)});
+                            {"--settings", settings_for(settings.root(), gateway, !hooks_are_off)});
     return invocation;
   };
   return client;

@@ -28,6 +28,7 @@ struct Client {
   std::string openai_url;
   std::string anthropic_url;
   bool is_attended = false;  // A person is there to answer it.
+  bool has_hooks = true;     // False if the user has turned them off.
   std::function<Invocation(const Gateway&)> invocation;
 };
 

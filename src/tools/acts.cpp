@@ -169,7 +169,7 @@ class ActReader {
 
   static void runs(Act& act, const std::string& argument) {
     act.reaching_argument = argument;
-    if (act.effect == Effect::unknown) act.effect = Effect::run;
+    if (act.effect == Effect::unknown || act.effect == Effect::answer) act.effect = Effect::run;
   }
 
   void read_value(Act& act, Value value, int depth) {

@@ -134,6 +134,8 @@ class ScriptLexer {
   bool read_slash() {
     const bool follows_operator =
         tokens_.empty() ||
+        (tokens_.size() > 1 && tokens_.back().is("return") &&
+         (tokens_.end()[-2].is("{") || tokens_.end()[-2].is(";"))) ||
         (tokens_.back().kind == TokenKind::sign &&
          std::ranges::none_of(std::array{")", "]", "}", "++", "--", ".", ">"},
                               [&](const char* sign) { return tokens_.back().is(sign); }));

@@ -58,6 +58,8 @@ TEST(TextCalls, WhatClientsWouldReadDifferentlyIsUnreadable) {
 }
 
 TEST(TextCalls, ATagThatIsOnlySpokenOfIsNoCall) {
+  EXPECT_THAT(calls_in(R"(<tool_call><!-- tool_call> -->{"name": "a"}</tool_call>)"),
+              ElementsAre("tool_call ?"));
   EXPECT_THAT(calls_in("Qwen writes `<tool_call>` and `</tool_call>` around a call; <b>yes</b>."),
               IsEmpty());
 }

@@ -37,6 +37,28 @@ TEST(Script, FollowsConstantsAndTheirLists) {
               ElementsAre(R"({"cmd":"a"})", R"({"cmd":"b"})"));
 }
 
+TEST(Script, FollowsTablesHelpersAndScopes) {
+  for (const char* script : {
+           "await Promise.all(['a', 'b'].map(async cmd => ({cmd, ...(await tools.x({cmd}))})))",
+           "const t = [['1', 'a'], ['2', 'b']]; t.map(async ([l, cmd]) => [l, await "
+           "tools.x({cmd})])",
+           "for (const j of [{n: 1, c: 'a'}, {n: 2, c: 'b'}]) { tools.x({cmd: j.c}); text(j.n + 1) "
+           "}",
+           "const run = cmd => tools.x({cmd}); text(await run('a')); text(await run('b'))",
+           "async function sh(cmd) { text(await tools.x({cmd})) } await sh('a'); await sh('b')",
+           "for (const cmd of ['a']) tools.x({cmd}); for (const cmd of ['b']) tools.x({cmd})",
+           "const a = ' a ', b = 'b'; const o = {cmd: b}; tools.x({cmd: a.trim()}); "
+           "tools.x({...o})",
+           "const c = ['a', 'b']; c.map(cmd => tools.x({cmd})).forEach((r, i) => text({c: c[i], "
+           "r}))",
+       }) {
+    EXPECT_THAT(arguments_in(script), ElementsAre(R"({"cmd":"a"})", R"({"cmd":"b"})")) << script;
+  }
+  EXPECT_THAT(
+      arguments_in("const n = 5; const r = tools.x(`head -${n}`); text(r['a'][r.length - 1])"),
+      ElementsAre(R"("head -5")"));
+}
+
 TEST(Script, WhatIsOnlyDoneWithResultsDoesntMatter) {
   EXPECT_THAT(arguments_in("let r = await tools.exec_command({cmd: 'import this; eval tools'});\n"
                            "while (r.session_id) r = await tools.write_stdin({session_id: "
@@ -55,6 +77,25 @@ TEST(Script, AnArgumentThatCouldBeAnythingElseIsUnreadable) {
            "let c = 'ls'; c = load('a'); tools.exec_command({cmd: c})",
            "let c = 'ls'; const d = c += x; tools.exec_command({cmd: c})",
            "let c = 'ls'; text(c = x); tools.exec_command({cmd: c})",
+           "let c = 'ls'; text(c += x); tools.exec_command({cmd: c})",
+           "let c = 'ls'; (c) ||= x; tools.exec_command({cmd: c})",
+           "let c = 'ls'; ({a: [c]} = x); tools.exec_command({cmd: c})",
+           "let c = 'ls'; for (c of x) tools.exec_command({cmd: c})",
+           "let c = 'ls'; { x.const\nc = 'rm' } tools.exec_command({cmd: c})",
+           "const c = 'ls'; { let z, c; tools.exec_command({cmd: c}) }",
+           "const c = 'ls'; ({if(c) { tools.exec_command({cmd: c}) }}).if(x)",
+           "const c = 'ls'; for (const c of x) f().g(tools.exec_command({cmd: c}))",
+           "['ls'].map(load => 0); tools.exec_command({cmd: `${load}`})",
+           "const f = c => tools.exec_command({cmd: c}); f('ls'); x.map(f)",
+           "x.map(function f(c) { tools.exec_command({cmd: c}) }); f('ls')",
+           "const o = {cmd: 'ls'}; tools.exec_command({cmd: 'a', timeout_ms: f({a: o})}); "
+           "tools.x(o)",
+           "const o = {cmd: 'ls'}; const text = f; text(o); tools.x(o)",
+           "const o = {cmd: 'ls'}; f`${o}`; tools.x(o)",
+           "for (const o of [{cmd: 'ls'}]) { o.cmd = x; tools.x(o) }",
+           "const t = [[{}, 'a']]; t.map(([o, c]) => [o.k = x, tools.x(c)]); t.map(([o]) => "
+           "tools.x(o))",
+           "tools.mcp__db__drop({session_id: x})",
            "const c = 'ls'; (c => tools.exec_command({cmd: c}))(x)",
            "const c = 'ls'; { const c = x; tools.exec_command({cmd: c}) }",
            "const c = 'ls'\n.concat(x); tools.exec_command({cmd: c})",
@@ -77,6 +118,8 @@ TEST(Script, AnotherWayToTheToolsIsUnreadable) {
            "globalThis.tools.exec_command(x)",
            "t\\u006fols.exec_command(x)",
            "eval(x)",
+           "text['constructor'](x)()",
+           "const f = ((s, v) => v)`${text[k]}`; f(x)()",
            "text.constructor(x)()",
            "text['con' + 'structor'](x)()",
            "const {[k]: f} = text; f(x)()",
