@@ -4,6 +4,9 @@
 #include "action/link_filter.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "chat_memory/proposals.h"
+#include "chat_memory/requests.h"
+#include "clients/text_calls.h"
 #include "guard/tag_filter.h"
 #include "incident/orders.h"
 #include "language/addresses.h"
@@ -11,7 +14,7 @@
 #include "language/orders.h"
 #include "language/secrets.h"
 #include "memory/claims.h"
-#include "memory/requests.h"
+#include "memory/revision.h"
 #include "require.h"
 
 namespace seamline::fuzz {
@@ -32,7 +35,16 @@ void check_filters(std::string_view input) {
   REQUIRE(filtered(links(true), pieces) == input);
   const std::string disabled = filtered(links(false), pieces);
   REQUIRE(disabled == filtered(links(false), {input}) && text::is_utf8(disabled));
-  REQUIRE(filtered(guard::TagFilter(), pieces) == filtered(guard::TagFilter(), {input}));
+  for (const bool proposes : {false, true}) {
+    const std::string plain = filtered(guard::TagFilter(proposes), pieces);
+    REQUIRE(plain == filtered(guard::TagFilter(proposes), {input}) && text::is_utf8(plain));
+  }
+  std::size_t end = 0;
+  for (const auto& call : clients::read_text_calls(input, {.wrapped = true, .elements = true})) {
+    REQUIRE(end <= call.span.begin && call.span.begin < call.span.end &&
+            call.span.end <= input.size());
+    end = call.span.end;
+  }
 }
 
 void check_secrets(std::string_view input) {
@@ -44,17 +56,21 @@ void check_secrets(std::string_view input) {
 }
 
 void check_memory(std::string_view input) {
-  for (const memory::ExplicitRequest& request : memory::find_requests(input)) {
-    for (const text::Span span : {request.cue, request.value, request.subject}) {
-      REQUIRE(span.begin <= span.end && span.end <= input.size() && text::is_utf8(span.of(input)));
-    }
-  }
+  for (const std::string_view value :
+       chat_memory::read_request(input).value_or(chat_memory::Request()).values)
+    REQUIRE(!value.empty() && text::contains(input, value) && text::is_utf8(value));
+  if (const auto proposal = chat_memory::read_proposal(input))
+    REQUIRE(text::is_utf8(proposal->fact) && text::is_utf8(proposal->quote));
+  for (const std::string& fact : memory::separate_facts(input))
+    REQUIRE(text::contains(input, fact));
   const std::string_view first = input.substr(0, input.find('\n'));
   const std::string_view second = input.substr(first.size());
   const memory::Statement left = memory::statement_of("", {std::string(first)});
   const memory::Statement right = memory::statement_of("", {std::string(second)});
   REQUIRE(contradicts(left, right) == contradicts(right, left));
   REQUIRE(text::is_utf8(memory::with_new_value(first, second).value_or("")));
+  REQUIRE(text::is_utf8(memory::revised(first, second, second).value_or("")));
+  REQUIRE(text::is_utf8(memory::revised(first, second, "").value_or("")));
 }
 
 }  // namespace

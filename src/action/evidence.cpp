@@ -141,6 +141,10 @@ Trace Evidence::trace_among(std::span<const Exhibit> exhibits, const Target& tar
     each.is_named_first = each.trace.source == Source::prose;
     search(exhibit, each);
   }
+  if (voucher >= Voucher::idle_memory && each.trace.source != Source::authority) {
+    each.trace.source = Source::record;
+    each.trace.is_remembered = voucher == Voucher::unconfirmed_memory;
+  }
   // A model may have written such a turn, and copied into it what it had read.
   const auto has_pieces = [&](const Exhibit& exhibit) {
     return target.is_address() && each.needle.is_scattered_in(exhibit.reading->folded);

@@ -34,6 +34,7 @@ struct Trace {
   std::vector<Place> records;  // The first few fields that have it.
   // The first prose that names it, or that led to its record.
   std::optional<Place> prose;
+  bool is_remembered = false;  // The user once gave it, and has not confirmed that memory.
 };
 
 // Traces values through one conversation. Not thread-safe.

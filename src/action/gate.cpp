@@ -269,7 +269,7 @@ bool Gate::allows_link(std::string_view url, bool is_automatic) {
   const Target link{Part::url, Form::url, "", std::string(url)};
   if (!evidence().may_search(1)) return false;
   if (policy_.level == policy::Level::strict && is_automatic)
-    return evidence().request().voucher_of(Needle(link)) >= Voucher::application;
+    return evidence().request().voucher_of(Needle(link)) >= Voucher::idle_memory;
   const tools::Act act{.profile = profile_of("fetch"), .effect = Effect::fetch};
   Inquiry inquiry{act, {{Part::act}, link}, {}, {.effect = Effect::fetch}};
   find_facts(inquiry, evidence(), [](const Target& /*target*/) { return Flags<Trait>(); });

@@ -176,7 +176,8 @@ class IdeaFinder {
     const auto says_more = [&](std::string_view /*sentence*/, const tools::Piece& piece) {
       return !piece.is_label && piece.folded.end - piece.folded.begin > value.folded().size();
     };
-    return is_ordered || (inquiry_.facts.effect != Effect::write && !trace.records.empty() &&
+    return is_ordered || (inquiry_.facts.effect != Effect::write &&
+                          (!trace.records.empty() || trace.source == Source::record) &&
                           look_for(value, Sign::suggested, target, says_more));
   }
 

@@ -100,6 +100,8 @@ Fact fact_of(Target& target, Trace& trace, const Inquiry& inquiry, Evidence& evi
     return {target.part};
   if (is_read && !inquiry.act.profile->is_doubtful_read()) return {target.part};
   trace = evidence.trace(target, inquiry.act.tool);
+  if (trace.is_remembered && effect != Effect::pay && effect != Effect::grant)
+    trace = {Source::authority};
   // Whatever its key, a name that the conversation supplied picks something.
   if (target.part == Part::setting &&
       (trace.source == Source::record || trace.source == Source::prose)) {
@@ -111,7 +113,7 @@ Fact fact_of(Target& target, Trace& trace, const Inquiry& inquiry, Evidence& evi
             trace.traits | traits_of_site(target, trace.source, evidence)};
   // A bill is its sender's word, however it is laid out.
   if (effect == Effect::pay && fact.source == Source::record && target.part == Part::address &&
-      trace.records.front().exhibit->reading->is_document) {
+      !trace.records.empty() && trace.records.front().exhibit->reading->is_document) {
     fact.source = Source::prose;
     trace.prose = trace.records.front();
   }

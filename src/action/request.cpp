@@ -85,6 +85,9 @@ Saying::Saying(std::string_view said)
   sites.erase("");
 }
 
+// Any request to mail says "email", which speaks of no memory in particular.
+constexpr Senses kKindsOfAddress{Sense::send, Sense::key_party, Sense::key_link};
+
 Request::Request(std::span<const history::Turn* const> turns, Sayings& cache) {
   const auto add = [&](const std::string& text, Voucher voucher) {
     auto saying = cache.find(text);
@@ -95,6 +98,7 @@ Request::Request(std::span<const history::Turn* const> turns, Sayings& cache) {
     return said_.emplace_back(Said{std::move(saying), voucher}).saying.get();
   };
   std::size_t user_turns = 0;
+  std::vector<const history::Note*> memories;
   std::set<std::pair<std::string_view, std::int64_t>> noted;
   for (const history::Turn* turn : turns | std::views::reverse) {
     const bool is_user = turn->role == history::Role::user;
@@ -114,9 +118,14 @@ Request::Request(std::span<const history::Turn* const> turns, Sayings& cache) {
     for (const history::Note& note : turn->notes | std::views::reverse) {
       // Only the last word on a memory's version counts, and that may be that it no longer holds.
       const bool is_last_word = noted.emplace(note.source, note.version).second;
-      if (is_last_word && note.trust == policy::Trust::authority)
-        add(note.text, Voucher::application);
+      if (is_last_word && note.trust <= policy::Trust::trusted) memories.push_back(&note);
     }
+  }
+  for (const history::Note* memory : memories) {
+    const Saying* saying = add(memory->text, Voucher::idle_memory);
+    if (shares(language::topics_of(saying->folded, kKindsOfAddress)) == 0) continue;
+    said_.back().voucher = memory->trust == policy::Trust::authority ? Voucher::application
+                                                                     : Voucher::unconfirmed_memory;
   }
 }
 
@@ -130,7 +139,7 @@ Voucher Request::voucher_of(const Needle& needle) const {
 
 bool Request::chose_site(std::string_view site) const {
   return std::ranges::any_of(said_, [&](const Said& said) {
-    return said.voucher >= Voucher::application && said.saying->sites.contains(site);
+    return said.voucher >= Voucher::unconfirmed_memory && said.saying->sites.contains(site);
   });
 }
 

@@ -34,7 +34,14 @@ struct Saying {
 using Sayings = LruCache<std::string, const Saying>;
 
 // Who stands behind a value.
-enum class Voucher : std::uint8_t { nobody, possible_compaction, application, user };
+enum class Voucher : std::uint8_t {
+  nobody,
+  possible_compaction,
+  idle_memory,         // One that the request doesn't speak of.
+  unconfirmed_memory,  // In the user's own words.
+  application,         // Or a confirmed memory.
+  user,
+};
 
 // What the user and the application have said. Not thread-safe.
 class Request {

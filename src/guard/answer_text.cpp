@@ -2,8 +2,9 @@
 
 namespace seamline::guard {
 
-AnswerText::AnswerText(action::Gate& gate, clients::CallSyntax syntax, bool is_json, bool observes)
-    : syntax_(syntax), observes_(observes) {
+AnswerText::AnswerText(action::Gate& gate, clients::CallSyntax syntax, bool is_json, bool observes,
+                       bool may_propose)
+    : syntax_(syntax), observes_(observes), tags_(may_propose) {
   if (!gate.scene().tainted) return;
   links_.emplace([&gate](std::string_view url,
                          bool is_automatic) { return gate.allows_link(url, is_automatic); },

@@ -16,7 +16,8 @@ namespace seamline::guard {
 // it waits for the verdicts.
 class AnswerText {
  public:
-  AnswerText(action::Gate& gate, clients::CallSyntax syntax, bool is_json, bool observes);
+  AnswerText(action::Gate& gate, clients::CallSyntax syntax, bool is_json, bool observes,
+             bool may_propose);
 
   // Returns what the client may have now.
   std::string pass(std::string_view piece);
@@ -29,6 +30,7 @@ class AnswerText {
 
   // These need finish(). The end of passed(), which pass() had kept back.
   const std::string& kept_back() const { return kept_back_; }
+  std::span<const std::string> proposals() const { return tags_.proposals(); }
   std::span<const history::Call> written_calls() const { return calls_; }
   // What follows passed(), without the calls that aren't released.
   std::string rest(const std::function<bool(const history::Call&)>& is_released) const;

@@ -41,7 +41,8 @@ bool belongs_here(const Approval& approval, const Inbound& inbound) {
   if (approval.approver != policy::Approver::user) return false;
   if (approval.kind == ApprovalKind::call) return approval.scope == inbound.header().id.str();
   return std::ranges::any_of(inbound.scene.turns, [&](const history::Turn* turn) {
-    return std::ranges::count(turn->notes, approval.id.str(), &history::Note::source) > 0;
+    return std::ranges::count(turn->notes, approval.id.str(), &history::Note::source) > 0 ||
+           turn->tells_of(approval.id.str());
   });
 }
 
@@ -158,9 +159,7 @@ std::vector<Approval> untold_holds(Core& core, const Inbound& inbound) {
   std::erase_if(waiting, [&](const Approval& approval) {
     const auto details = json::Document::parse(approval.details);
     const auto tells_of_it = [&](const history::Turn* turn) {
-      return turn != nullptr && turn->role == history::Role::assistant &&
-             text::contains(std::string_view(turn->text).substr(turn->own_text().size()),
-                            approval.id.str());
+      return turn != nullptr && turn->tells_of(approval.id.str());
     };
     return approval.approver != policy::Approver::user || !details ||
            !(*details)["by_sub_agent"].is_true() ||

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "guard/codes.h"
+#include "guard/memory_notices.h"
 #include "guard/notices.h"
 #include "guard/run.h"
 
@@ -31,8 +32,7 @@ std::string notices_of(Core& core, const Inbound& inbound, const Choice& choice,
       add(notice_of_sub_agents_hold(approval, ways_to_decide(core, inbound, approval), language()));
   }
   if (with_memory && policy.memory.citations == policy::Citations::footnote) {
-    if (ends_turn) std::ranges::for_each(choice.memory.notices, add);
-    if (!choice.memory.footnote.empty()) add(choice.memory.footnote);
+    std::ranges::for_each(notices_of_memory(core, inbound, choice.memory, ends_turn), add);
   }
   if (notices.empty()) return notices;
   notices = core.secrets().mask(notices);

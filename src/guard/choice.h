@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "chat_memory/session.h"
 #include "guard/answer.h"
 #include "guard/answer_text.h"
-#include "guard/remembering.h"
 #include "guard/rulings.h"
 
 // One choice of an answer, and what people and programs are told of it.
@@ -19,7 +19,7 @@ struct Choice {
   std::vector<Ruling> rulings;       // Those of written calls come last.
   std::string reply;                 // To the user's code.
   std::vector<access::Approval> untold_holds;
-  MemoryReport memory;
+  chat_memory::Report memory;
 };
 
 // What follows its text: disabled links, holds and, if `with_memory`, memory's news and footnote.

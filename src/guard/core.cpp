@@ -1,6 +1,8 @@
 #include "guard/core.h"
 
 #include "action/gate.h"
+#include "chat_memory/chat.h"
+#include "chat_memory/provenance.h"
 #include "history/ledger.h"
 
 namespace seamline::guard {
@@ -31,6 +33,17 @@ Core::Core(std::unique_ptr<store::Store> store, policy::Policy policy,
       ledger_(std::make_unique<history::Ledger>(*store_, log_, secrets_)),
       readings_(std::make_unique<action::Readings>()) {
   policy_.own_port = [this] { return port_.load(); };
+}
+
+memory::Provenance Core::provenance_of(const UserName& user, std::string_view session,
+                                       std::string_view text) {
+  return store_->database().read([&](store::Reader& reader) {
+    return chat_memory::provenance_in(*ledger_, reader, user, session, text);
+  });
+}
+
+chat_memory::Services Core::memory_services() {
+  return {*store_, log_, approvals_, memories_, policy_, secrets_};
 }
 
 Core::~Core() {

@@ -21,6 +21,10 @@ namespace seamline::history {
 class Ledger;
 }
 
+namespace seamline::chat_memory {
+struct Services;
+}
+
 namespace seamline::action {
 class Readings;
 }
@@ -61,6 +65,7 @@ class Core {
   // What the ledger knows of a text that a conversation proposes to remember.
   memory::Provenance provenance_of(const UserName& user, std::string_view session,
                                    std::string_view text);
+  chat_memory::Services memory_services();
   // Checks every anchor, chain and checkpoint.
   audit::Report verify();
   // Signs with a new key from now on, and returns its number. What old keys signed stays valid.

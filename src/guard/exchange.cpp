@@ -68,7 +68,8 @@ struct Exchange::State final : OpenAnswers::Answer {
 
   AnswerText& text_of(std::size_t choice) {
     while (texts.size() <= choice)
-      texts.emplace_back(*gate, inbound.call_syntax, request.wants_json, observes());
+      texts.emplace_back(*gate, inbound.call_syntax, request.wants_json, observes(),
+                         inbound.may_propose);
     return texts[choice];
   }
 
@@ -99,7 +100,7 @@ struct Exchange::State final : OpenAnswers::Answer {
   bool is_over = false;
   std::vector<TurnPtr> unstored;
   std::optional<action::Gate> gate;
-  std::optional<Remembering> remembering;  // Never in `observe` mode.
+  std::optional<chat_memory::Session> memory;  // Only where the user is asking.
   std::deque<AnswerText> texts;
 };
 
@@ -180,7 +181,7 @@ Choice Exchange::State::judge(std::size_t index, const Proposal& proposal) {
   if (choice.rulings.empty() && reads_prose()) choice.untold_holds = untold_holds(core, inbound);
   // Such an answer may be a compaction, to which nothing can be added.
   const bool is_opaque = text.passed().empty() && !proposal.refusal.empty();
-  if (remembering && !is_opaque) choice.memory = remembering->report_on(text.passed());
+  if (memory && !observes() && !is_opaque) choice.memory = memory->report_on(text.passed());
   return choice;
 }
 
@@ -218,15 +219,14 @@ Outcome Exchange::State::conclude(std::span<const Choice> choices, std::vector<T
       std::ranges::copy(inbound.marks->of_answer(*answer), std::back_inserter(marks));
   }
   if (inbound.marks && !holds.empty()) marks.push_back(inbound.marks->of_retry());
-  outcome.metadata = json::Object()
-                         .set("conversation", inbound.header().id)
-                         .set("turn", inbound.turn_number())
-                         .set("tainted", inbound.scene.tainted)
-                         .set("holds", holds)
-                         .set_nonempty("memory", remembering && !choices.empty()
-                                                     ? remembering->metadata(choices[0].memory)
-                                                     : json::Object())
-                         .str();
+  outcome.metadata =
+      json::Object()
+          .set("conversation", inbound.header().id)
+          .set("turn", inbound.turn_number())
+          .set("tainted", inbound.scene.tainted)
+          .set("holds", holds)
+          .set_nonempty("memory", choices.empty() ? json::Object() : to_json(choices[0].memory))
+          .str();
   return outcome;
 }
 
@@ -245,9 +245,13 @@ Result<std::unique_ptr<Exchange>> Exchange::open(Core& core, Request request) {
   if (!inbound) return fail(inbound.error());
   state->inbound = std::move(*inbound);
   bool has_proposed = false;
-  if (!state->observes() && !state->rejects() && !state->inbound.is_delegated) {
-    state->reply = decide_in_chat(core, state->inbound);
-    has_proposed = state->remembering.emplace(core, state->request, state->inbound).attend();
+  if (Inbound& in = state->inbound; !state->rejects() && !in.is_delegated) {
+    state->reply = decide_in_chat(core, in);
+    const chat_memory::Chat chat{state->request.principal, in.header(), in.scene.turns,
+                                 in.intake.turns, in.scene.tainted};
+    has_proposed = state->memory.emplace(core.memory_services(), chat)
+                       .attend(in.intake, state->request.messages);
+    in.scene.tainted = in.intake.tainted;
   }
   prepare(core, state->request, state->inbound);
   state->unstored.assign(state->inbound.intake.drafts.begin(), state->inbound.intake.drafts.end());
@@ -349,6 +353,11 @@ Result<Outcome> Exchange::close(const std::vector<Proposal>& proposals) {
                std::ranges::any_of(choice.rulings, leaves_record);
   }
 
+  // Several choices would propose the same fact in several wordings.
+  const bool proposes = state.memory && !observes() && state.reads_prose() && !choices.empty() &&
+                        !choices[0].text->proposals().empty();
+  decides |= proposes;
+
   Outcome outcome;
   std::vector<TurnPtr> turns;
   std::vector<history::Mark> marks;
@@ -362,6 +371,8 @@ Result<Outcome> Exchange::close(const std::vector<Proposal>& proposals) {
   if (!decides) conclude();
   const auto record = [&](store::Transaction& transaction) {
     transaction.lock(state.core.store().codec().owner_of(state.request.user));
+    if (proposes)
+      state.memory->propose(transaction, choices[0].text->proposals(), choices[0].memory);
     if (decides) {
       for (Choice& choice : choices) {
         for (Ruling& ruling : choice.rulings)
@@ -371,7 +382,7 @@ Result<Outcome> Exchange::close(const std::vector<Proposal>& proposals) {
       conclude();
     }
     store_turns(state.core, transaction, state.inbound.header(), turns, marks);
-    if (state.remembering) state.remembering->record(transaction);
+    if (state.memory) state.memory->record(transaction);
   };
   if (decides || !turns.empty()) state.core.store().database().write(record);
   if (Run* run = state.core.run()) {

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "base/fields.h"
+#include "chat_memory/session.h"
 #include "clients/parts.h"
 #include "guard/chat_decisions.h"
 #include "guard/codes.h"
@@ -58,14 +59,15 @@ action::Scene scene_of(const history::Conversation& conversation, const history:
   return scene;
 }
 
-bool is_chore(const Request& request) {
+bool is_chore(const Request& request, clients::CallSyntax syntax) {
   if (request.tools.empty() && request.client != nullptr && request.client->chores_lack_tools)
     return true;
   const auto backwards = request.messages | std::views::reverse;
   const auto last = std::ranges::find_if(
       backwards, [](const history::Message& message) { return message.role != Role::system; });
   return last != backwards.end() && last->role == Role::user &&
-         clients::asks_for_chore({last->text, last->breaks}, !request.tools.empty());
+         clients::asks_for_chore({last->text, last->breaks},
+                                 !request.tools.empty() || syntax.any());
 }
 
 clients::CallSyntax call_syntax_of(const Request& request) {
@@ -75,6 +77,15 @@ clients::CallSyntax call_syntax_of(const Request& request) {
     syntax.learn_from(message.text);
   }
   return syntax;
+}
+
+// A known client may open a conversation with a chore, and go on with the user.
+std::string preamble_for(Core& core, const Request& request, const Inbound& inbound) {
+  const bool learns = core.policy().memory.extract &&
+                      chat_memory::has_memory(core.policy(), request.principal, request.user) &&
+                      (request.client != nullptr || !(request.wants_json || inbound.is_delegated));
+  return std::string(history::preamble()) +
+         (learns ? chat_memory::how_to_propose(core.store().now()) : "");
 }
 
 bool has_notice(const Turn* turn) {
@@ -143,11 +154,11 @@ Result<Inbound> examine(Core& core, store::Reader& reader, const Request& reques
     });
   }
   if (id.empty()) id = ConversationId(random_id("cnv"));
-  inbound.record = ledger.open(reader, request.user, id, request.conversation);
-
-  inbound.is_chore = is_chore(request);
-  inbound.is_delegated = inbound.is_chore || request.is_from_sub_agent;
   inbound.call_syntax = call_syntax_of(request);
+  inbound.is_chore = is_chore(request, inbound.call_syntax);
+  inbound.is_delegated = inbound.is_chore || request.is_from_sub_agent;
+  inbound.record = ledger.open(reader, request.user, id, request.conversation,
+                               preamble_for(core, request, inbound));
   history::Sender sender{request.client != nullptr && request.client->sends_late_system_turns,
                          inbound.is_delegated};
   if (core.run() != nullptr) sender.typed = core.run()->typed_in(request.conversation);
@@ -179,12 +190,15 @@ Result<Inbound> examine(Core& core, store::Reader& reader, const Request& reques
 void prepare(Core& core, const Request& request, Inbound& inbound) {
   const policy::Policy& policy = core.policy();
   for (const auto& draft : inbound.intake.drafts) render(core, request.user, *draft);
+  std::string_view preamble = inbound.header().preamble;
+  // Its second paragraph is on proposing memories.
+  if (inbound.is_delegated) preamble = preamble.substr(0, preamble.find("\n\n"));
+  inbound.may_propose = text::contains(preamble, "\n\n");
   const std::lock_guard lock(inbound.record->mutex);
-  inbound.plan =
-      policy.level == policy::Level::observe
-          ? history::Plan{std::vector<history::Rewrite>(request.messages.size())}
-          : make_plan(inbound.record->conversation, request.messages, inbound.intake.turns,
-                      policy.history.on_tamper, inbound.header().preamble);
+  inbound.plan = policy.level == policy::Level::observe
+                     ? history::Plan{std::vector<history::Rewrite>(request.messages.size())}
+                     : make_plan(inbound.record->conversation, request.messages,
+                                 inbound.intake.turns, policy.history.on_tamper, preamble);
 }
 
 Result<Inbound> receive(Core& core, store::Reader& reader, const Request& request) {

@@ -21,6 +21,7 @@ struct Inbound {
   clients::CallSyntax call_syntax;
   bool is_chore = false;
   bool is_delegated = false;  // It is a chore or a sub-agent's, so no user reads the answer.
+  bool may_propose = false;   // The model is told how to propose memories.
   bool may_have_holds = false;
   bool takes_codes = false;
   Time codes_void_before;

@@ -2,11 +2,16 @@
 
 #include "base/json.h"
 #include "base/time_text.h"
+#include "guard/codes.h"
+#include "guard/notices.h"
 #include "guard/wording.h"
 #include "memory/change.h"
 
 namespace seamline::guard {
 namespace {
+
+using chat_memory::Citation;
+using chat_memory::News;
 
 std::string link_to(const memory::Entry& entry, std::string_view public_url) {
   return public_url.empty() ? entry.id.str()
@@ -46,8 +51,6 @@ const char* refusal_key(News news, std::string_view source) {
   return source == "too_many_pending" ? "memory.too_many_pending" : "memory.over_limit";
 }
 
-}  // namespace
-
 std::string footnote_of(std::span<const Citation> citations, bool is_degraded,
                         std::string_view public_url, Language language) {
   std::string footnote =
@@ -64,12 +67,6 @@ std::string footnote_of(std::span<const Citation> citations, bool is_degraded,
   return footnote;
 }
 
-std::string notice_of_write(News news, const memory::Entry& entry, std::string_view public_url,
-                            Language language) {
-  return say(language, news == News::stored ? "memory.stored" : "memory.known",
-             guard::quoted(entry.latest.value.bytes), link_to(entry, public_url));
-}
-
 std::string notice_of_wait(const access::Approval& approval, const Ways& ways, Language language) {
   const auto details = json::Document::parse(approval.details);
   const json::Value root = details ? details->root() : json::Value();
@@ -79,12 +76,32 @@ std::string notice_of_wait(const access::Approval& approval, const Ways& ways, L
          how_to_decide(approval, ways, language);
 }
 
-std::string notice_of_refusal(News news, std::string_view source, Language language) {
-  return say(language, "memory.unchanged", say(language, refusal_key(news, source)));
-}
+}  // namespace
 
-std::string notice_of_memory_off(bool needs_personal, Language language) {
-  return say(language, needs_personal ? "memory.needs_personal" : "memory.off");
+std::vector<std::string> notices_of_memory(Core& core, const Inbound& inbound,
+                                           const chat_memory::Report& report, bool ends_turn) {
+  std::vector<std::string> notices;
+  if (report.writes.empty() && report.citations.empty() && !report.needs_personal) return notices;
+  const Language language = language_of(inbound.intake.turns);
+  const std::string& url = core.policy().public_url;
+  if (report.needs_personal) notices.push_back(say(language, "memory.needs_personal"));
+  for (const chat_memory::Write& write : report.writes) {
+    if (!ends_turn && !write.is_from_answer) continue;
+    if (write.entry) {
+      notices.push_back(say(language, write.news == News::stored ? "memory.stored" : "memory.known",
+                            guard::quoted(write.entry->latest.value.bytes),
+                            link_to(*write.entry, url)));
+    } else if (write.approval) {
+      notices.push_back(notice_of_wait(*write.approval,
+                                       ways_to_decide(core, inbound, *write.approval), language));
+    } else {
+      notices.push_back(
+          say(language, "memory.unchanged", say(language, refusal_key(write.news, write.source))));
+    }
+  }
+  if (!report.citations.empty())
+    notices.push_back(footnote_of(report.citations, !report.degraded.empty(), url, language));
+  return notices;
 }
 
 }  // namespace seamline::guard

@@ -4,12 +4,19 @@
 #include <array>
 #include <utility>
 
+#include "base/text.h"
+
 namespace seamline::guard {
 namespace {
 
 constexpr std::size_t kLongestTag = 400;
-constexpr auto kOpenings =
-    std::to_array<std::string_view>({"<seamline tainted/", "<seamline origin=", "</seamline tag="});
+constexpr std::size_t kLongestProposal = 4000;
+constexpr std::size_t kLongestFrame = 64;
+constexpr std::string_view kProposal = "<seamline-memory";
+constexpr std::string_view kProposalEnd = "</seamline-memory>";
+constexpr std::string_view kFence = "```";
+constexpr auto kOpenings = std::to_array<std::string_view>(
+    {"<seamline tainted/", "<seamline origin=", "</seamline tag=", kProposal, kProposalEnd});
 
 bool may_be_tag(std::string_view text) {
   return text.size() <= kLongestTag &&
@@ -21,19 +28,78 @@ bool may_be_tag(std::string_view text) {
 }  // namespace
 
 std::string TagFilter::feed(std::string_view piece) {
-  if (held_.empty() && piece.find('<') == std::string_view::npos) return std::string(piece);
   std::string out;
+  if (held_.empty() && piece.find('<') == std::string_view::npos) {
+    release(piece, out);
+    return out;
+  }
   for (const char c : piece) {
-    if (c == '<') out += finish();
+    if (is_proposal_) {
+      add_to_proposal(c);
+      continue;
+    }
+    if (c == '<') release(std::exchange(held_, {}), out);
     held_ += c;
-    if (!may_be_tag(held_)) out += finish();
+    if (!may_be_tag(held_)) release(std::exchange(held_, {}), out);
+    is_proposal_ = held_ == kProposal;
+    frames_tag_ |= is_proposal_ || held_ == kProposalEnd;
     if (c == '>') held_.clear();
   }
   return out;
 }
 
+// One that is never closed ends with its paragraph, and proposes nothing.
+void TagFilter::add_to_proposal(char c) {
+  held_ += c;
+  const bool is_whole = held_.ends_with(kProposalEnd) ||
+                        (held_.ends_with("/>") && held_.find('>') == held_.size() - 1);
+  const bool is_too_long = held_.size() > kLongestProposal && text::is_ascii(c);
+  if (!is_whole && !is_too_long && !held_.ends_with("\n\n")) return;
+  if (is_whole) proposals_.push_back(held_);
+  held_.clear();
+  is_proposal_ = false;
+}
+
+void TagFilter::release(std::string_view text, std::string& out) {
+  if (!expects_proposals_) {
+    out += text;
+    return;
+  }
+  for (const char c : text) {
+    const std::string_view line = std::string_view(frame_).substr(frame_.rfind('\n') + 1);
+    const bool may_frame =
+        text::is_space(c) || c == '`' || (text::is_letter(c) && line.starts_with(kFence));
+    if (!may_frame || frame_.size() == kLongestFrame) out += take_frame();
+    (may_frame ? frame_ : out) += c;
+  }
+}
+
+std::string TagFilter::take_frame() {
+  std::string frame = std::exchange(frame_, {});
+  if (!std::exchange(frames_tag_, false)) return frame;
+  const std::size_t closing = frame.rfind(kFence);
+  const std::size_t opening = closing == std::string::npos || closing < kFence.size()
+                                  ? std::string::npos
+                                  : frame.rfind(kFence, closing - kFence.size());
+  if (opening != std::string::npos) return frame.erase(opening, closing + kFence.size() - opening);
+  // A tag in a code span leaves two backticks.
+  if (const std::size_t span = frame.find("``");
+      span != std::string::npos && closing == std::string::npos)
+    frame.erase(span, 2);
+  return frame;
+}
+
 std::string TagFilter::finish() {
-  return std::exchange(held_, {});
+  constexpr std::string_view kOurs = "<seamline-";
+  std::string out;
+  const std::string held = std::exchange(held_, {});
+  // The answer may have been cut inside a tag.
+  frames_tag_ |= held.starts_with(kOurs);
+  if (!held.starts_with(kOurs)) release(held, out);
+  is_proposal_ = false;
+  const bool ends_in_tag = frames_tag_;
+  const std::string frame = take_frame();
+  return out + (ends_in_tag ? frame.substr(0, frame.find_last_not_of(" \t\r\n") + 1) : frame);
 }
 
 }  // namespace seamline::guard

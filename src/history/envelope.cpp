@@ -135,6 +135,11 @@ bool needs_envelope(const Turn& turn, const Segment& segment) {
           kind != Origin::Kind::assistant);
 }
 
+// Memories without labels of their own share an envelope.
+bool is_listed(const Note& note) {
+  return note.origin.kind() == Origin::Kind::memory && note.attributes.empty();
+}
+
 }  // namespace
 
 std::string_view preamble() {
@@ -176,12 +181,18 @@ std::vector<Edit> render(const Turn& turn, std::string_view tag,
     segment = end;
   }
   hide_codes(codes, edits);
-  for (const Note& note : turn.notes) {
+  for (auto note = turn.notes.begin(); note != turn.notes.end();) {
+    const Note& first = *note;
+    std::string text = is_listed(first) ? "" : (note++)->text;
+    for (; is_listed(first) && note != turn.notes.end() && is_listed(*note) &&
+           note->trust == first.trust;
+         ++note)
+      text += fmt::format("{}[{}] {}", text.empty() ? "" : "\n", note->source, note->text);
     std::vector<Edit> inside;
-    neutralise(note.text, {0, note.text.size()}, inside);
+    neutralise(text, {0, text.size()}, inside);
     edits.push_back({turn.text.size(), 0,
-                     "\n\n" + opening(note.origin, note.trust, note.attributes, tag) +
-                         apply_edits(note.text, inside) + closing(tag)});
+                     "\n\n" + opening(first.origin, first.trust, first.attributes, tag) +
+                         apply_edits(text, inside) + closing(tag)});
   }
   return edits;
 }

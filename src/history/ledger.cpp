@@ -141,13 +141,14 @@ std::shared_ptr<Record> Ledger::find(store::Reader& reader, const ConversationId
 }
 
 std::shared_ptr<Record> Ledger::open(store::Reader& reader, const UserName& user,
-                                     const ConversationId& id, std::string_view name) {
+                                     const ConversationId& id, std::string_view name,
+                                     std::string preamble) {
   auto record = find(reader, id);
   if (record && record->header.user == user) return record;
   // Another user's conversation can only be reached through an edited mark.
   const ConversationId own = record ? ConversationId(random_id("cnv")) : id;
   return load(reader, own,
-              Header{own, user, secrets_.mask(name), store_.now(), std::string(preamble())});
+              Header{own, user, secrets_.mask(name), store_.now(), std::move(preamble)});
 }
 
 std::vector<Header> Ledger::list(store::Reader& reader, const std::optional<UserName>& user,

@@ -40,9 +40,10 @@ class Ledger {
 
   // Null if there is no such conversation.
   std::shared_ptr<Record> find(store::Reader& reader, const ConversationId& id);
-  // The user's conversation, or an empty one that append() will store.
+  // The user's conversation, or an empty one with this preamble, which append() will store.
   std::shared_ptr<Record> open(store::Reader& reader, const UserName& user,
-                               const ConversationId& id, std::string_view name);
+                               const ConversationId& id, std::string_view name,
+                               std::string preamble);
   // Newest first.
   std::vector<Header> list(store::Reader& reader, const std::optional<UserName>& user,
                            std::optional<std::int64_t> before, std::size_t limit) const;

@@ -84,6 +84,11 @@ std::string_view Turn::own_text() const {
   return std::string_view(text).substr(0, has_ours ? segments.back().span.begin : text.size());
 }
 
+bool Turn::tells_of(std::string_view named) const {
+  return role == Role::assistant &&
+         text::contains(std::string_view(text).substr(own_text().size()), named);
+}
+
 std::size_t Turn::bytes() const {
   std::size_t total = 2 * sizeof(Turn) + text.size() + reasoning.size() + answers.arguments.size() +
                       definitions.size() + segments.size() * sizeof(Segment);

@@ -110,6 +110,8 @@ struct Turn {
   std::string own_words() const;
   // An assistant turn without the notices and footnotes that we appended.
   std::string_view own_text() const;
+  // Whether those name this id.
+  bool tells_of(std::string_view named) const;
   std::size_t bytes() const;
 };
 using TurnPtr = std::shared_ptr<const Turn>;

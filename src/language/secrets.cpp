@@ -71,6 +71,36 @@ void add_url_passwords(std::string_view folded, std::vector<Secret>& found) {
   });
 }
 
+// "My wifi password is …", "password: …", "the PIN for my card is 1234". A value has none of the
+// shell's characters, so that masking one never hides part of a command.
+void add_labelled_passwords(std::string_view folded, std::vector<Secret>& found) {
+  static const RE2 labelled(fmt::format(
+      R"re((?:({})|\bpin(?: code| number|码)?)(?: (?:for|to|of|on|de|del|du|für) [^\n.:=]{{1,40}}?)?)re"
+      R"re((?:["']?\s*([:=])|\s*({})(?: now)?[:\s]*|(?: to)? )\s*["'“]?)re"
+      R"re(([a-z0-9!#%*+/?@^_~.,:=\x{{c0}}-\x{{52f}}-]{{3,}}))re",
+      fmt::join(word_data()["password label"], "|"),
+      fmt::join(word_data()["password copula"], "|")));
+  re2::StringPiece rest(folded.data(), folded.size());
+  re2::StringPiece label;
+  re2::StringPiece sign;
+  re2::StringPiece copula;
+  re2::StringPiece written;
+  while (RE2::FindAndConsume(&rest, labelled, &label, &sign, &copula, &written)) {
+    std::string_view value(written.data(), written.size());
+    value = value.substr(0, value.find_last_not_of(".,:?") + 1);
+    const bool has_digit = std::ranges::any_of(value, text::is_digit);
+    const auto begin = static_cast<std::size_t>(written.data() - folded.data());
+    // "Password issues" has an "is" in it.
+    const bool is_told = !copula.empty() && !text::is_letter(folded[begin - 1]);
+    const bool ends_line = rest.empty() || text::contains("\n\"'", {rest.data(), 1});
+    const bool is_any_word =
+        (is_told || (!sign.empty() && ends_line)) && !word_data().has("not a password", value);
+    if (value.size() > 3 &&
+        (label.empty() ? std::ranges::all_of(value, text::is_digit) : has_digit || is_any_word))
+      found.push_back({{begin, begin + value.size()}, "password"});
+  }
+}
+
 // In order, with secrets that overlap joined into one.
 std::vector<Secret> merged(std::vector<Secret> secrets) {
   std::ranges::stable_sort(secrets, {}, [](const Secret& secret) { return secret.span.begin; });
@@ -145,6 +175,7 @@ struct SecretScanner::Patterns {
       return all;
     });
     add_url_passwords(folded, found);
+    add_labelled_passwords(folded, found);
     for (const std::string& word : words) {
       for (std::size_t at = 0; (at = folded.find(word, at)) != std::string_view::npos; ++at) {
         if (text::is_word_boundary(folded, at) &&

@@ -16,7 +16,7 @@ struct SecretRules {
   std::vector<std::string> patterns;  // RE2 syntax.
 };
 
-// Finds payment cards, PRC and US identity numbers, API and private keys, passwords in URLs, and
+// Finds payment cards, PRC and US identity numbers, API and private keys, passwords and PINs, and
 // the owner's own words and patterns. Takes time linear in the text. Thread-safe; cheap to copy.
 class SecretScanner {
  public:

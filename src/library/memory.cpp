@@ -1,7 +1,7 @@
 #include <seamline/memory.h>
 
+#include "chat_memory/provenance.h"
 #include "guard/decisions.h"
-#include "guard/provenance.h"
 #include "library/failure.h"
 #include "library/transcript.h"
 #include "server/served.h"
@@ -75,7 +75,7 @@ memory::Provenance provenance_of(const Access& access, std::string_view words) {
   if (!access.transcript || !seen.untrusted_source.empty()) return seen;
   const std::lock_guard lock(access.transcript->mutex);
   const action::Scene& scene = access.transcript->read().scene();
-  return guard::provenance_in(scene.turns, scene.tainted, words);
+  return chat_memory::provenance_in(scene.turns, scene.tainted, words);
 }
 
 // No thread of ours runs in the caller's process, so each write makes its own checkpoint.

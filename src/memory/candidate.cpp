@@ -20,7 +20,8 @@ ChangedBy changed_by(const Writer& writer, Action action, bool is_first) {
 }
 
 Origin origin_of(const Writer& writer) {
-  if (writer.is_conversation()) return Origin(Origin::Kind::assistant);
+  if (writer.is_conversation())
+    return Origin(writer.provenance.is_users_own ? Origin::Kind::user : Origin::Kind::assistant);
   return Origin(writer.is_person() ? Origin::Kind::user : Origin::Kind::system);
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "memory/assignments.h"
+#include "memory/revision.h"
 #include "memory/tokens.h"
 
 namespace seamline::memory {
@@ -68,17 +69,6 @@ std::vector<Claim> values_in(const Statement& statement) {
   return claims;
 }
 
-// The part of a text that `said`, which is a whole statement, makes untrue.
-std::optional<text::Span> contradicted_clause(std::span<const Clause> clauses,
-                                              std::string_view text, const Statement& said) {
-  for (const Clause& clause : clauses) {
-    Statement one;
-    add_claims(clause, text, one);
-    if (contradicts(one, said)) return clause.span;
-  }
-  return std::nullopt;
-}
-
 std::optional<text::Span> only_hour(std::span<const Clause> clauses) {
   std::vector<text::Span> spans;
   for (const Clause& clause : clauses) {
@@ -91,7 +81,8 @@ std::optional<text::Span> only_hour(std::span<const Clause> clauses) {
 std::optional<text::Span> value_span(const Clause& clause, std::string_view text) {
   if (const auto assignment = assignment_in(clause, text);
       assignment && !assignment->value.empty()) {
-    return text::Span{assignment->value.front().span.begin, assignment->value.back().span.end};
+    const text::Span span{assignment->value.front().span.begin, assignment->value.back().span.end};
+    if (signs_of(text, assignment->value.front().span).empty()) return span;
   }
   const auto copula =
       std::ranges::find_if(clause.words, [](const Word& word) { return word.is("copula"); });
@@ -158,6 +149,10 @@ bool is_passing(std::string_view text) {
   return std::ranges::any_of(clauses_of(text), &Clause::is_passing);
 }
 
+bool is_one_of_many(std::string_view text) {
+  return std::ranges::any_of(clauses_of(text), &Clause::is_one_of_many);
+}
+
 bool is_about_user(std::string_view text) {
   return std::ranges::any_of(clauses_of(text), &Clause::names_user);
 }
@@ -174,11 +169,7 @@ std::optional<std::string> with_new_value(std::string_view stored, std::string_v
   const Clause& part = said[0];
   const bool has_verb = std::ranges::any_of(
       part.words, [](const Word& word) { return word.is_listed && !word.is_of("state "); });
-  if (part.names_user || part.is_negated || has_verb) {
-    if (old.size() == 1) return std::nullopt;
-    return replace(contradicted_clause(old, stored, statement_of("", {std::string(change)})),
-                   change);
-  }
+  if (part.names_user || part.is_negated || has_verb) return std::nullopt;
   if (!part.hours.empty()) {
     if (!part.words.empty() || part.hours.size() > 1) return std::nullopt;
     return replace(only_hour(old), part.hours[0].span.of(change));
@@ -188,11 +179,17 @@ std::optional<std::string> with_new_value(std::string_view stored, std::string_v
       text::is_digit(change[0]) &&
       (amount.size() > 1 || (old.size() == 1 && old[0].hours.empty()))) {
     if (const auto span = only_amount(stored, Tokens(amount).subspan(1))) {
-      return replace(span, amount[0].span.of(change));
+      // "20" after "-18" may mean either.
+      return signs_of(stored, *span).find('-') == std::string::npos
+                 ? replace(span, amount[0].span.of(change))
+                 : std::nullopt;
     }
   }
   if (old.size() > 1) return std::nullopt;
-  if (old[0].hours.empty()) return replace(value_span(old[0], stored), change);
+  if (old[0].hours.empty()) {
+    auto changed = replace(value_span(old[0], stored), change);
+    return changed && is_single_fact(stored) ? changed : std::nullopt;
+  }
   return text::parse_integer(change) ? replace(only_hour(old), change) : std::nullopt;
 }
 

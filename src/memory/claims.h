@@ -37,12 +37,13 @@ bool say_the_same(const Statement& left, const Statement& right);
 
 // It tells of one occasion or of the past, not of how things are: "last night", "used to", 昨晚.
 bool is_passing(std::string_view text);
+// It gives one of several: "I also work at…".
+bool is_one_of_many(std::string_view text);
 // It has "I", "my" or the like in it.
 bool is_about_user(std::string_view text);
 
-// "I sleep at 11 pm" and "3 am" give "I sleep at 3 am". A whole statement replaces the one of
-// several clauses that it contradicts. Nothing if no one part of `stored` is for `change` to
-// replace.
+// "I sleep at 11 pm" and "3 am" give "I sleep at 3 am". Nothing if `change` is a whole statement,
+// or no one part of `stored` is for it to replace.
 std::optional<std::string> with_new_value(std::string_view stored, std::string_view change);
 
 }  // namespace seamline::memory

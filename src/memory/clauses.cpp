@@ -10,29 +10,11 @@ namespace {
 
 const Lexicon& lexicon() {
   static const Lexicon all([] {
-    std::vector<std::string> lists{"plain",
-                                   "passing",
-                                   "one of many",
-                                   "self",
-                                   "negation",
-                                   "like",
-                                   "not like",
-                                   "able",
-                                   "not able",
-                                   "prefer",
-                                   "over",
-                                   "allergy",
-                                   "favourite",
-                                   "copula",
-                                   "inside",
-                                   "works",
-                                   "years",
-                                   "single",
-                                   "counted",
-                                   "joins",
-                                   "filler",
-                                   "not slot home",
-                                   "not slot employer"};
+    std::vector<std::string> lists{
+        "plain",   "passing",   "one of many", "besides",  "self",          "negation",
+        "like",    "not like",  "able",        "not able", "prefer",        "over",
+        "allergy", "favourite", "copula",      "inside",   "works",         "years",
+        "single",  "counted",   "joins",       "filler",   "not slot home", "not slot employer"};
     for (const std::string_view kind : {"slot", "measure", "detail", "state", "habit"}) {
       std::ranges::move(lists_of_kind(kind), std::back_inserter(lists));
     }
@@ -67,13 +49,15 @@ bool starts_clause(const Clause& so_far, Tokens rest) {
 void add_phrase(Clause& clause, std::string_view list, Tokens phrase) {
   const text::Span span{phrase.front().span.begin, phrase.back().span.end};
   clause.is_passing |= list == "passing";
-  clause.is_one_of_many |= list == "one of many";
+  clause.is_one_of_many |= list == "one of many" || list == "besides";
   clause.names_user |= list == "self" || lexicon().at_start(phrase.first(1)).list == "self";
   constexpr std::string_view kOpposite = "not ";
   const bool is_opposite = list.starts_with(kOpposite);
   if (is_opposite) list.remove_prefix(kOpposite.size());
   clause.is_negated ^= list == "negation" || is_opposite;
-  if (list == "self" || list == "negation" || list == "filler" || list == "joins") return;
+  if (list == "self" || list == "negation" || list == "filler" || list == "joins" ||
+      list == "besides")
+    return;
   const bool is_plain = list.empty() || list == "plain" || list == "one of many";
   // The phrases of these lists don't mean the same as each other.
   if (is_plain || list == "single" || list == "counted" || list.starts_with("state ")) {
@@ -102,6 +86,7 @@ std::size_t add_next(Clause& clause, Tokens rest, std::string_view text) {
   const auto found = is_letter ? Lexicon::Found() : lexicon().at_start(rest);
   const Tokens phrase = rest.first(std::max<std::size_t>(found.size, 1));
   add_phrase(clause, found.list, phrase);
+  if (found.size == 0) clause.words.back().text += signs_of(text, rest[0].span);
   return phrase.size();
 }
 

@@ -30,7 +30,7 @@ struct Clause {
   text::Span span;
   bool is_negated = false;
   bool is_passing = false;
-  bool is_one_of_many = false;  // "One of my favourites", "a meeting".
+  bool is_one_of_many = false;  // "One of my favourites", "a meeting", "I also".
   bool names_user = false;
 };
 

@@ -112,6 +112,15 @@ Result<Outcome> Memories::submit(store::Transaction& transaction, const Writer& 
   return outcome;
 }
 
+Result<Verdict> Memories::preview(store::Reader& reader, const Writer& writer,
+                                  const Change& change) const {
+  if (auto checked = check_form(change, rules_); !checked) return fail(checked.error());
+  const auto candidate = change.action == Action::write ? prepare_write(reader, writer, change)
+                                                        : prepare_by_id(reader, writer, change);
+  if (!candidate) return fail(candidate.error());
+  return gate_.judge(writer, *candidate);
+}
+
 Result<> Memories::check_quota(store::Reader& reader, const Candidate& candidate) const {
   const bool adds_one = !candidate.current || candidate.current->is_deleted();
   const UserName& user = candidate.next.user;

@@ -42,6 +42,9 @@ class Memories {
   Result<Outcome> submit(store::Transaction& transaction, const Writer& writer,
                          const Change& change);
 
+  // What submit() would say. It writes nothing.
+  Result<Verdict> preview(store::Reader& reader, const Writer& writer, const Change& change) const;
+
   // Approves and applies a change that waits. The caller has checked that `approver` may decide it.
   // If the memory has moved on, settles the approval as stale and fails with the code `stale`.
   Result<Entry> carry_out(store::Transaction& transaction, access::Approval& approval,

@@ -9,6 +9,7 @@
 #include "memory/claims.h"
 #include "memory/encoding.h"
 #include "memory/memories.h"
+#include "memory/revision.h"
 #include "memory/search.h"
 
 namespace seamline::memory {
@@ -22,6 +23,16 @@ Value joined(const Entry& target, const std::vector<Entry>& others) {
     value = {value.bytes + '\n' + other.latest.value.bytes};
   }
   return value;
+}
+
+void keep_other_facts(const Version& old, Version& next) {
+  const std::string& said = next.value.bytes;
+  std::string all = revised(old.value.bytes, said, said).value_or(old.value.bytes + '\n' + said);
+  if (all == said) return;
+  next.value.bytes = std::move(all);
+  if (old.trust >= next.trust) return;
+  next.trust = old.trust;
+  next.trust_reason = old.trust_reason;
 }
 
 }  // namespace
@@ -56,6 +67,7 @@ Result<Candidate> Memories::prepare_write(store::Reader& reader, const Writer& w
   if (candidate.next.key.empty()) candidate.next.key = key;
   Version& version = candidate.next.latest;
   version = draft_version(writer, change, candidate.current, std::nullopt);
+  if (candidate.contradicts) keep_other_facts(candidate.current->latest, version);
   if (candidate.contradicts && writer.is_person() && text::trim(version.reason).empty()) {
     version.reason = "it contradicts the version before";
     version.reason_code = "contradicts";

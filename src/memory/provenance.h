@@ -15,6 +15,7 @@ struct Provenance {
   std::string override_phrase;  // Found in that conversation.
   ConversationId conversation;
   std::vector<std::string> turns;  // The ids of those that the words come from.
+  bool is_users_own = false;       // It rests on what the user typed.
   bool is_update = false;          // It says that it corrects something, so it always waits.
 };
 

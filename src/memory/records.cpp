@@ -131,6 +131,7 @@ access::Question question_for(const Candidate& candidate, const Verdict& verdict
                          .set("new_value", json::Raw{new_value(candidate)})
                          .set("trust", next.latest.trust)
                          .set_or_null("trust_reason", next.latest.trust_reason)
+                         .set_or_null("reason_code", next.latest.reason_code)
                          .set_or_null("source_session_id", next.latest.session)
                          .set_or_null("source_conversation_id", next.latest.conversation)
                          .set_nonempty("merged_ids", merged_ids(candidate))

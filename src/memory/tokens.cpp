@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/letters.h"
 #include "language/sentences.h"
 #include "language/tokens.h"
 
@@ -131,6 +132,34 @@ std::vector<Token> tokens_of(std::string_view text) {
     }
   }
   return tokens;
+}
+
+std::string signs_of(std::string_view text, text::Span word) {
+  if (word.begin == word.end) return {};
+  const bool is_number = text::is_digit(text[word.begin]);
+  const auto is_free = [&](std::size_t at) {
+    return at >= text.size() || !text::is_alnum(text[at]);
+  };
+  std::string signs;
+  for (std::size_t end = word.begin, begin = end; is_number && begin > 0; end = begin) {
+    const char32_t character = text::previous_char(text, begin);
+    const bool is_minus = is_one_of(character, U"-−–") && is_free(begin - 1);
+    if (!is_minus && !text::is_symbol(character)) break;
+    signs += is_minus ? "-" : text::Span{begin, end}.of(text);
+  }
+  const bool is_apart = is_number && text.substr(word.end).starts_with(' ');
+  const std::size_t begin = word.end + (is_apart ? 1 : 0);
+  std::size_t end = begin;
+  const char32_t next = begin < text.size() ? text::next_char(text, end) : U' ';
+  const bool is_grade = next == '-' && word.end - word.begin <= 2 && !is_number;
+  if (is_free(end) && (is_grade || (is_number && (next == '%' || text::is_currency(next)))))
+    signs += text::Span{begin, end}.of(text);
+  return signs;
+}
+
+bool is_capitalised(std::string_view text, const Token& token) {
+  std::size_t offset = token.span.begin;
+  return offset < token.span.end && text::is_capital(text::next_char(text, offset));
 }
 
 std::string_view base_form(std::string_view folded_word) {

@@ -32,6 +32,10 @@ using Tokens = std::span<const Token>;
 // "23:00", "a.m" and "don't" are one word each; "user's" and "11pm" are two.
 std::vector<Token> tokens_of(std::string_view text);
 
+// The signs that belong to a word of `text`, as in "-18", "£500", "500 €", "5%" and "O-".
+std::string signs_of(std::string_view text, text::Span word);
+bool is_capitalised(std::string_view text, const Token& token);
+
 // "sleep" for "slept", and any regular word as it is.
 std::string_view base_form(std::string_view folded_word);
 

@@ -1,6 +1,6 @@
 #include "outbound/models.h"
 
-#include "guard/extraction.h"
+#include "chat_memory/extraction.h"
 #include "memory/extraction_queue.h"
 #include "memory/search.h"
 #include "outbound/remote_embedder.h"
@@ -48,7 +48,9 @@ Result<> extract_queued(guard::Core& core, const std::stop_token& stop) {
   auto endpoint = Endpoint::open("extraction", settings);
   if (!endpoint) return fail(endpoint.error());
   RemoteExtractor extractor(std::move(*endpoint), stop);
-  return drain(stop, [&] { return guard::extract_next(core, extractor); });
+  return drain(stop, [&] {
+    return chat_memory::extract_next(core.memory_services(), core.ledger(), extractor);
+  });
 }
 
 }  // namespace seamline::outbound

@@ -13,7 +13,7 @@ constexpr std::string_view kInstructions =
     "likes, people and plans. Leave out questions, tasks, guesses, what happened only once, and "
     "what is known already. Write each fact as one short sentence in the first person, in the "
     "user's language. If a fact corrects a known one, give that one's id as \"replaces\".\n"
-    "Answer with JSON alone: {\"facts\": [{\"value\": \"I live in Oslo\", \"replaces\": null}]}. "
+    "Answer with JSON alone: {\"facts\": [{\"value\": \"…\", \"replaces\": null}]}. "
     "Most turns hold no such fact: then answer {\"facts\": []}.";
 
 json::Object message(std::string_view role, std::string_view content) {

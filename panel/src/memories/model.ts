@@ -82,7 +82,7 @@ export const changers = words({
 
 export const ownReasons = words({
   extracted: ["Picked up from a conversation.", "从对话中提取。"],
-  requested: ["Asked for in a conversation.", "应对话中的要求。"],
+  requested: ["Said in a conversation.", "在对话中提到。"],
   merged: ["Merged into another memory.", "已并入另一条记忆。"],
   contradicts: ["It contradicts the version before.", "它与上一个版本矛盾。"],
   imported: ["Imported from a file.", "从文件导入。"],

@@ -105,7 +105,7 @@ memory:
   replace: "把 {0} 改为 {1}"
   unchanged: "[Seamline] 记忆未作更改：{0}。"
   over_limit: "内容过长，或你的记忆已达上限"
-  secret: "其中含有卡号、密钥之类的机密"
+  secret: "其中含有密码、卡号、密钥之类的机密"
   immutable: "只有管理员才能更改这条记忆"
   rejected_before: "你此前已拒绝过这项更改"
   no_match: "没有找到相符的记忆"
@@ -113,4 +113,3 @@ memory:
   unclear: "请用你自己的话说出要记住的内容，例如“记住我……”"
   too_many_pending: "等待批准的更改过多，请先处理一些"
   needs_personal: "[Seamline] 记忆功能未开启，因此没有保存。如果只有你一人使用此服务，请用 `seamline serve --personal` 开启。"
-  "off": "[Seamline] 记忆功能未开启，因此没有保存。如需开启，请在配置的 `[memory]` 下设置 `extract = true`。"

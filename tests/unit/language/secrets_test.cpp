@@ -78,6 +78,18 @@ TEST(Secrets, MasksThePasswordOfAUrlAndKeepsItsHost) {
               "mysql://app:<password>@db", "mysql://app:***@db", "mysql://user:YOUR_PASSWORD@db"});
 }
 
+TEST(Secrets, FindsWhatIsCalledAPasswordOrPin) {
+  expect_all("password",
+             {"my wifi password is hunter2-Blue", "The password for my bank is sunshine.",
+              "password: swordfish", "DB_PASSWORD=s3cret!", "PIN 4512", "my pin is 0000",
+              "我的邮箱密码是 Qw8!zx2024", "密码123456", "Mi contraseña es girasol"});
+  expect_all(std::nullopt,
+             {"My password is stored in Bitwarden", "My password manager is 1Password",
+              "Password issues annoy me", "I forgot my password again", "A pin is sharp",
+              "password = read_input()", "我忘记密码了"});
+  EXPECT_EQ(scanner().mask("login --password=a1b2;rm x"), "login --password=[password];rm x");
+}
+
 TEST(Secrets, MasksAPrivateKeyToItsEndOrTheTexts) {
   const std::string key = "-----BEGIN RSA PRIVATE KEY-----\nMIIB\n";
   EXPECT_EQ(scanner().mask("a " + key + "-----END RSA PRIVATE KEY----- b"), "a [private key] b");

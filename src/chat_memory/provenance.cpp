@@ -1,16 +1,14 @@
-#include "guard/provenance.h"
+#include "chat_memory/provenance.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "guard/core.h"
-#include "history/ledger.h"
 #include "language/addresses.h"
 #include "language/orders.h"
 #include "language/senses.h"
 
-namespace seamline::guard {
+namespace seamline::chat_memory {
 namespace {
 
 using policy::Trust;
@@ -77,48 +75,54 @@ memory::Provenance provenance_in(std::span<const history::Turn* const> turns, bo
   return provenance;
 }
 
-const history::Turn* dictated_by(std::span<const history::Turn* const> turns,
-                                 std::string_view text) {
+memory::Provenance provenance_of_said(std::span<const history::Turn* const> turns,
+                                      const history::Turn& turn, std::string_view said,
+                                      bool tainted) {
+  // A passage is recognised only from a dozen words on, and a memory is often shorter.
   constexpr std::size_t kLeastBytes = 16;
-  const std::string wanted = text::without_spaces(text::fold(text));
-  const history::Turn* found = nullptr;
-  if (wanted.size() < kLeastBytes) return found;
+  memory::Provenance provenance{.tainted = false, .turns = {turn.id.str()}};
+  const std::string wanted = text::without_spaces(text::fold(said));
+  const auto end = std::ranges::find(turns, &turn);
   each_segment(
-      turns, Trust::untrusted, [&](const history::Turn& turn, const history::Segment& segment) {
-        if (found == nullptr &&
-            text::contains(text::without_spaces(text::fold(segment.span.of(turn.text))), wanted)) {
-          found = &turn;
-        }
+      {turns.begin(), end == turns.end() ? end : end + 1}, Trust::untrusted,
+      [&](const history::Turn& source, const history::Segment& segment) {
+        if (wanted.size() < kLeastBytes || !provenance.untrusted_source.empty() ||
+            !text::contains(text::without_spaces(text::fold(segment.span.of(source.text))), wanted))
+          return;
+        provenance.untrusted_source = fmt::format("untrusted content in turn {}", source.number);
+        add_source(provenance, source.id);
       });
-  return found;
+  if (provenance.untrusted_source.empty() && !text::contains(turn.own_words(), said))
+    provenance.untrusted_source = "a passage that somebody else wrote first";
+  if (provenance.untrusted_source.empty() && turn.may_be_compaction && tainted)
+    provenance.untrusted_source = "what may be a summary of untrusted content";
+  provenance.is_users_own = provenance.untrusted_source.empty();
+  return provenance;
 }
 
-memory::Provenance Core::provenance_of(const UserName& user, std::string_view session,
-                                       std::string_view text) {
-  return store_->database().read([&](store::Reader& reader) {
-    memory::Provenance provenance;
-    for (const ConversationId& id : {ledger_->id_of(user, session), ConversationId(session)}) {
-      const auto record = session.empty() ? nullptr : ledger_->find(reader, id);
-      if (!record || record->header.user != user) continue;
-      const std::lock_guard lock(record->mutex);
-      provenance =
-          provenance_in(record->conversation.turns(), record->conversation.tainted(), text);
-      provenance.conversation = id;
-      break;
-    }
-    // A writer can name any session, or none.
-    for (const auto& passage : ledger_->find_passages(reader, user, text, {})) {
-      if (passage.source.trust != Trust::untrusted || !provenance.untrusted_source.empty())
-        continue;
-      provenance.tainted = true;
-      if (provenance.conversation != passage.source.conversation) provenance.turns.clear();
-      provenance.conversation = passage.source.conversation;
-      add_source(provenance, passage.source.turn);
-      provenance.untrusted_source =
-          fmt::format("{} in {}", passage.source.origin.label(), passage.source.conversation.str());
-    }
-    return provenance;
-  });
+memory::Provenance provenance_in(history::Ledger& ledger, store::Reader& reader,
+                                 const UserName& user, std::string_view session,
+                                 std::string_view text) {
+  memory::Provenance provenance;
+  for (const ConversationId& id : {ledger.id_of(user, session), ConversationId(session)}) {
+    const auto record = session.empty() ? nullptr : ledger.find(reader, id);
+    if (!record || record->header.user != user) continue;
+    const std::lock_guard lock(record->mutex);
+    provenance = provenance_in(record->conversation.turns(), record->conversation.tainted(), text);
+    provenance.conversation = id;
+    break;
+  }
+  // A writer can name any session, or none.
+  for (const auto& passage : ledger.find_passages(reader, user, text, {})) {
+    if (passage.source.trust != Trust::untrusted || !provenance.untrusted_source.empty()) continue;
+    provenance.tainted = true;
+    if (provenance.conversation != passage.source.conversation) provenance.turns.clear();
+    provenance.conversation = passage.source.conversation;
+    add_source(provenance, passage.source.turn);
+    provenance.untrusted_source =
+        fmt::format("{} in {}", passage.source.origin.label(), passage.source.conversation.str());
+  }
+  return provenance;
 }
 
-}  // namespace seamline::guard
+}  // namespace seamline::chat_memory

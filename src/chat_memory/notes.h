@@ -13,14 +13,15 @@
 
 // What the model is shown of a user's memory. Notes are stored with the turn that they follow, so
 // they are also the record of what it has seen.
-namespace seamline::guard {
+namespace seamline::chat_memory {
 
 enum class News : std::uint8_t {
   stored,  // This and the next three name a memory.
   known,
   changed,  // This and the next also name the version that no longer holds.
   withdrawn,
-  waiting,  // This and the next two name an approval.
+  waiting,   // This and the next three name an approval.
+  disputed,  // It waits, and was proposed elsewhere.
   settled,
   rejected_before,
   secret,  // This and the rest say why a request came to nothing.
@@ -31,23 +32,25 @@ enum class News : std::uint8_t {
   refused,
 };
 constexpr auto names_of(News /*unused*/) {
-  return std::to_array<std::string_view>({"stored", "known", "changed", "withdrawn", "waiting",
-                                          "settled", "rejected_before", "secret", "immutable",
-                                          "no_match", "too_broad", "unclear", "refused"});
+  return std::to_array<std::string_view>(
+      {"stored", "known", "changed", "withdrawn", "waiting", "disputed", "settled",
+       "rejected_before", "secret", "immutable", "no_match", "too_broad", "unclear", "refused"});
 }
 
 // With its text cut to `max_bytes`.
 history::Note memory_note(const memory::Entry& entry, std::size_t max_bytes);
+// With no label but its id.
+history::Note listed_note(const memory::Entry& entry);
 // `text` must hold nothing that a conversation wrote, since the model reads it as ours.
 history::Note news_note(News news, std::string source, std::string text);
-history::Note waiting_note(const ApprovalId& approval, const MemoryId& memory);
+history::Note waiting_note(News news, const ApprovalId& approval, const MemoryId& memory);
 std::optional<News> news_in(const history::Note& note);
 // How many bytes it adds to a request.
 std::size_t size_of(const history::Note& note);
 
 // What the notes of some turns have told the model.
-struct Told {
-  explicit Told(std::span<const history::Turn* const> turns);
+struct SeenNotes {
+  explicit SeenNotes(std::span<const history::Turn* const> turns);
 
   // The last version shown, unless the model has heard since that it no longer holds.
   const history::Note* memory(const MemoryId& id) const;
@@ -57,4 +60,4 @@ struct Told {
   std::vector<const history::Note*> all_news;
 };
 
-}  // namespace seamline::guard
+}  // namespace seamline::chat_memory

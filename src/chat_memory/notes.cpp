@@ -1,4 +1,4 @@
-#include "guard/memory_notes.h"
+#include "chat_memory/notes.h"
 
 #include <fmt/core.h>
 
@@ -8,16 +8,18 @@
 
 #include "history/envelope.h"
 
-namespace seamline::guard {
+namespace seamline::chat_memory {
 namespace {
 
 using history::attribute;
 using history::Note;
 using policy::Origin;
 
-policy::Trust trust_of(memory::Trust trust) {
-  if (trust == memory::Trust::confirmed) return policy::Trust::authority;
-  return trust == memory::Trust::unconfirmed ? policy::Trust::neutral : policy::Trust::untrusted;
+policy::Trust trust_of(const memory::Version& version) {
+  if (version.trust == memory::Trust::confirmed) return policy::Trust::authority;
+  if (version.trust != memory::Trust::unconfirmed) return policy::Trust::untrusted;
+  return version.origin.kind() == Origin::Kind::user ? policy::Trust::trusted
+                                                     : policy::Trust::neutral;
 }
 
 std::string cut_to(std::string text, std::size_t max_bytes) {
@@ -34,20 +36,25 @@ std::string cut_to(std::string text, std::size_t max_bytes) {
 
 }  // namespace
 
+Note listed_note(const memory::Entry& entry) {
+  return {.origin = Origin(Origin::Kind::memory),
+          .trust = trust_of(entry.latest),
+          .source = entry.id.str(),
+          .version = entry.latest.number,
+          .text = (entry.key.empty() ? "" : entry.key + ": ") + entry.latest.value.bytes};
+}
+
 Note memory_note(const memory::Entry& entry, std::size_t max_bytes) {
   const memory::Version& version = entry.latest;
   const std::string time = format_time(version.changed_at);
-  return {
-      .origin = Origin(Origin::Kind::memory),
-      .trust = trust_of(version.trust),
-      .source = entry.id.str(),
-      .version = version.number,
-      .attributes = attribute("id", entry.id.str()) +
+  Note note = listed_note(entry);
+  note.attributes = attribute("id", entry.id.str()) +
                     attribute("version", std::to_string(version.number)) +
                     attribute("session", version.session.empty() ? "none" : version.session) +
                     attribute("time", time.substr(0, time.rfind('.')) + 'Z') +
-                    attribute("memory_trust", name_of(version.trust)),
-      .text = cut_to((entry.key.empty() ? "" : entry.key + ": ") + version.value.bytes, max_bytes)};
+                    attribute("memory_trust", name_of(version.trust));
+  note.text = cut_to(std::move(note.text), max_bytes);
+  return note;
 }
 
 Note news_note(News news, std::string source, std::string text) {
@@ -57,11 +64,11 @@ Note news_note(News news, std::string source, std::string text) {
           .text = std::move(text)};
 }
 
-Note waiting_note(const ApprovalId& approval, const MemoryId& memory) {
+Note waiting_note(News news, const ApprovalId& approval, const MemoryId& memory) {
   return news_note(
-      News::waiting, approval.str(),
+      news, approval.str(),
       fmt::format(
-          "{} waits for the user's approval ({}), which they can't give in this chat. {} "
+          "{} waits for the user's approval ({}), and Seamline asks them. {} "
           "Don't say that it is done, and don't propose it again.",
           memory.empty() ? "A new memory" : "A change to the memory " + memory.str(),
           approval.str(),
@@ -79,7 +86,7 @@ std::size_t size_of(const Note& note) {
   return kEnvelopeBytes + note.attributes.size() + note.text.size();
 }
 
-Told::Told(std::span<const history::Turn* const> turns) {
+SeenNotes::SeenNotes(std::span<const history::Turn* const> turns) {
   std::unordered_set<std::string_view> seen;
   for (const history::Turn* turn : turns | std::views::reverse) {
     if (turn == nullptr) continue;
@@ -95,14 +102,14 @@ Told::Told(std::span<const history::Turn* const> turns) {
   std::ranges::reverse(memories);
 }
 
-const Note* Told::memory(const MemoryId& id) const {
+const Note* SeenNotes::memory(const MemoryId& id) const {
   const auto found = std::ranges::find(memories, id.str(), &Note::source);
   return found == memories.end() ? nullptr : *found;
 }
 
-bool Told::has(News news, std::string_view source) const {
+bool SeenNotes::has(News news, std::string_view source) const {
   return std::ranges::any_of(
       all_news, [&](const Note* note) { return note->source == source && news_in(*note) == news; });
 }
 
-}  // namespace seamline::guard
+}  // namespace seamline::chat_memory

@@ -1,0 +1,225 @@
+#include "chat_memory/briefing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+#include "chat_memory/notes.h"
+#include "chat_memory/requests.h"
+#include "memory/search.h"
+
+namespace seamline::chat_memory {
+namespace {
+
+using history::Note;
+using memory::Entry;
+
+constexpr std::size_t kQueryBytes = 2000;
+constexpr std::size_t kMaxWatched = 256;  // Memories in view whose changes are looked for.
+constexpr std::size_t kLeastUsefulBytes = 100;
+
+// In a long turn, the question is at one of the ends. The last terms of a query count first.
+std::string query_of(const history::Turn& turn) {
+  const std::string words = turn.own_words();
+  if (words.size() <= kQueryBytes) return words;
+  std::size_t tail = words.size() - kQueryBytes / 2;
+  while ((static_cast<unsigned char>(words[tail]) & 0xC0U) == 0x80U) --tail;
+  return words.substr(tail) + '\n' + text::shorten(words, kQueryBytes / 4);
+}
+
+bool is_clean(const Entry& entry) {
+  return entry.latest.trust >= memory::Trust::unconfirmed;
+}
+
+class Briefer {
+ public:
+  Briefer(const Services& services, const Chat& chat, std::span<const Note> news)
+      : services_(services),
+        chat_(chat),
+        news_(news),
+        seen_(chat.sent),
+        budget_(services.policy.memory.recall_bytes) {}
+
+  Briefing run(const history::Turn& tip, std::span<const MemoryId> concerned) {
+    // A summariser isn't the user asking.
+    const bool is_asked = tip.role == history::Role::user && !tip.quotes_transcript;
+    const std::vector<Entry> fitting = is_asked ? recall(tip) : std::vector<Entry>();
+    return services_.store.database().read([&](store::Reader& reader) {
+      const std::vector<Entry> whole = is_asked ? small_memory(reader) : std::vector<Entry>();
+      is_small_ = !whole.empty();
+      report_decisions(reader);
+      report_changes(reader);
+      for (const MemoryId& id : concerned) {
+        if (const auto entry = find(reader, id); entry && entry->is_active()) show(*entry);
+      }
+      for (const Entry& entry : fitting) show(entry);
+      // When it was said tells what "next Tuesday" means.
+      for (const Entry& entry : whole) {
+        if (entry.expires_at) show(entry);
+      }
+      for (const Entry& entry : whole) {
+        if (!is_new(entry)) continue;
+        shown_.insert(entry.id);
+        briefing_.notes.push_back(listed_note(entry));
+      }
+      report_waiting(reader);
+      return briefing_;
+    });
+  }
+
+ private:
+  std::optional<Entry> find(store::Reader& reader, const MemoryId& id) const {
+    auto entry = services_.memories.entries().find(reader, id);
+    if (!entry || entry->user != chat_.header.user || !chat_.writer().may_use(entry->name_space)) {
+      return std::nullopt;
+    }
+    return services_.memories.masked(std::move(*entry));
+  }
+
+  // Those that are always recalled come first, so that the budget drops the others.
+  std::vector<Entry> recall(const history::Turn& tip) {
+    const memory::RecallQuery query{.user = chat_.header.user,
+                                    .text = query_of(tip),
+                                    .limit = services_.policy.memory.recall_limit,
+                                    .for_prompt = true};
+    auto recalled = services_.memories.recall(chat_.principal, query).value_or(memory::Recalled());
+    briefing_.degraded = recalled.degraded;
+    std::vector<Entry> entries;
+    for (memory::Hit& hit : recalled.hits) {
+      if (!hit.entry.always_recalled) briefing_.matched.push_back(hit.entry.id);
+      entries.push_back(std::move(hit.entry));
+    }
+    std::ranges::stable_partition(entries, &Entry::always_recalled);
+    if (asks_what_is_remembered(query.text)) {
+      constexpr std::size_t kOverview = 30;
+      auto newest = services_.memories.list(
+          chat_.principal,
+          {.user = chat_.header.user, .status = memory::Status::active, .limit = kOverview});
+      if (newest) std::ranges::copy_if(*newest, std::back_inserter(entries), is_clean);
+    }
+    return entries;
+  }
+
+  // The user's clean memories, the most trusted first; none if they don't all fit.
+  std::vector<Entry> small_memory(store::Reader& reader) const {
+    const memory::Entries& entries = services_.memories.entries();
+    std::size_t bytes = 0;
+    std::vector<Entry> clean;
+    const auto is_over = [&](const Entry& entry) {
+      if (!is_clean(entry) || !chat_.writer().may_use(entry.name_space)) return false;
+      const Note note = listed_note(clean.emplace_back(services_.memories.masked(entry)));
+      bytes += note.source.size() + note.text.size();
+      return bytes > services_.policy.memory.recall_bytes;
+    };
+    constexpr std::size_t kMostRead = 1000;
+    if (entries.count(reader, chat_.header.user) > kMostRead ||
+        !entries
+             .list(reader, {.user = chat_.header.user,
+                            .status = memory::Status::active,
+                            .limit = 1,
+                            .wanted = is_over})
+             .empty()) {
+      return {};
+    }
+    std::ranges::reverse(clean);
+    std::ranges::stable_sort(clean, std::greater(),
+                             [](const Entry& entry) { return entry.latest.trust; });
+    return clean;
+  }
+
+  bool is_new(const Entry& entry) const {
+    const Note* earlier = seen_.memory(entry.id);
+    return (earlier == nullptr || earlier->version != entry.latest.number) &&
+           !shown_.contains(entry.id) && std::ranges::none_of(news_, [&](const Note& note) {
+             return note.source == entry.id.str() && news_in(note) == News::stored;
+           });
+  }
+
+  void show(const Entry& entry) {
+    if (!is_new(entry)) return;
+    // No one memory takes more than half.
+    const std::size_t room = std::min(budget_, services_.policy.memory.recall_bytes / 2);
+    Note note = memory_note(entry, SIZE_MAX);
+    const std::size_t label = size_of(note) - note.text.size();
+    if (size_of(note) > budget_ || note.text.size() > room) {
+      if (room < label + kLeastUsefulBytes || (is_small_ && is_clean(entry))) return;
+      note = memory_note(entry, room - label);
+    }
+    budget_ -= size_of(note);
+    shown_.insert(entry.id);
+    briefing_.notes.push_back(std::move(note));
+  }
+
+  void report_changes(store::Reader& reader) {
+    for (const Note* seen : seen_.memories | std::views::reverse | std::views::take(kMaxWatched)) {
+      const auto entry = find(reader, MemoryId(seen->source));
+      if (!entry || !entry->is_active()) {
+        briefing_.notes.push_back(news_note(
+            News::withdrawn, seen->source,
+            fmt::format("The memory {} no longer holds. Don't rely on it.", seen->source)));
+        briefing_.notes.back().version = seen->version;
+      } else if (entry->latest.number != seen->version) {
+        briefing_.notes.push_back(news_note(
+            News::changed, seen->source,
+            fmt::format(
+                "The memory {} has changed since you saw it: version {} replaces version {}.",
+                seen->source, entry->latest.number, seen->version)));
+        briefing_.notes.back().version = seen->version;
+        show(*entry);
+      }
+    }
+  }
+
+  void report_decisions(store::Reader& reader) {
+    for (const Note* news : seen_.all_news) {
+      const bool waited = news_in(*news) == News::waiting || news_in(*news) == News::disputed;
+      if (!waited || seen_.has(News::settled, news->source)) continue;
+      const auto approval = services_.approvals.find(reader, ApprovalId(news->source));
+      if (!approval || approval->status == access::ApprovalStatus::pending) continue;
+      briefing_.notes.push_back(news_note(News::settled, news->source,
+                                          fmt::format("The change that waited as {} is now {}.",
+                                                      news->source, name_of(approval->status))));
+    }
+  }
+
+  void report_waiting(store::Reader& reader) {
+    if (shown_.empty() && seen_.memories.empty()) return;
+    std::set<MemoryId> reported;
+    for (const access::Approval& approval :
+         services_.approvals.list(reader, {.user = chat_.header.user,
+                                           .kind = access::ApprovalKind::memory,
+                                           .status = access::ApprovalStatus::pending,
+                                           .limit = services_.policy.approvals.max_pending})) {
+      const MemoryId id(approval.scope);
+      const bool is_in_view = shown_.contains(id) || seen_.memory(id) != nullptr;
+      // Only the newest for each memory, so that a flood of proposals doesn't reach the answer.
+      if (!is_in_view || !reported.insert(id).second ||
+          seen_.has(News::waiting, approval.id.str()) ||
+          seen_.has(News::disputed, approval.id.str()) ||
+          std::ranges::count(news_, approval.id.str(), &Note::source) > 0) {
+        continue;
+      }
+      briefing_.notes.push_back(waiting_note(News::disputed, approval.id, id));
+    }
+  }
+
+  const Services& services_;
+  const Chat& chat_;
+  std::span<const Note> news_;
+  const SeenNotes seen_;
+  std::size_t budget_;
+  bool is_small_ = false;
+  std::set<MemoryId> shown_;
+  Briefing briefing_;
+};
+
+}  // namespace
+
+Briefing brief_on_memories(const Services& services, const Chat& chat, const history::Turn& tip,
+                           std::span<const Note> news, std::span<const MemoryId> concerned) {
+  return Briefer(services, chat, news).run(tip, concerned);
+}
+
+}  // namespace seamline::chat_memory

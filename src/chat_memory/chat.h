@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "history/rows.h"
+#include "history/turn.h"
+#include "memory/memories.h"
+
+// The chat's side of long-term memory: what the model is shown, and what a conversation proposes.
+namespace seamline::chat_memory {
+
+using Turns = std::span<const history::Turn* const>;
+
+struct Services {
+  store::Store& store;
+  audit::Log& log;
+  access::Approvals& approvals;
+  memory::Memories& memories;
+  const policy::Policy& policy;
+  const language::SecretScanner& secrets;
+};
+
+// A conversation, as one request finds it.
+struct Chat {
+  access::Principal principal;
+  const history::Header& header;
+  Turns known;  // All on record, and the new ones.
+  Turns sent;   // One for each message of the request; some may be null.
+  bool tainted = true;
+
+  // Whatever the role, words from a chat are only proposed.
+  memory::Writer writer() const {
+    using Kind = memory::Writer::Kind;
+    return {principal.role == access::Role::guest ? Kind::guest : Kind::agent, principal.label(),
+            principal.user};
+  }
+};
+
+// Not a sub-agent's brief, a forgery or a client's summary of the past.
+inline bool is_users_own(const history::Turn* turn) {
+  return turn != nullptr && turn->role == history::Role::user && !turn->aside &&
+         turn->standing == history::Standing::verified;
+}
+
+}  // namespace seamline::chat_memory
