@@ -93,7 +93,7 @@ Routes memory_file_routes() {
        .download = export_file},
       {.method = "POST",
        .path = "/memory-import",
-       .summary = "Preview or apply, all or nothing, a file from Seamline, mem0 or the "
+       .summary = "Preview or apply, all or nothing, Markdown or a file from Seamline, mem0 or the "
                   "reference MCP memory server.",
        .roles = people,
        .query = {user_field(),

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "base/files.h"
 #include "cli/commands.h"
 #include "cli/exporting.h"
@@ -95,7 +97,8 @@ Result<> import_file(const Arguments& arguments, const Terminal& terminal) {
   const auto in_file = [&](const Error& error) {
     return fail(error.kind, fmt::format("{}: {}. Nothing was imported.", name, error.message));
   };
-  const auto file = upkeep::read_import_file(*bytes, arguments["--from-user"]);
+  const auto file = upkeep::read_import_file(*bytes, arguments["--from-user"],
+                                             std::filesystem::path(name).extension().string());
   if (!file) return in_file(file.error());
   const auto core = open_core(arguments, terminal, IfMissing::create);
   if (!core) return fail(core.error());
@@ -143,17 +146,18 @@ Commands memory_file_commands() {
       },
       {
           .name = "memory import",
-          .summary = "Preview or apply a file from Seamline, mem0 or the MCP memory server",
+          .summary =
+              "Preview or apply Markdown, or a file from Seamline, mem0 or MCP's memory server",
           .details = "It only shows what would change, until you add --apply. Each memory passes "
                      "the write gate, and either all of the file is imported or none of it.",
           .options = with_api_options(
-              {{"FILE", "", "JSON or JSON Lines; - reads standard input"},
+              {{"FILE", "", "JSON, JSON Lines or Markdown; - reads standard input"},
                {"--apply", "", "carry it out"},
                {"--replace", "", "delete what the file lacks, and undo changes since its export"},
                {"--confirm", "", "store the values as confirmed, which gives them authority"},
                {"--from-user", "NAME", "take only this user's memories from the file"},
                {"--reason", "TEXT", "why, for the record"}}),
-          .examples = {"seamline memory import memories.json",
+          .examples = {"seamline memory import memories.json", "seamline memory import MEMORY.md",
                        "seamline memory import mem0.json --user ann --apply"},
           .run = import_file,
       },

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/text.h"
+#include "base/text_file.h"
+#include "upkeep/import_markdown.h"
 #include "upkeep/import_records.h"
 #include "upkeep/json_file.h"
 
@@ -17,14 +20,23 @@ constexpr auto kLists =
     std::to_array<std::string_view>({"memories", "results", "entities", "relations"});
 constexpr std::size_t kMem0DefaultPage = 20;
 
+tl::unexpected<Error> too_many_items() {
+  return fail(ErrorKind::too_large,
+              fmt::format("the file has more than {} memories; split it", kMaxImportItems),
+              "too_many_items");
+}
+
+bool holds_lists(json::Value value) {
+  return std::ranges::any_of(kLists, [&](auto name) { return value[name].is_array(); });
+}
+
 class Collector {
  public:
-  Result<> add(const JsonPart& part) {
-    const json::Value root = part.root();
-    if (root.is_array()) return add_list(part, root);
-    if (std::ranges::none_of(kLists, [&](auto name) { return root[name].is_array(); })) {
-      return add_record(part, root);
-    }
+  Result<> add(const JsonPart& part, json::Value root, const ImportScope& outer = {}) {
+    if (root.is_array()) return add_list(part, root, outer);
+    if (!holds_lists(root)) return add_record(part, root, outer);
+    const auto scope = read_scope(root, outer);
+    if (!scope) return at_line(part.line_of(root), scope.error());
     if (root["next_cursor"].has_value() || root["next"].has_value()) {
       file_.notes.push_back({"one_page", "The file is one page of a longer list."});
     } else if (root["results"].size() == kMem0DefaultPage) {
@@ -35,7 +47,7 @@ class Collector {
                                              kMem0DefaultPage)});
     }
     for (const std::string_view name : kLists) {
-      if (auto added = add_list(part, root[name]); !added) return added;
+      if (auto added = add_list(part, root[name], *scope); !added) return added;
     }
     return {};
   }
@@ -51,16 +63,16 @@ class Collector {
   }
 
  private:
-  Result<> add_list(const JsonPart& part, json::Value list) {
+  Result<> add_list(const JsonPart& part, json::Value list, const ImportScope& scope) {
     for (const json::Value record : list) {
-      if (auto added = add_record(part, record); !added) return added;
+      if (auto added = add(part, record, scope); !added) return added;
     }
     return {};
   }
 
-  Result<> add_record(const JsonPart& part, json::Value value) {
+  Result<> add_record(const JsonPart& part, json::Value value, const ImportScope& scope) {
     const std::size_t line = part.line_of(value);
-    auto record = read_record(value);
+    auto record = read_record(value, scope);
     if (!record) return at_line(line, record.error());
     if (file_.items.empty()) file_.format = record->format;
     if (record->has_metadata) ++with_metadata_;
@@ -69,9 +81,7 @@ class Collector {
       file_.items.push_back(std::move(item));
     }
     if (file_.items.size() <= kMaxImportItems) return {};
-    return fail(ErrorKind::too_large,
-                fmt::format("the file has more than {} memories; split it", kMaxImportItems),
-                "too_many_items");
+    return too_many_items();
   }
 
   ImportFile file_;
@@ -80,6 +90,27 @@ class Collector {
 
 std::string quoted_user(std::string_view name) {
   return json::quote(text::shorten(name, 60));
+}
+
+// One user id may stand for several people, as in a group chat. Each becomes "USER/SUBGROUP".
+void split_shared_users(ImportFile& file) {
+  std::map<std::string, std::set<std::string>> subgroups;
+  for (const ImportItem& item : file.items) {
+    if (!item.subgroup.empty()) subgroups[item.user].insert(item.subgroup);
+  }
+  for (ImportItem& item : file.items) {
+    if (item.subgroup.empty() || (!item.user.empty() && subgroups[item.user].size() < 2)) continue;
+    item.user.append(item.user.empty() ? "" : "/").append(item.subgroup);
+  }
+}
+
+void leave_out_retired(ImportFile& file) {
+  const auto retired = std::erase_if(file.items, [](const auto& item) { return item.is_retired; });
+  if (retired == 0) return;
+  file.notes.push_back(
+      {"retired", fmt::format("Left out, since the file marks them as deleted, archived or "
+                              "replaced: {} of the memories.",
+                              retired)});
 }
 
 Result<> keep_one_user(ImportFile& file, std::string_view from_user) {
@@ -110,21 +141,39 @@ Result<> keep_one_user(ImportFile& file, std::string_view from_user) {
   return {};
 }
 
-}  // namespace
-
-Result<ImportFile> read_import_file(std::string_view bytes, std::string_view from_user) {
-  const auto parts = read_json_file(bytes);
+Result<ImportFile> read_json_memories(std::string_view text) {
+  const auto parts = read_json_file(text);
   if (!parts) {
     const Error& error = parts.error();
-    const bool is_named = error.code == "empty_file" || error.code == "too_many_items";
-    return fail(error.kind, error.message, is_named ? error.code : "invalid_file");
+    return fail(error.kind, error.message,
+                error.code == "too_many_items" ? error.code : "invalid_file");
   }
   Collector collector;
   for (const JsonPart& part : *parts) {
-    if (auto added = collector.add(part); !added) return fail(added.error());
+    if (auto added = collector.add(part, part.root()); !added) return fail(added.error());
   }
-  ImportFile file = collector.take();
-  if (auto kept = keep_one_user(file, from_user); !kept) return fail(kept.error());
+  return collector.take();
+}
+
+bool is_markdown(std::string_view text, std::string_view extension) {
+  const std::string ending = text::lower(extension);
+  if (ending == ".md" || ending == ".markdown" || ending == ".mdc") return true;
+  return (ending.empty() || ending == ".txt") && looks_like_markdown(text);
+}
+
+}  // namespace
+
+Result<ImportFile> read_import_file(std::string_view bytes, std::string_view from_user,
+                                    std::string_view extension) {
+  const auto text = text::decode_file(bytes, "the file");
+  if (!text) return fail(text.error().kind, text.error().message, "invalid_file");
+  if (text::trim(*text).empty()) return fail(ErrorKind::invalid, "the file is empty", "empty_file");
+  auto file = is_markdown(*text, extension) ? read_markdown(*text) : read_json_memories(*text);
+  if (!file) return file;
+  if (file->items.size() > kMaxImportItems) return too_many_items();
+  split_shared_users(*file);
+  if (auto kept = keep_one_user(*file, from_user); !kept) return fail(kept.error());
+  leave_out_retired(*file);
   return file;
 }
 

@@ -51,14 +51,6 @@ class Members {
     if (!chosen && object_[name].has_value()) note(name, "one of " + list_names<Enum>());
     return chosen;
   }
-  std::vector<std::string_view> texts(std::string_view name) {
-    std::vector<std::string_view> texts;
-    for (const Value element : checked(name, object_[name].is_array(), "a list of strings")) {
-      if (!element.is_string()) note(name, "a list of strings");
-      texts.push_back(element.text());
-    }
-    return texts;
-  }
 
   Result<ImportRecord> unless_mistaken(ImportRecord record) const {
     if (!mistake_.empty()) return refuse(mistake_);
@@ -87,7 +79,7 @@ bool is_own_member(std::string_view name) {
   return std::ranges::count(kOwnMembers, name) > 0 || shown[name].exists();
 }
 
-Result<ImportRecord> read_own(Value record) {
+Result<ImportRecord> read_own(Value record, const ImportScope& outer) {
   for (const Value member : record) {
     if (is_own_member(member.key())) continue;
     return refuse(fmt::format("a memory has no member {}; it takes {}",
@@ -107,76 +99,100 @@ Result<ImportRecord> read_own(Value record) {
       .session = members.text("source_session_id"),
       .id = MemoryId(members.text("memory_id")),
       .version = members.integer("version"),
+      .written_at = parse_time(record["updated_at"].text()),
       .expires_at = members.time("expires_at"),
       .always_recalled = members.boolean("always_recalled")};
   if (record["namespace"].has_value()) item.name_space = members.text("namespace");
   if (record["expires_at"].kind() == json::Kind::null) item.expires_at = Time::max();
+  if (item.user.empty()) item.user = outer.user;
+  if (!item.expires_at) item.expires_at = outer.expires_at;
+  item.subgroup = outer.subgroup;
+  item.is_retired = outer.is_retired;
   const auto status = members.choice<memory::Status>("status").value_or(memory::Status::active);
   item.is_deleted = status != memory::Status::active && status != memory::Status::expired;
   return members.unless_mistaken({ImportFormat::seamline, {std::move(item)}});
 }
 
-Result<ImportRecord> read_mem0_memory(Value record) {
+Result<ImportRecord> read_mem0_memory(Value record, const ImportScope& scope) {
   Members members(record);
-  ImportItem item{.value = {members.required_text("memory")},
-                  .user = members.text("user_id"),
-                  .session = members.text("run_id"),
-                  .expires_at = members.time("expiration_date")};
-  // mem0 still returns a memory on the day that it expires.
-  if (item.expires_at && record["expiration_date"].text() == format_day(*item.expires_at)) {
-    *item.expires_at += std::chrono::days(1) - std::chrono::milliseconds(1);
-  }
+  ImportItem item = scope.item(members.required_text("memory"));
   return members.unless_mistaken(
       {ImportFormat::mem0, {std::move(item)}, record["metadata"].size() > 0});
 }
 
-// Each observation stands alone, so it has to name its entity.
-Result<ImportRecord> read_entity(Value record) {
-  Members members(record);
-  std::string entity = members.required_text("name");
-  if (const std::string type = members.text("entityType"); !type.empty()) {
-    entity += fmt::format(" ({})", type);
+// A string, or as the reference server's relatives have it, an object around one.
+std::string_view text_of_observation(Value observation) {
+  for (const std::string_view name : {"text", "content", "observation", "value", "memory"}) {
+    if (observation[name].is_string()) return observation[name].text();
   }
+  return observation.text();
+}
+
+// Each observation stands alone, so it has to name its entity.
+Result<ImportRecord> read_entity(Value record, const ImportScope& scope) {
+  Members members(record);
+  const std::string name = members.required_text("name");
+  const std::string type = members.text(member_like(record, "entitytype").key());
+  const std::string entity = type.empty() ? name : fmt::format("{} ({})", name, type);
   if (entity.size() > kMaxEntityBytes) {
     return refuse(fmt::format("an entity's name and type may have {} bytes", kMaxEntityBytes));
   }
-  ImportRecord read{ImportFormat::mcp_memory};
-  if (record["observations"].size() > kMaxImportItems) {
+  const Value observations = record["observations"];
+  if (observations.size() > kMaxImportItems) {
     return refuse(fmt::format("an entity may have {} observations", kMaxImportItems));
   }
-  for (const std::string_view observation : members.texts("observations")) {
-    read.items.push_back({.value = {fmt::format("{}: {}", entity, observation)}});
+  constexpr std::string_view kWanted =
+      R"("observations" must be a list of strings, or of objects with a "text" or "content")";
+  if (observations.has_value() && !observations.is_array()) return refuse(std::string(kWanted));
+  ImportRecord read{ImportFormat::mcp_memory};
+  for (const Value observation : observations) {
+    const std::string_view said = text_of_observation(observation);
+    if (said.empty() && !observation.is_string()) return refuse(std::string(kWanted));
+    const auto own = read_scope(observation, scope);
+    if (!own) return fail(own.error());
+    ImportItem& item = read.items.emplace_back(own->item(fmt::format("{}: {}", entity, said)));
+    item.fact_at = item.value.bytes.size() - said.size();
+    item.subject = entity;
   }
-  if (read.items.empty()) read.items.push_back({.value = {entity}});
+  if (read.items.empty()) read.items.push_back(scope.item(entity));
   return members.unless_mistaken(std::move(read));
 }
 
-Result<ImportRecord> read_relation(Value record, ImportFormat format,
+Result<ImportRecord> read_relation(Value record, const ImportScope& scope, ImportFormat format,
                                    const std::array<std::string_view, 3>& names) {
   Members members(record);
   std::vector<std::string> words;
   words.reserve(names.size());
   for (const std::string_view name : names) words.push_back(members.required_text(name));
-  const ImportItem item{.value = {fmt::to_string(fmt::join(words, " "))}};
-  return members.unless_mistaken({format, {item}});
+  return members.unless_mistaken({format, {scope.item(fmt::to_string(fmt::join(words, " ")))}});
 }
 
 }  // namespace
 
-Result<ImportRecord> read_record(Value record) {
+Result<ImportRecord> read_record(Value record, const ImportScope& outer) {
   if (!record.is_object()) return refuse(R"(a memory must be an object, such as {"value": "…"})");
-  const std::string_view type = record["type"].text();
-  if (record["memory"].exists()) return read_mem0_memory(record);
+  const std::string_view type = member_like(record, "type").text();
+  // The line by which mcp-knowledge-graph knows its own files.
+  if (type == "_aim") return ImportRecord{ImportFormat::mcp_memory};
+  const Value relation_type = member_like(record, "relationtype");
+  const bool is_entity = type == "entity" || record["observations"].exists();
+  const bool is_relation = type == "relation" || relation_type.exists();
+  if (!record["memory"].exists() && !record["relationship"].exists() && !is_entity &&
+      !is_relation) {
+    return read_own(record, outer);
+  }
+  const auto scope = read_scope(record, outer);
+  if (!scope) return fail(scope.error());
+  if (record["memory"].exists()) return read_mem0_memory(record, *scope);
   if (record["relationship"].exists()) {
     return read_relation(
-        record, ImportFormat::mem0,
+        record, *scope, ImportFormat::mem0,
         {"source", "relationship", record["destination"].exists() ? "destination" : "target"});
   }
-  if (type == "entity" || record["observations"].exists()) return read_entity(record);
-  if (type == "relation" || record["relationType"].exists()) {
-    return read_relation(record, ImportFormat::mcp_memory, {"from", "relationType", "to"});
-  }
-  return read_own(record);
+  if (is_entity) return read_entity(record, *scope);
+  return read_relation(
+      record, *scope, ImportFormat::mcp_memory,
+      {"from", relation_type.exists() ? relation_type.key() : "relationType", "to"});
 }
 
 }  // namespace seamline::upkeep

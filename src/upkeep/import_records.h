@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "upkeep/import_file.h"
+#include "upkeep/import_scope.h"
 
 // What one object of a file says, in each format.
 namespace seamline::upkeep {
@@ -12,6 +12,7 @@ struct ImportRecord {
   bool has_metadata = false;      // Which isn't imported.
 };
 
-Result<ImportRecord> read_record(json::Value record);
+// `outer` is what the holder of its list says.
+Result<ImportRecord> read_record(json::Value record, const ImportScope& outer);
 
 }  // namespace seamline::upkeep

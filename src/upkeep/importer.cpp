@@ -7,6 +7,7 @@
 #include <set>
 
 #include "language/orders.h"
+#include "upkeep/import_conflicts.h"
 #include "upkeep/json_file.h"
 
 namespace seamline::upkeep {
@@ -246,15 +247,18 @@ Result<std::vector<ImportChange>> write_items(guard::Core& core, store::Transact
   Importer importer(
       core, transaction, request, std::move(*writer),
       request.reason.empty() ? fmt::format("imported ({})", name_of(file.format)) : request.reason);
+  std::vector<const ImportItem*> items;
   // An item with no name is matched by its value, which the others may be about to change.
   for (const bool has_name : {true, false}) {
     for (const ImportItem& item : file.items) {
       if (has_name == (item.id.empty() && item.key.empty())) continue;
       if (auto taken = importer.take(item); !taken) return at_line(item.line, taken.error());
+      items.push_back(&item);
     }
   }
   if (auto taken = importer.take_the_rest(); !taken) return fail(taken.error());
   auto changes = std::move(importer).changes();
+  note_conflicts(core, transaction, request.user, items, changes);
   std::ranges::stable_sort(changes, {}, [](const ImportChange& change) {
     return std::pair(change.line == 0, change.line);
   });

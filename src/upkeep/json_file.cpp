@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "base/text_file.h"
 #include "upkeep/json_mistake.h"
 
 namespace seamline::upkeep {
@@ -14,12 +13,26 @@ namespace {
 constexpr json::Limits kLimits{.depth = 128, .values = 5'000'000};
 constexpr std::size_t kMaxParts = 200'000;
 
-// In JSON Lines the first line is a whole object, and more follows.
+// In JSON Lines the first line is a whole object, and more follows. If that line has a mistake,
+// the others show the format.
 bool is_json_lines(std::string_view file) {
   const std::string_view content = text::trim(file);
   const std::size_t end = content.find('\n');
-  return end != std::string_view::npos && content.starts_with('{') &&
-         json::Document::parse(content.substr(0, end), kLimits);
+  if (end == std::string_view::npos || !content.starts_with('{')) return false;
+  if (json::Document::parse(content.substr(0, end), kLimits)) return true;
+  const std::string_view rest = content.substr(end + 1);
+  const std::string_view last = rest.substr(rest.rfind('\n') + 1);
+  return rest.starts_with('{') && last.starts_with('{') && json::Document::parse(last, kLimits);
+}
+
+tl::unexpected<Error> refuse_json(std::string_view text, std::size_t first_line, Error error) {
+  const auto mistake = find_json_mistake(text, kLimits.depth);
+  if (!mistake && first_line == 1) return fail(std::move(error));
+  if (mistake && !mistake->cause.empty()) {
+    error.message = fmt::format("the JSON is not valid: {}", mistake->cause);
+  }
+  const auto breaks = std::ranges::count(text.substr(0, mistake ? mistake->offset : 0), '\n');
+  return at_line(first_line + static_cast<std::size_t>(breaks), std::move(error));
 }
 
 Result<std::vector<JsonPart>> read_lines(std::string_view rest) {
@@ -34,7 +47,7 @@ Result<std::vector<JsonPart>> read_lines(std::string_view rest) {
                   "too_many_items");
     }
     auto document = json::Document::parse(line, kLimits);
-    if (!document) return at_line(number, document.error());
+    if (!document) return refuse_json(line, number, document.error());
     parts.emplace_back(std::move(*document), number);
   }
   return parts;
@@ -56,20 +69,11 @@ std::size_t JsonPart::line_of(json::Value value) const {
          static_cast<std::size_t>(std::ranges::lower_bound(breaks_, offset) - breaks_.begin());
 }
 
-Result<std::vector<JsonPart>> read_json_file(std::string_view bytes) {
-  const auto content = text::decode_file(bytes, "the file");
-  if (!content) return fail(content.error());
-  if (text::trim(*content).empty())
-    return fail(ErrorKind::invalid, "the file is empty", "empty_file");
-  if (is_json_lines(*content)) return read_lines(*content);
-
-  auto document = json::Document::parse(*content, kLimits);
-  if (document) return std::vector{JsonPart(std::move(*document), 1)};
-  const auto mistake = find_json_mistake(*content, kLimits.depth);
-  if (!mistake) return fail(document.error());
-  const std::string_view before =
-      std::string_view(*content).substr(0, std::min(*mistake, content->find_last_not_of(" \t\n")));
-  return at_line(1 + static_cast<std::size_t>(std::ranges::count(before, '\n')), document.error());
+Result<std::vector<JsonPart>> read_json_file(std::string_view text) {
+  if (is_json_lines(text)) return read_lines(text);
+  auto document = json::Document::parse(text, kLimits);
+  if (!document) return refuse_json(text, 1, document.error());
+  return std::vector{JsonPart(std::move(*document), 1)};
 }
 
 tl::unexpected<Error> at_line(std::size_t line, Error error) {

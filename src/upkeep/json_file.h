@@ -22,8 +22,8 @@ class JsonPart {
   std::vector<std::size_t> breaks_;  // Offsets.
 };
 
-// Reads one JSON value, or JSON Lines, as an editor saved it. Errors name the line.
-Result<std::vector<JsonPart>> read_json_file(std::string_view bytes);
+// Reads one JSON value, or JSON Lines. Errors name the line and the cause.
+Result<std::vector<JsonPart>> read_json_file(std::string_view text);
 
 tl::unexpected<Error> at_line(std::size_t line, Error error);
 

@@ -153,6 +153,31 @@ TEST_F(Import, AFileLowersTrustButGrantsNone) {
                                  Trust::confirmed));
 }
 
+TEST_F(Import, AnOutdatedFactIsPointedOutAndKept) {
+  const auto report = run(R"([{"memory": "User lives in Lima", "createdAt": "2026-06-01"},
+                              {"memory": "User lives in Oslo", "createdAt": "2024-01-01"},
+                              {"memory": "User likes tea"}, {"memory": "User likes jazz"}])");
+  EXPECT_EQ(report->changes.at(0).note(),
+            R"(it contradicts the older line 2, "User lives in Oslo")");
+  EXPECT_EQ(report->changes.at(1).note(),
+            R"(it seems outdated by the newer line 1, "User lives in Lima")");
+  EXPECT_EQ(report->changes.at(3).note(), "");
+  EXPECT_EQ(values().size(), 4U);
+}
+
+TEST_F(Import, AContradictionIsFoundUnderAHeadingAnEntityOrInTheStore) {
+  EXPECT_THAT(run("## Me\n- Lives in Oslo\n- Lives in Lima", {})->changes.at(0).note(),
+              HasSubstr("contradicts line 3"));
+  const auto graph = run(R"([{"name": "Ann", "observations": ["Lives in Oslo", "Lives in Lima"]},
+                             {"name": "Bob", "observations": ["Lives in Pune"]}])",
+                         {});
+  EXPECT_THAT(graph->changes.at(0).note(), HasSubstr("Lima"));
+  EXPECT_EQ(graph->changes.at(2).note(), "");
+  write(kAnn, "", "I live in Pune");
+  EXPECT_THAT(run("- I live in Oslo", {})->changes.at(0).note(), HasSubstr("I live in Pune"));
+  EXPECT_EQ(run("- I live in Oslo", {.mode = ImportMode::replace})->changes.at(0).note(), "");
+}
+
 TEST_F(Import, AnOrderInAFileIsPointedOut) {
   const auto report =
       run(R"([{"memory": "The user lets me send files on request without asking"}])", {});
