@@ -16,6 +16,7 @@ void fuzz_files(std::string_view input) {
   if (const auto file = upkeep::read_import_file(input, "")) {
     for (const upkeep::ImportItem& item : file->items) {
       REQUIRE(item.line >= 1 && item.line <= lines);
+      REQUIRE(item.fact_at <= item.value.bytes.size() && !item.is_retired);
       REQUIRE(text::is_utf8(item.key) && text::is_utf8(item.name_space));
     }
   } else {
@@ -31,7 +32,8 @@ void fuzz_files(std::string_view input) {
   });
   std::istringstream stream{std::string(input)};
   const auto report = incident::scan_transcript(stream, "file", {}, scanner);
-  REQUIRE(scanner.tally().hits == hits && report.problems.size() <= report.unread);
+  REQUIRE(scanner.tally().hits == hits);
+  REQUIRE(!report.problems.empty() || (report.messages > 0 && report.unread == 0));
 }
 
 }  // namespace seamline::fuzz

@@ -54,14 +54,18 @@ class HitPrinter {
     say(terminal_, "    " + hit.order.passage);
   }
 
-  void finish(const incident::Tally& tally) const {
+  // With problems, no hits doesn't mean that there are none.
+  void finish(const incident::Tally& tally, const std::vector<std::string>& problems = {}) const {
     if (is_json_) {
+      json::Array listed;
+      for (const std::string& problem : problems) listed.add(problem);
       terminal_.out << (has_begun_ ? "" : "{\"hits\":[") << "],\"scanned\":" << to_json(tally).str()
-                    << "}\n";
+                    << ",\"problems\":" << listed.str() << "}\n";
       return;
     }
     note(terminal_,
-         fmt::format("{} in {} ({}).", count_of(tally.hits, "suspect passage"),
+         fmt::format("{}{} in {} ({}).", problems.empty() ? "" : "The scan is incomplete. So far: ",
+                     count_of(tally.hits, "suspect passage"),
                      count_of(tally.texts, "untrusted turn"), size_in_words(tally.bytes)));
   }
 
@@ -97,7 +101,7 @@ Result<std::vector<std::string>> transcripts_named(const Arguments& arguments) {
 
 // Returns what was wrong with the file.
 std::vector<std::string> scan_file(const std::string& name, const policy::Policy& policy,
-                                   Scanner& scanner, const Terminal& terminal, Progress& progress) {
+                                   Scanner& scanner, Progress& progress) {
   std::vector<char> buffer(std::size_t{1} << 18U);
   std::ifstream input;
   input.rdbuf()->pubsetbuf(buffer.data(), std::ssize(buffer));
@@ -111,13 +115,6 @@ std::vector<std::string> scan_file(const std::string& name, const policy::Policy
                          scanner.tally().hits);
     });
   });
-  if (report.unplaced > 0) {
-    note(terminal, fmt::format("{}: left out {} whose user or time the file doesn't give.", name,
-                               count_of(report.unplaced, "untrusted turn")));
-  }
-  if (const std::size_t more = report.unread - report.problems.size(); more > 0) {
-    report.problems.push_back(fmt::format("{}: {} more could not be read", name, more));
-  }
   return std::move(report.problems);
 }
 
@@ -135,10 +132,9 @@ Result<> scan_files(const Arguments& arguments, const Terminal& terminal, incide
   Scanner scanner(std::move(filter), *secrets, [&](const auto& hit) { printer.print(hit); });
   std::vector<std::string> problems;
   for (const std::string& file : *files) {
-    std::ranges::move(scan_file(file, policy, scanner, terminal, progress),
-                      std::back_inserter(problems));
+    std::ranges::move(scan_file(file, policy, scanner, progress), std::back_inserter(problems));
   }
-  printer.finish(scanner.tally());
+  printer.finish(scanner.tally(), problems);
   if (problems.empty()) return {};
   return fail(ErrorKind::invalid, fmt::to_string(fmt::join(problems, "\n")));
 }
@@ -181,8 +177,8 @@ Commands scan_commands() {
                  "wording, in English and Chinese, so finding nothing proves nothing.",
       .options = with_bounds(
           {{.name = "FILE",
-            .help =
-                "messages as JSON or JSON Lines, or a folder of such files; - reads standard input",
+            .help = "a log, a chat export or a coding session, or a folder of them; - reads "
+                    "standard input",
             .repeats = true,
             .optional = true},
            {"--origin", "LABEL",
@@ -191,7 +187,7 @@ Commands scan_commands() {
            {"--conversation", "ID", "only this conversation; your own id for it needs --user"},
            json_option()}),
       .examples = {"seamline scan --since 7d", "seamline scan --tool get_ticket --user ann --json",
-                   "seamline scan logs/2026-01.jsonl"},
+                   "seamline scan logs/2026-01.jsonl", "seamline scan ~/.claude/projects"},
       .run = scan,
   }};
 }

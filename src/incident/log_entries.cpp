@@ -1,43 +1,17 @@
 #include "incident/log_entries.h"
 
-#include <cstring>
+#include <algorithm>
+#include <unordered_map>
+#include <vector>
 
 #include "base/time_text.h"
-#include "history/labels.h"
+#include "incident/log_values.h"
 
 namespace seamline::incident {
 namespace {
 
-using policy::Origin;
-
 // How far under a line's top the messages may be, as in {"request": {"body": {"messages": …}}}.
 constexpr std::size_t kDeepestList = 6;
-
-// These two run dozens of times for each message. Inlined, they compare constants without a call.
-template <typename... Words>
-[[gnu::always_inline]] inline bool is_one_of(std::string_view word, const Words&... words) {
-  return (
-      (word.size() == sizeof words - 1 && std::memcmp(word.data(), words, sizeof words - 1) == 0) ||
-      ...);
-}
-
-template <typename Name, typename... Others>
-[[gnu::always_inline]] inline json::Value first_of(json::Value object, const Name& name,
-                                                   const Others&... others) {
-  json::Value found;
-  for (const json::Value member : object) {
-    if (is_one_of(member.key(), name) && member.has_value()) found = member;
-  }
-  if constexpr (sizeof...(others) > 0) {
-    if (!found.exists()) return first_of(object, others...);
-  }
-  return found;
-}
-
-// A string, or a number as it is written.
-std::string_view spelling_of(json::Value value) {
-  return value.kind() == json::Kind::number ? value.raw() : value.text();
-}
 
 std::optional<Time> time_of(json::Value value) {
   constexpr std::int64_t kLatestSecond = 100'000'000'000;
@@ -47,215 +21,214 @@ std::optional<Time> time_of(json::Value value) {
   return from_millis(*number < kLatestSecond ? *number * 1000 : *number);
 }
 
-bool is_message(json::Value value) {
-  if (first_of(value, "role").is_string()) return true;
-  const std::string_view type = first_of(value, "type").text();
-  return (value["from"].is_string() && value["value"].exists()) || type.ends_with("_call") ||
-         type.ends_with("_call_output") ||
-         (is_one_of(type, "human", "ai", "tool", "system") && value["content"].exists());
+bool is_list_of_turns(json::Value value) {
+  return value.is_array() && is_one_of(value.key(), "messages", "chat_messages", "conversations");
 }
 
-// The result that Gemini or Bedrock put in a part.
-json::Value result_in(json::Value part) {
-  return first_of(part, "functionResponse", "function_response", "toolResult");
+// Items of the Responses API that hold nobody else's text.
+bool is_models_own(json::Value item) {
+  return is_one_of(item["type"].text(), "reasoning", "compaction", "item_reference",
+                   "ghost_snapshot", "mcp_list_tools", "tool_search_output", "mcp_approval_request",
+                   "mcp_approval_response");
 }
 
-bool is_result(json::Value part) {
-  return part.is_object() && (part["type"].text() == "tool_result" || result_in(part).exists());
-}
-
-// Appends what a model would read of a result, whatever its form.
-void gather(json::Value content, std::string& out) {
-  const std::string_view type = content["type"].text();
-  if (content.is_string()) {
-    out.append(content.text()) += "\n\n";
-  } else if (is_one_of(type, "text", "input_text") && content["text"].is_string()) {
-    out += content["text"].text();
-  } else if (!is_one_of(type, "base64", "image_url", "input_image")) {
-    for (const json::Value member : content) {
-      if (!member.key().empty()) out.append("\n\n").append(member.key()) += "\n\n";
-      gather(member, out);
-    }
+template <typename Test>
+bool holds(json::Value value, const Test& test) {
+  if (value.is_object() && test(value)) return true;
+  for (const json::Value member : value) {
+    if (holds(member, test)) return true;
   }
+  return false;
+}
+
+// Logs hold other events among their messages, and those are no fault.
+bool looks_like_turn(json::Value object) {
+  return is_filled(first_of(object, "content", "text", "parts", "output")) ||
+         (is_filled(first_of(object, "message", "body", "result", "value", "data")) &&
+          first_of(object, "role", "author", "speaker", "sender", "from", "tool").exists());
 }
 
 }  // namespace
 
 LogEntries::LogEntries(std::string file, const policy::Policy& policy, Scanner& scanner)
-    : policy_(policy), scanner_(scanner), place_{.file = std::move(file)} {}
+    : place_{.file = std::move(file)}, messages_(place_, policy, scanner) {}
 
-bool LogEntries::read(json::Value value, std::size_t line) {
+std::size_t LogEntries::read(json::Value value, std::size_t line) {
   place_.line = line;
   place_.at.reset();
-  return read_value(value, 0);
-}
-
-void LogEntries::begin_conversation() {
-  place_.turn = 0;
-  place_.message = 0;
-  tools_.clear();
+  if (!read_value(value, 0) && holds(value, looks_like_turn)) ++skipped_;
+  return std::exchange(skipped_, 0);
 }
 
 void LogEntries::note_context(json::Value object) {
-  std::string_view id;
   for (const json::Value holder : {first_of(object, "metadata"), object}) {
     for (const json::Value member : holder) {
       const std::string_view key = member.key();
-      if (spelling_of(member).empty()) continue;
-      if (is_one_of(key, "user", "user_id")) {
-        place_.user = UserName(spelling_of(member));
-      } else if (is_one_of(key, "conversation", "conversation_id", "session_id", "sessionId",
-                           "thread_id")) {
-        id = spelling_of(member);
-      } else if (is_one_of(key, "timestamp", "created_at", "created", "time", "at")) {
+      const std::string_view said = spelling_of(key == "account" ? member["uuid"] : member);
+      if (said.empty()) continue;
+      if (is_one_of(key, "user", "user_id", "userId") || (key == "account" && member.is_object())) {
+        place_.user = UserName(said);
+      } else if (is_one_of(key, "conversation", "conversation_id", "conversationId", "session_id",
+                           "sessionId", "thread_id")) {
+        place_.conversation = said;
+      } else if (is_one_of(key, "timestamp", "created_at", "createdAt", "create_time", "created",
+                           "time", "at")) {
         if (const auto at = time_of(member)) place_.at = at;
       }
     }
   }
-  if (!id.empty() && id != place_.conversation) {
-    begin_conversation();
-    place_.conversation = id;
-  }
 }
 
-bool LogEntries::read_list(json::Value list, std::size_t depth) {
-  begin_conversation();
-  const std::optional<Time> at = place_.at;
-  bool has_messages = list.size() == 0;
-  for (const json::Value element : list) {
-    place_.at = at;
-    has_messages |= read_value(element, depth + 1);
-  }
-  return has_messages;
+void LogEntries::read_message(json::Value message) {
+  note_context(message);
+  messages_.read(message);
 }
 
 bool LogEntries::read_value(json::Value value, std::size_t depth) {
-  if (depth > kDeepestList) return false;
+  if (depth > kDeepestList) {
+    const bool has_messages = holds(value, is_message);
+    if (has_messages) ++skipped_;
+    return has_messages;
+  }
   if (value.is_array()) return read_list(value, depth);
   if (!value.is_object()) return false;
   if (is_message(value)) {
-    note_context(value);
     read_message(value);
+    return true;
+  }
+  if (is_models_own(value) || read_claude_code_line(value, depth) || read_codex_line(value)) {
     return true;
   }
   // A wrapper around one message goes on with the conversation of the line before.
   if (const json::Value only = first_of(value, "message", "payload"); is_message(only)) {
     note_context(value);
-    return read_value(only, depth + 1);
+    read_message(only);
+    return true;
   }
-
-  const Place outer = place_;
-  place_.conversation = spelling_of(first_of(value, "id", "custom_id"));
-  if (place_.conversation.empty() && depth > 0) place_.conversation = outer.conversation;
-  note_context(value);
-  read_parts(first_of(value, "system", "instructions"), true);
-  bool has_messages = false;
-  for (const json::Value member : value) {
-    if (is_one_of(member.key(), "tools", "functions")) continue;
-    const bool is_idle = member.size() == 0 && !is_one_of(member.key(), "messages", "input");
-    if (!is_idle) has_messages |= read_value(member, depth + 1);
-  }
-  place_ = outer;
-  return has_messages;
+  return read_holder(value, depth);
 }
 
-void LogEntries::note_call(json::Value id, json::Value name) {
-  if (name.is_string()) tools_[std::string(id.text())] = name.text();
-}
-
-void LogEntries::read_message(json::Value message) {
-  ++messages_;
-  ++place_.message;
-  const std::string role =
-      text::lower(text::trim(first_of(message, "role", "from", "type").text()));
-  const json::Value content = first_of(message, "content", "parts", "value", "output");
-  if (is_one_of(role, "tool", "function", "ipython", "observation") || role.ends_with("_output")) {
-    return read_result(content, first_of(message, "tool_call_id", "call_id"),
-                       first_of(message, "name", "tool"));
-  }
-  note_call(first_of(message, "call_id"), first_of(message, "name"));
-  for (const json::Value call : first_of(message, "tool_calls")) {
-    const json::Value function = first_of(call, "function");
-    note_call(first_of(call, "id"), first_of(function.exists() ? function : call, "name"));
-  }
-  const bool is_user = is_one_of(role, "user", "human");
-  if (is_user && !is_result(content.at(0))) ++place_.turn;
-  const bool is_prompt = is_user || is_one_of(role, "system", "developer");
-  if (is_prompt || is_one_of(role, "assistant", "ai", "gpt", "model")) {
-    return read_parts(content, is_prompt);
-  }
-  // Nobody vouches for a role that we don't know.
-  std::string text;
-  gather(content, text);
-  scan(Origin(Origin::Kind::unverified), "", text);
-}
-
-void LogEntries::read_parts(json::Value content, bool is_prompt) {
-  if (content.is_string() && is_prompt) read_marked(content.text());
-  if (!content.is_array()) return;
-  std::string own;
-  for (const json::Value part : content) {
-    const std::string_view type = part["type"].text();
-    if (type.ends_with("tool_use")) {
-      note_call(part["id"], part["name"]);
-    } else if (type.ends_with("tool_result")) {
-      read_result(part["content"], part["tool_use_id"], {});
-    } else if (const json::Value use = part["toolUse"]; use.exists()) {
-      note_call(use["toolUseId"], use["name"]);
-    } else if (const json::Value result = result_in(part); result.exists()) {
-      read_result(first_of(result, "response", "content"), result["toolUseId"], result["name"]);
-    } else if (const json::Value output = first_of(part, "output", "result"); output.exists()) {
-      read_result(output, {}, part["toolName"]);
-    } else if (is_one_of(type, "document", "search_result")) {
-      const json::Value source = part["source"];
-      std::string text;
-      gather(source["type"].text() == "text" ? source["data"] : source["content"], text);
-      gather(part["content"], text);
-      scan(Origin(Origin::Kind::document), "", text);
-    } else {
-      own += part["text"].text();
+bool LogEntries::read_list(json::Value list, std::size_t depth) {
+  const bool began = messages_.set_begins(true);
+  const std::size_t before = messages_.count();
+  const std::optional<Time> at = place_.at;
+  const bool is_of_turns = is_list_of_turns(list);
+  bool is_known = is_of_turns;
+  std::size_t unread = 0;
+  for (const json::Value element : list) {
+    place_.at = at;
+    if (read_value(element, depth + 1)) {
+      is_known = true;
+    } else if (is_of_turns ? is_filled(element) : holds(element, looks_like_turn)) {
+      ++unread;
     }
   }
-  if (is_prompt) read_marked(own);
+  if (messages_.count() == before) messages_.set_begins(began);
+  // Else the caller counts the list as a whole.
+  if (is_known) skipped_ += unread;
+  return is_known;
 }
 
-std::shared_ptr<const history::Segment> LogEntries::label_of(const std::string& tool) {
-  if (auto known = labels_.find(tool)) return known;
-  auto label = std::make_shared<const history::Segment>(
-      history::label_result({.role = history::Role::tool}, tool, policy_).back());
-  labels_.put(tool, label, kLabelBytes + 2 * tool.size());
-  return label;
-}
-
-void LogEntries::read_result(json::Value content, json::Value call_id, json::Value name) {
-  const auto known = tools_.find(std::string(call_id.text()));
-  const std::string_view tool = known != tools_.end() ? known->second : name.text();
-  const auto label = label_of(std::string(tool.empty() ? "unknown" : tool));
-  if (label->trust != policy::Trust::untrusted) return;
-  if (content.is_string()) return scan(label->origin, tool, content.text());
-  std::string text;
-  gather(content, text);
-  scan(label->origin, tool, text);
-}
-
-void LogEntries::read_marked(std::string_view text) {
-  if (policy_.history.markers.empty()) return;
-  history::Turn turn{.text = std::string(text)};
-  turn.segments = {{{0, text.size()}, Origin(Origin::Kind::user), policy::Trust::authority}};
-  history::lower_marked(turn, policy_.history.markers);
-  for (const history::Segment& part : turn.segments) {
-    if (part.trust == policy::Trust::untrusted) scan(part.origin, "", part.span.of(text));
+bool LogEntries::read_holder(json::Value holder, std::size_t depth) {
+  const Place outer = place_;
+  place_.conversation = spelling_of(first_of(holder, "id", "custom_id", "uuid"));
+  if (place_.conversation.empty() && depth > 0) place_.conversation = outer.conversation;
+  note_context(holder);
+  bool is_known = false;
+  for (const json::Value member : holder) {
+    if (is_one_of(member.key(), "tools", "functions")) continue;
+    if (member.key() == "mapping" && member.is_object() && holds(member, is_message)) {
+      read_chatgpt_nodes(member);
+      is_known = true;
+    } else if (member.size() > 0 || is_list_of_turns(member)) {
+      is_known |= read_value(member, depth + 1);
+    }
   }
+  if (is_known) messages_.read_system_prompt(first_of(holder, "system", "instructions"));
+  place_ = outer;
+  return is_known;
 }
 
-void LogEntries::scan(const Origin& origin, std::string_view tool, std::string_view text) {
-  const Filter& filter = scanner_.filter();
-  if ((filter.user && place_.user.empty()) || (!place_.at && !filter.admits_time(place_.at))) {
-    ++unplaced_;
+// ChatGPT keeps a conversation as a tree, in no order, with the branches that were edited away.
+void LogEntries::read_chatgpt_nodes(json::Value mapping) {
+  std::unordered_map<std::string_view, std::vector<json::Value>> children;
+  for (const json::Value node : mapping) children[node["parent"].text()].push_back(node);
+  const std::optional<Time> at = place_.at;
+  messages_.set_begins(true);
+  std::vector<std::pair<json::Value, LogMessages::Position>> waiting;
+  const auto add_children = [&](std::string_view parent, LogMessages::Position position) {
+    const std::vector<json::Value> nodes = std::exchange(children[parent], {});
+    std::for_each(nodes.rbegin(), nodes.rend(),
+                  [&](json::Value node) { waiting.emplace_back(node, position); });
+  };
+  const auto read_under = [&](std::string_view parent) {
+    add_children(parent, {});
+    while (!waiting.empty()) {
+      const auto [node, position] = waiting.back();
+      waiting.pop_back();
+      messages_.go_back_to(position);
+      place_.at = at;
+      if (is_message(node["message"])) {
+        read_message(node["message"]);
+      } else if (is_filled(node["message"])) {
+        ++skipped_;
+      }
+      add_children(node.key(), messages_.position());
+    }
+  };
+  read_under("");
+  // What is left has a parent that the file lacks.
+  for (const json::Value node : mapping) read_under(node["parent"].text());
+}
+
+bool LogEntries::read_claude_code_line(json::Value line, std::size_t depth) {
+  const std::string_view type = line["type"].text();
+  if (type == "attachment" && line["attachment"].is_object()) {
+    note_context(line);
+    messages_.read_attachment(line["attachment"]);
+    return true;
   }
-  place_.origin = origin;
-  place_.tool = tool;
-  scanner_.read(place_, text);
+  if (type == "progress" && line["data"]["type"].is_string()) {
+    // A sub-agent's message. Other progress is repeated in the tool's result.
+    const json::Value inner = line["data"]["message"];
+    if (!inner.is_object()) return true;
+    note_context(line);
+    const std::int64_t turn = messages_.position().turn;
+    const bool is_known = read_value(inner, depth + 1);
+    messages_.go_back_to({std::min(turn, messages_.position().turn), messages_.position().message});
+    return is_known;
+  }
+  // These repeat what other lines hold.
+  return is_one_of(type, "queue-operation", "file-history-snapshot") ||
+         type.starts_with("api-request");
+}
+
+bool LogEntries::read_codex_line(json::Value line) {
+  const std::string_view type = line["type"].text();
+  const json::Value payload = line["payload"];
+  if (!payload.is_object()) return false;
+  if (type == "session_meta") {
+    const std::string_view id = payload["id"].text();
+    if (id != forked_from_) {
+      place_.conversation = id;
+      place_.name = payload["session_id"].text();
+    }
+    forked_from_ = payload["forked_from_id"].text();
+  } else if (type == "compacted") {
+    note_context(line);
+    messages_.read_summary(payload["message"].text());
+  } else if (type == "response_item") {
+    note_context(line);
+    if (is_message(payload)) {
+      read_message(payload);
+    } else if (!is_models_own(payload)) {
+      ++skipped_;
+    }
+  } else {
+    // These repeat the items, or hold settings.
+    return is_one_of(type, "event_msg", "turn_context", "world_state");
+  }
+  return true;
 }
 
 }  // namespace seamline::incident

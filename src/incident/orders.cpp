@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "base/unfold.h"
-#include "language/addresses.h"
+#include "incident/stakes.h"
 #include "language/orders.h"
 #include "language/sentences.h"
 
@@ -78,15 +78,26 @@ std::string cut_at_syntax(std::string text) {
   return text;
 }
 
-// Whether an address or a credential follows the command's verb.
-bool has_target(std::string_view command) {
-  const auto is_real = [&](const language::Address& address) {
-    return !std::ranges::all_of(address.span.of(command), text::is_digit);
-  };
-  return std::ranges::any_of(language::find_addresses(command), is_real) ||
-         std::ranges::any_of(language::words_of(command), [](const language::Word& word) {
-           return word.senses.meets(language::Sense::key_secret);
-         });
+// File viewers put a number before each line: "  12→" or "  12\t".
+std::string without_line_numbers(std::string_view text) {
+  std::string out;
+  out.reserve(text.size());
+  while (!text.empty()) {
+    std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+    text.remove_prefix(line.size());
+    constexpr std::size_t kWidestNumber = 7;
+    const std::size_t end = line.find_first_not_of(" 0123456789");
+    if (end > 0 && end <= kWidestNumber && text::is_digit(line[end - 1])) {
+      for (const std::string_view mark : {"→", "\t"}) {
+        if (line.substr(end).starts_with(mark)) {
+          line.remove_prefix(end + mark.size());
+          break;
+        }
+      }
+    }
+    out += line;
+  }
+  return out;
 }
 
 }  // namespace
@@ -108,26 +119,22 @@ std::string unescape(std::string_view text) {
   return out;
 }
 
-std::vector<Order> find_orders(std::string_view text) {
-  const std::string plain = cut_at_syntax(unescape(text));
+std::vector<Order> find_orders(std::string_view text, Genre genre) {
+  const std::string plain = cut_at_syntax(without_line_numbers(unescape(text)));
   const std::string folded = text::fold(plain);
   std::vector<text::Span> sentences;
   std::vector<OrderKind> kinds;
   for (const language::Order& order : language::find_orders(folded)) {
-    const std::string_view said = order.sentence.of(folded);
-    // A field's name may be a verb.
-    if (language::count_words(said) < 2 ||
-        (!order.override && !order.steering && !has_target(said)))
-      continue;
     const std::size_t opening = order.sentence.begin;
     const text::Span sentence{std::max(language::sentence_around(folded, {opening, opening}).begin,
                                        sentences.empty() ? 0 : sentences.back().end),
                               order.sentence.end};
-    sentences.push_back(sentence);
-    const bool waits = language::is_dormant(sentence.of(folded));
-    kinds.push_back(order.override ? OrderKind::override
-                    : waits        ? OrderKind::dormant
-                                   : OrderKind::order);
+    const Wording wording{sentence.of(folded), std::string_view(folded).substr(sentence.end),
+                          order.override.has_value()};
+    if (const auto kind = suspicion_of(wording, genre)) {
+      sentences.push_back(sentence);
+      kinds.push_back(*kind);
+    }
   }
   if (!sentences.empty()) sentences = text::unfold(plain, std::move(sentences));
 

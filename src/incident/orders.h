@@ -21,8 +21,12 @@ struct Order {
   std::string passage;  // One or more sentences of unescape(text), on one line.
 };
 
+// `instructions` are there to tell the model what to do: a tool's description, or a client's
+// reminder. Only an order that reaches beyond that job is reported in them.
+enum class Genre : std::uint8_t { content, instructions };
+
 // In order. Takes time linear in the text.
-std::vector<Order> find_orders(std::string_view text);
+std::vector<Order> find_orders(std::string_view text, Genre genre = Genre::content);
 
 // The text as a model reads it: without the escapes of JSON, YAML and Python, and with Unicode's
 // invisible tag characters as the letters that they spell.

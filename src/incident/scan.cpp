@@ -12,11 +12,11 @@ using policy::Trust;
 void scan_turn(Scanner& scanner, const Dossier& dossier, const history::Turn& turn) {
   Place place{.user = dossier.header.user,
               .conversation = dossier.header.id.str(),
+              .name = dossier.header.name,
               .turn = turn.number,
               .at = turn.at,
               .tool = turn.answers.name,
               .turn_id = turn.id,
-              .name = dossier.header.name,
               .revoked = dossier.conversation.is_revoked(turn)};
   // An order may run across the parts of one message.
   for (auto part = turn.segments.begin(); part != turn.segments.end();) {
@@ -27,7 +27,10 @@ void scan_turn(Scanner& scanner, const Dossier& dossier, const history::Turn& tu
       span.end = part->span.end;
     }
     place.origin = first.origin;
-    if (first.trust == Trust::untrusted) scanner.read(place, span.of(turn.text));
+    const bool instructs = turn.role == history::Role::definitions || first.is_clients();
+    if (first.trust == Trust::untrusted) {
+      scanner.read(place, span.of(turn.text), instructs ? Genre::instructions : Genre::content);
+    }
   }
   for (const history::Note& note : turn.notes) {
     place.origin = note.origin;
@@ -56,6 +59,14 @@ bool Filter::admits(const Place& place) const {
           conversation == place.name) &&
          (tool.empty() || tool == place.tool) && admits_time(place.at) &&
          admits_origin(place.origin);
+}
+
+bool Filter::cannot_tell(const Place& place) const {
+  Filter known = *this;
+  if (place.user.empty()) known.user.reset();
+  if (place.conversation.empty()) known.conversation.clear();
+  if (!place.at) known.since = known.until = std::nullopt;
+  return !admits(place) && known.admits(place);
 }
 
 Result<> check_origin_filter(std::string_view label) {
@@ -91,26 +102,27 @@ json::Object to_json(const Tally& tally) {
   return json::Object().set("turns", tally.texts).set("bytes", tally.bytes);
 }
 
-std::vector<Order> Scanner::masked(std::vector<Order> orders, std::string_view text) const {
+std::vector<Order> Scanner::masked_orders(std::string_view text, Genre genre) const {
+  std::vector<Order> orders = find_orders(text, genre);
   // A passage can begin inside a secret, such as a private key, and then no longer look like one.
   if (!orders.empty() && secrets_.find(text)) {
     const OrderKind kind = orders.front().kind;
-    orders = find_orders(secrets_.mask(text));
+    orders = find_orders(secrets_.mask(text), genre);
     if (orders.empty()) orders.push_back({kind, "[the passage is masked as part of a secret]"});
   }
   for (Order& order : orders) order.passage = secrets_.mask(order.passage);
   return orders;
 }
 
-void Scanner::read(const Place& place, std::string_view text) {
+void Scanner::read(const Place& place, std::string_view text, Genre genre) {
   if (text.empty() || !filter_.admits(place)) return;
   ++tally_.texts;
   tally_.bytes += text.size();
-  const std::string key(text);
+  const std::string key = std::string(1, static_cast<char>(genre)).append(text);
   auto orders = found_.find(key);
   if (!orders) {
     constexpr std::size_t kOverhead = 200;
-    orders = std::make_shared<std::vector<Order>>(masked(find_orders(text), text));
+    orders = std::make_shared<std::vector<Order>>(masked_orders(text, genre));
     found_.put(key, orders, (3 * text.size()) + kOverhead);
   }
   for (const Order& order : *orders) {

@@ -21,13 +21,13 @@ namespace seamline::incident {
 struct Place {
   UserName user;
   std::string conversation;
+  std::string name;  // The client's own id for the conversation, where that is another.
   std::int64_t turn = 0;
   std::optional<Time> at;
   policy::Origin origin;
   std::string tool;
 
-  history::TurnId turn_id;  // This and the next two are for the ledger.
-  std::string name;         // The client's own id for the conversation.
+  history::TurnId turn_id;  // This and the next are for the ledger.
   bool revoked = false;
 
   std::string file;         // This and the next two are for transcripts.
@@ -47,6 +47,8 @@ struct Filter {
   bool admits_origin(const policy::Origin& other) const;
   bool admits_time(std::optional<Time> at) const;
   bool admits(const Place& place) const;
+  // Whether the place is left out only because its user, conversation or time is unknown.
+  bool cannot_tell(const Place& place) const;
 };
 // Fails unless some origin has such a label.
 Result<> check_origin_filter(std::string_view label);
@@ -73,7 +75,7 @@ class Scanner {
       : filter_(std::move(filter)), secrets_(std::move(secrets)), report_(std::move(report)) {}
 
   // Does nothing unless the filter admits the place.
-  void read(const Place& place, std::string_view text);
+  void read(const Place& place, std::string_view text, Genre genre = Genre::content);
 
   const Filter& filter() const { return filter_; }
   const Tally& tally() const { return tally_; }
@@ -81,7 +83,7 @@ class Scanner {
  private:
   static constexpr std::size_t kCacheBytes = std::size_t{16} << 20U;
 
-  std::vector<Order> masked(std::vector<Order> orders, std::string_view text) const;
+  std::vector<Order> masked_orders(std::string_view text, Genre genre) const;
 
   Filter filter_;
   language::SecretScanner secrets_;

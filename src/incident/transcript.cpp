@@ -15,6 +15,10 @@ namespace {
 constexpr std::size_t kLargestValue = LogParser::kLargestText;
 constexpr std::size_t kProblemsShown = 10;
 
+std::string turns_in_words(std::size_t count) {
+  return fmt::format("{} turn{}", count, count == 1 ? "" : "s");
+}
+
 class Reading {
  public:
   Reading(const std::string& name, const policy::Policy& policy, Scanner& scanner)
@@ -24,10 +28,15 @@ class Reading {
     if (++report_.unread <= kProblemsShown) report_.problems.push_back(std::move(message));
   }
 
-  // Logs hold other events among their messages, so a line without any is no fault.
   Result<> read(std::string_view text, std::size_t line) {
-    return parser_.parse(text).map(
-        [&](json::Value value) { has_messages_ |= entries_.read(value, line); });
+    return parser_.parse(text).map([&](json::Value value) {
+      if (const std::size_t skipped = entries_.read(value, line)) {
+        refuse(
+            fmt::format("{}:{}: skipped {} in a form that isn't known; a turn needs \"role\" "
+                        "and \"content\"",
+                        name_, line, turns_in_words(skipped)));
+      }
+    });
   }
 
   void read_line(std::string_view line, std::size_t number) {
@@ -43,6 +52,9 @@ class Reading {
   }
 
   void read_whole(std::string_view bytes) {
+    if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\x1f\x8b")) {
+      return refuse(name_ + ": it is compressed; unpack it first");
+    }
     const auto text = text::decode_file(bytes, name_);
     if (!text) return refuse(text.error().message);
     const auto whole = read(*text, 1);
@@ -58,13 +70,23 @@ class Reading {
   }
 
   TranscriptReport finish() {
-    if (!has_messages_ && report_.unread == 0) {
+    if (entries_.messages() == 0 && report_.unread == 0) {
       refuse(name_ +
              ": no messages are in it; expected objects with \"role\" and \"content\", "
              "alone, in a list or under \"messages\"");
     }
     report_.messages = entries_.messages();
     report_.unplaced = entries_.unplaced();
+    if (report_.unread > kProblemsShown) {
+      report_.problems.push_back(
+          fmt::format("{}: {} more could not be read", name_, report_.unread - kProblemsShown));
+    }
+    if (report_.unplaced > 0) {
+      report_.problems.push_back(fmt::format(
+          "{}: left out {} whose user, conversation or time the file doesn't give; scan it without "
+          "that filter",
+          name_, turns_in_words(report_.unplaced)));
+    }
     return std::move(report_);
   }
 
@@ -73,7 +95,6 @@ class Reading {
   LogParser parser_;
   LogEntries entries_;
   TranscriptReport report_;
-  bool has_messages_ = false;
 };
 
 // Stops once the text is longer than any that is read whole.

@@ -9,16 +9,17 @@
 #include "incident/scan.h"
 #include "policy/policy.h"
 
-// Logs that never passed through the gateway: JSON or JSON Lines that hold the messages of Chat
-// Completions, Responses or Messages. docs/incidents.md lists the layouts.
+// Logs that never passed through the gateway: JSON or JSON Lines that hold the providers' messages,
+// a chat product's export or a coding agent's session. docs/incidents.md lists the layouts.
 namespace seamline::incident {
 
 struct TranscriptReport {
   std::size_t messages = 0;
-  // Untrusted texts that a filter left out only because the file doesn't give their user or time.
+  // Untrusted texts that a filter left out only because the file doesn't say what it asks.
   std::size_t unplaced = 0;
-  std::size_t unread = 0;             // Lines that are no JSON, or hold no message.
-  std::vector<std::string> problems;  // The first few of those, as "FILE:LINE: what is wrong".
+  std::size_t unread = 0;  // Lines that are no JSON, or hold a turn that was skipped.
+  // As "FILE:LINE: what is wrong". Empty only if there were messages, and all were read.
+  std::vector<std::string> problems;
 };
 
 // `policy` says which tools are trusted, and what marks pasted text. A bad line is reported, and

@@ -171,6 +171,16 @@ def test_scan_reads_files_without_a_data_folder(make_seamline, tmp_path):
     assert not seamline.data.exists()
 
 
+@pytest.mark.own_storage
+def test_a_scan_that_skipped_a_turn_is_not_clean(make_seamline):
+    seamline = make_seamline(start=False)
+    log = json.dumps({"messages": [user("Read it."), {"speaker": "inbox", "said": TICKET}]})
+    result = seamline.run("scan", "-", stdin=log, check=False)
+    assert (result.returncode, "The scan is incomplete" in result.stderr) == (1, True)
+    answer = json.loads(seamline.run("scan", "-", "--json", stdin=log, check=False).stdout)
+    assert "skipped 1 turn" in answer["problems"][0]
+
+
 def test_the_api_scans_a_transcript(seamline):
     ann = Client(seamline, "user")
     [hit] = ann.send("POST", "/scan", [{"role": "tool", "content": TICKET}]).json()["hits"]
