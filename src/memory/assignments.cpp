@@ -68,6 +68,28 @@ MaybeAssignment slot_in(const Parted& at) {
   return is_name ? MaybeAssignment(assignment) : std::nullopt;
 }
 
+// "The hall printer is a Canon" and "my limit is £500", but not "Tom is Canadian".
+MaybeAssignment name_or_number_in(const Parted& at) {
+  const auto is_detail = [&](const Word& word) {
+    return text::is_digit(word.text[0]) ||
+           text::is_upper(at.text[std::min(word.span.begin, at.text.size() - 1)]);
+  };
+  const auto detail = std::ranges::find_if(at.after, is_detail);
+  const std::string lead = text::lower(at.text.substr(0, at.before[0].span.begin));
+  const bool is_definite = lead.ends_with("the ") || lead.ends_with("my ") ||
+                           lead.ends_with("our ") || lead.ends_with("的");
+  if (!is_definite || detail == at.after.end() || at.word.span.of(at.text) == "are" ||
+      std::ranges::any_of(at.before, &Word::is_listed) ||
+      word_lists().has("several", at.before.back().text))
+    return std::nullopt;
+  Assignment assignment =
+      assign(at.before, text::is_digit(detail->text[0]) ? "some number" : "some name",
+             {detail, at.after.end()});
+  std::ranges::move(texts_of({at.after.begin(), detail}), std::back_inserter(assignment.slot));
+  assignment.is_sure = false;
+  return assignment;
+}
+
 // "My blood type is A", "my favourite colour is blue", "blue is my favourite colour".
 MaybeAssignment across_copula(const Parted& at) {
   if (at.before.empty()) {
@@ -79,8 +101,8 @@ MaybeAssignment across_copula(const Parted& at) {
   }
   if (has_listed(at.after, "favourite")) return assign(at.after, "", at.before);
   const std::string_view shape = shape_of(at.after, at.text);
-  if (!at.before.back().is_of("detail ") || shape.empty()) return std::nullopt;
-  return assign(at.before, shape, at.after);
+  if (!at.before.back().is_of("detail ")) return name_or_number_in(at);
+  return shape.empty() ? std::nullopt : MaybeAssignment(assign(at.before, shape, at.after));
 }
 
 // "I am a nurse" and "I prefer dark mode", but not "I need a nurse".

@@ -12,6 +12,7 @@ namespace seamline::memory {
 struct Assignment {
   std::vector<std::string> slot;
   Words value;
+  bool is_sure = true;  // False if the wording only suggests that there is one.
 };
 
 // `clause` is of `text`, and must outlive the result.

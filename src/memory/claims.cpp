@@ -50,7 +50,9 @@ void add_claims(const Clause& clause, std::string_view text, Statement& statemen
     for (const Word& word : assignment->value) {
       if (!word.is_listed) value.push_back(word.text);
     }
-    if (!value.empty()) statement.claims.push_back({join(assignment->slot), as_set(value)});
+    if (!value.empty())
+      statement.claims.push_back(
+          {join(assignment->slot), as_set(value), false, assignment->is_sure});
   }
   for (const Hour& hour : clause.hours) gist.push_back(join(value_of(hour)));
   statement.claims.push_back({"gist|" + join(gist), {clause.is_negated ? "no" : "yes"}, true});
@@ -82,7 +84,7 @@ std::optional<text::Span> value_span(const Clause& clause, std::string_view text
   if (const auto assignment = assignment_in(clause, text);
       assignment && !assignment->value.empty()) {
     const text::Span span{assignment->value.front().span.begin, assignment->value.back().span.end};
-    if (signs_of(text, assignment->value.front().span).empty()) return span;
+    if (assignment->is_sure && signs_of(text, assignment->value.front().span).empty()) return span;
   }
   const auto copula =
       std::ranges::find_if(clause.words, [](const Word& word) { return word.is("copula"); });
@@ -130,6 +132,12 @@ bool contradicts(const Statement& left, const Statement& right) {
     return std::ranges::any_of(right.claims,
                                [&](const Claim& other) { return disagree(one, other); });
   });
+}
+
+bool surely_contradicts(const Statement& left, const Statement& right) {
+  Statement sure = left;
+  std::erase_if(sure.claims, [](const Claim& claim) { return !claim.is_sure; });
+  return contradicts(sure, right);
 }
 
 bool restates(const Statement& said, const Statement& stored) {

@@ -16,6 +16,7 @@ struct Claim {
   std::string slot;
   std::vector<std::string> value;  // Sorted words.
   bool is_gist = false;            // The slot is a whole clause, and the value is yes or no.
+  bool is_sure = true;
 
   bool operator==(const Claim&) const = default;
 };
@@ -30,6 +31,8 @@ Statement statement_of(std::string_view key, const Value& value);
 
 // One negates the other, or they give different values for something that has one at a time.
 bool contradicts(const Statement& left, const Statement& right);
+// The same, where nobody will be asked: "the printer is a Canon" may be one of two.
+bool surely_contradicts(const Statement& left, const Statement& right);
 // `said` holds nothing that `stored` doesn't.
 bool restates(const Statement& said, const Statement& stored);
 // "I have moved to Lima" and "the user lives in Lima".

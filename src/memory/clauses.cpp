@@ -77,10 +77,27 @@ void carry_subjects(std::vector<Clause>& clauses) {
   }
 }
 
+// How many tokens "moved from Leeds to" takes; 0 if they don't begin so.
+std::size_t size_of_move(Tokens rest) {
+  constexpr std::size_t kLongestPlace = 6;
+  static const Lexicon leaving({"leaving"});
+  static const Lexicon arriving({"arriving"});
+  const std::size_t from = leaving.at_start(rest).size;
+  for (std::size_t at = from + 1; from > 0 && at < rest.size() && at <= from + kLongestPlace;
+       ++at) {
+    if (const std::size_t size = arriving.at_start(rest.subspan(at)).size) return at + size;
+  }
+  return 0;
+}
+
 // Reads an hour, a listed phrase or one token, and returns how many tokens that took.
 std::size_t add_next(Clause& clause, Tokens rest, std::string_view text) {
   if (auto hour = hour_at_start(rest)) return clause.hours.emplace_back(std::move(*hour)).size;
   if (rest[0].is_clitic()) return 1;
+  if (const std::size_t size = size_of_move(rest)) {
+    add_phrase(clause, "slot home", rest.first(size));
+    return size;
+  }
   // The "A" of "my blood type is A" or of "a@shop.example" is no article.
   const bool is_letter = rest[0].text == "a" && !text.substr(rest[0].span.end).starts_with(' ');
   const auto found = is_letter ? Lexicon::Found() : lexicon().at_start(rest);

@@ -96,8 +96,9 @@ void Memories::match_by_claims(store::Reader& reader, const Writer& writer,
       candidate.contradicts = false;
       return;
     }
-    if (!candidate.contradicts && contradicts(said, stored) &&
-        (!writer.is_person() || stored.clauses == 1)) {
+    if (!candidate.contradicts &&
+        (writer.is_person() ? stored.clauses == 1 && surely_contradicts(said, stored)
+                            : contradicts(said, stored))) {
       candidate.current = std::move(other);
       candidate.contradicts = true;
     }

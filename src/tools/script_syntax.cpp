@@ -41,7 +41,7 @@ bool is_escape_name(std::string_view name) {
 }  // namespace
 
 std::optional<ScriptSyntax> ScriptSyntax::of(std::vector<ScriptToken> tokens) {
-  constexpr std::size_t kMaxNesting = 100;
+  constexpr std::size_t kMaxBrackets = 100;
   ScriptSyntax code;
   code.tokens_ = std::move(tokens);
   code.partners_.resize(code.size(), kNone);
@@ -55,7 +55,7 @@ std::optional<ScriptSyntax> ScriptSyntax::of(std::vector<ScriptToken> tokens) {
     }
     code.parents_.push_back(open.empty() ? kNone : open.back());
     if (code.is_any(at, {"(", "[", "{", "${"})) open.push_back(at);
-    if (open.size() > kMaxNesting) return std::nullopt;
+    if (open.size() > kMaxBrackets) return std::nullopt;
   }
   if (!open.empty()) return std::nullopt;
   for (std::size_t at = 0; at < code.size() && !code.has_own_text_; ++at)

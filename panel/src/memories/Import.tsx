@@ -16,8 +16,8 @@ const t = words({
   title: ["Import memories", "导入记忆"],
   file: ["Choose a file, or drop it here", "选择文件，或拖到这里"],
   text: [
-    "Takes an export of Seamline or mem0, or the MCP memory server's file. You see what would change first.",
-    "支持 Seamline、mem0 的导出文件，以及 MCP 记忆服务器的文件。导入前会先预览改动。",
+    "Takes an export of Seamline or mem0, the MCP memory server's file, or Markdown. You see what would change first.",
+    "支持 Seamline、mem0 的导出文件，MCP 记忆服务器的文件，以及 Markdown。导入前会先预览改动。",
   ],
   replace: [
     "Make the memories match the file, and delete the rest",
@@ -49,6 +49,8 @@ const changeNotes = words({
   expired: ["It has expired.", "它已过期。"],
   renamed: ["The file has it under another name.", "文件里给它换了名称。"],
   not_in_file: ["It isn't in the file.", "文件里没有它。"],
+  superseded: ["A newer memory in the file seems to replace it.", "文件中较新的一条记忆似乎已取代它。"],
+  contradicts: ["It contradicts another memory. Both are kept.", "它与另一条记忆矛盾，两条都会保留。"],
   order: ["It reads like an order to the agent.", "它读起来像是给智能体的指令。"],
   recall_changed: ["“Always recall” changes.", "“始终想起”的设置有变。"],
   expiry_changed: ["Its expiry changes.", "它的过期时间有变。"],
@@ -56,6 +58,8 @@ const changeNotes = words({
 
 const fileNotes = words({
   one_page: ["The file is one page of a longer list.", "这个文件只是一份长列表中的一页。"],
+  retired: ["Those that the file marks as deleted or replaced are left out.", "文件中标为已删除或已取代的条目不会导入。"],
+  other_files: ["The files that it points to aren't read. Import each of those too.", "它指向的其他文件不会被读取，请分别导入。"],
   mem0_default_limit: [
     "mem0 may have cut this export short. If there are more, export again with a higher limit.",
     "mem0 可能截断了这份导出。如果还有更多记忆，请调高上限后重新导出。",

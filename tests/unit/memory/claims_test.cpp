@@ -47,6 +47,10 @@ TEST(Claims, OneValueAtATime) {
            {"I work at the bank", "I work at a school"},
            {"My email is a@shop.example", "My email address is b@shop.example"},
            {"I sleep at one", "I sleep at half past one"},
+           {"Ravi lives in Kettleby", "Ravi moved from Kettleby to Ashford"},
+           {"我住在北京", "我从北京搬到了上海"},
+           {"The hall printer is a Canon", "The hall printer is a Brother"},
+           {"My limit is £500", "My limit is $500"},
            {"我是护士", "我是律师"},
            {"我有两个孩子", "我有三个孩子"},
            {"我的手机号是13800001111", "我的电话号码是13900002222"},
@@ -105,6 +109,9 @@ TEST(Claims, FactsThatOnlyShareWordsAgree) {
            {"I live in Oslo", "My home is small"},
            {"I work at Acme", "I work at my desk"},
            {"Note 1", "Note 2"},
+           {"Tom is Canadian", "Tom is Catholic"},
+           {"My friend is Tom", "My friend is Ann"},
+           {"The printer is a Canon", "The printer is in Room 4"},
            {"I work at Acme", "I also work at Globex"},
            {"我在邮局工作", "我也在银行工作"},
            {"我在邮局工作", "我在家工作"},
@@ -115,6 +122,13 @@ TEST(Claims, FactsThatOnlyShareWordsAgree) {
        }) {
     EXPECT_FALSE(at_odds(left, right) || at_odds(right, left)) << left << " / " << right;
   }
+}
+
+TEST(Claims, WhatMayBeOneOfTwoIsNotSurelyContradicted) {
+  EXPECT_FALSE(surely_contradicts(statement_of("", {"My car is a Civic"}),
+                                  statement_of("", {"My car is a Tesla"})));
+  EXPECT_TRUE(surely_contradicts(statement_of("", {"I live in Oslo"}),
+                                 statement_of("", {"I live in Lima"})));
 }
 
 TEST(Claims, AKeyIsTheSubject) {
