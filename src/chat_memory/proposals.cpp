@@ -179,8 +179,11 @@ Result<Basis> find_basis(const Proposal& proposal, Turns turns, std::string_view
   const std::size_t shared = memory::count_shared(words, said);
   const bool is_loose = proposal.quote.empty() || tainted;
   const auto statement = memory::statement_of("", {proposal.fact});
-  if (shared == 0 || (is_loose && (2 * shared < words.size() ||
-                                   said.size() < std::min<std::size_t>(words.size(), 2))))
+  const bool is_what_remains =
+      !is_loose && !words.empty() &&
+      memory::count_shared(words, memory::vocabulary_of(stored)) == words.size();
+  if ((shared == 0 && !is_what_remains) ||
+      (is_loose && (2 * shared < words.size() || words_in(basis.sentence).size() < 2)))
     return unfounded("it has little in common with the user's sentence");
   const auto own = memory::statement_of("", {basis.sentence});
   if (memory::contradicts(statement, own) && !memory::restates(statement, own))

@@ -17,12 +17,12 @@ constexpr std::size_t kOpeningBytes = 2000;
 constexpr std::size_t kMaxItems = 20;
 
 struct Phrases {
-  Lexicon cues{{"no request", "remember", "remember if personal", "update", "update of", "make it",
-                "forget all", "forget"}};
+  Lexicon cues{{"no request", "remember", "remember if personal", "update", "update of",
+                "update to", "make it", "forget all", "forget"}};
   Lexicon lead{{"lead", "asking"}};
   Lexicon self{{"self"}};
   Lexicon copula{{"copula"}};
-  Lexicon make_it{{"make it"}};
+  Lexicon make_it{{"make it", "update to"}};
   Lexicon to{{"to"}};
   Lexicon that{{"that"}};
   Lexicon closing{{"closing"}};
@@ -161,12 +161,12 @@ std::optional<Request> read_request(std::string_view text) {
     const std::size_t make_it = words.make_it.at_start(said).size;
     said = after_marks(said.subspan(make_it));
     if (said.empty() || points_back) return std::nullopt;
-    const bool is_bare = make_it > 0 || cue == "make it" || text::is_digit(said[0].text[0]) ||
+    const bool is_bare = make_it > 0 || cue != "update" || text::is_digit(said[0].text[0]) ||
                          memory::is_only_an_hour(written(text, said));
     request.kind = is_bare ? Request::Kind::correction : Request::Kind::update;
   }
   if (!points_back) request.values = {written(text, said)};
-  request.is_announced = cue == "update";
+  request.is_announced = cue.starts_with("update");
   return request;
 }
 

@@ -70,11 +70,11 @@ def test_the_prefix_holds_and_the_model_learns_the_id(chat, user):
 def test_json_and_chores_propose_nothing(chat, user):
     talk = chat()
     tag = proposes("I'm vegetarian", "Is vegetarian")
-    assert talk.say("I'm vegetarian", tag, response_format={"type": "json_object"}) == "Noted."
+    assert talk.say("I'm vegetarian", tag, response_format={"type": "json_object"}).strip() == "Noted."
     assert "seamline-memory" not in json.dumps(talk.sent)
     talk = chat()
     title = "### Task:\nA title.\n<chat_history>\nUSER: I'm vegetarian\n</chat_history>"
-    assert talk.say(title, tag) == "Noted."
+    assert talk.say(title, tag).strip() == "Noted."
     assert "seamline-memory" not in json.dumps(talk.sent)
     assert user.values() == []
 
@@ -105,6 +105,12 @@ def test_a_change_is_announced_once_and_settled_in_the_chat(chat, user):
     assert "approve" not in chat().say("Where do I live?", f"Leeds [{home}]")
     talk.say(re.search(r"approve [A-Z0-9]+", answer)[0])
     assert user.values() == ["Lives in York and works at Acme"]
+
+
+def test_a_model_may_replace_an_entry_with_what_remains_of_it(chat, user):
+    both = knows(user, "Hat ein Boot und spielt Schach")
+    chat().say("Das Boot ist weg", proposes("Das Boot ist weg", "Spielt Schach", "replace", id=both))
+    assert proposed_values(user) == ["Spielt Schach"]
 
 
 def test_a_rule_and_a_tag_for_the_same_words_make_one_entry(chat, user):

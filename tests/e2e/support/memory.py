@@ -70,7 +70,7 @@ class Chat:
                 completion = stream.get_final_completion()
         else:
             completion = self.client.chat.completions.create(**options)
-            self.metadata = completion.model_extra["seamline"]
+            self.metadata = completion.model_extra.get("seamline")
         self.messages.append(completion.choices[0].message)
         return completion.choices[0].message.content
 

@@ -11,7 +11,8 @@ using ::testing::ElementsAre;
 
 std::vector<std::string> arguments_in(std::string_view script) {
   std::vector<std::string> arguments;
-  for (const ScriptCall& call : calls_in_script(script).value()) arguments.push_back(call.argument);
+  const auto calls = calls_in_script(script);
+  for (const ScriptCall& call : calls.value()) arguments.push_back(call.argument);
   return arguments;
 }
 
