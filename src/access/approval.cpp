@@ -33,7 +33,7 @@ Error no_such_approval(const ApprovalId& id) {
   return {ErrorKind::not_found, "no approval has the id " + text::printable(id.str())};
 }
 
-Result<> check_may_decide(const Principal& principal, const Approval& approval) {
+static Result<> check_is_approver(const Principal& principal, const Approval& approval) {
   if (!principal.can_approve()) {
     return fail(ErrorKind::forbidden,
                 fmt::format("the role {} cannot decide approvals", name_of(principal.role)));
@@ -42,6 +42,34 @@ Result<> check_may_decide(const Principal& principal, const Approval& approval) 
   if (principal.role == Role::user && approval.approver == policy::Approver::reviewer) {
     return fail(ErrorKind::forbidden, "policy sends this call to a reviewer", "for_reviewer");
   }
+  return {};
+}
+
+Result<> check_may_take_back(const Principal& principal, const Approval& approval,
+                             ApprovalStatus made, Time now) {
+  if (auto allowed = check_is_approver(principal, approval); !allowed) return allowed;
+  const auto refuse = [&](std::string_view why, std::string_view code) {
+    return fail(ErrorKind::conflict, fmt::format("{} {}", approval.id.str(), why),
+                std::string(code));
+  };
+  if (approval.status != made) {
+    return refuse(fmt::format("is {}, and not {}", name_of(approval.status), name_of(made)),
+                  name_of(approval.status));
+  }
+  if (made == ApprovalStatus::approved) {
+    if (approval.kind == ApprovalKind::call) return {};
+    return refuse("was applied; roll the memory back", "applied");
+  }
+  if (approval.expires_at <= now) return refuse("has expired", "expired");
+  if (principal.is_the_user() && !approval.decided_by.starts_with("user ")) {
+    return fail(ErrorKind::forbidden, "an admin or a reviewer rejected this; ask them to reopen it",
+                "rejected_by_another");
+  }
+  return {};
+}
+
+Result<> check_may_decide(const Principal& principal, const Approval& approval) {
+  if (auto allowed = check_is_approver(principal, approval); !allowed) return allowed;
   if (approval.status != ApprovalStatus::pending) {
     return fail(
         ErrorKind::conflict,

@@ -61,6 +61,10 @@ bool may_see(const Principal& principal, const Approval& approval);
 // not_found if the principal may not see it, forbidden if it isn't theirs to decide, and conflict
 // if it no longer waits.
 Result<> check_may_decide(const Principal& principal, const Approval& approval);
+// The same for taking back the decision `made`: the approval of a call that hasn't run, or a
+// rejection that hasn't expired. A user can reverse only their own rejection.
+Result<> check_may_take_back(const Principal& principal, const Approval& approval,
+                             ApprovalStatus made, Time now);
 Error no_such_approval(const ApprovalId& id);
 
 }  // namespace seamline::access

@@ -38,6 +38,7 @@ json::Object logged_details(const Approval& approval) {
       .set_nonempty("scope", approval.scope)
       .set_nonempty("tool", root["tool"].text())
       .set_nonempty("key", root["key"].text())
+      .set_nonempty("source_conversation_id", root["source_conversation_id"].text())
       .set_nonempty("rule", rule_of(root));
 }
 
@@ -102,7 +103,8 @@ Result<Approval> Approvals::ask(store::Transaction& transaction, const Question&
   Approval approval{question, ApprovalId(random_id("apr"))};
   approval.summary = secrets_.mask(question.summary);
   approval.reason = secrets_.mask(question.reason);
-  approval.details = secrets_.mask_json(question.details.empty() ? "{}" : question.details);
+  approval.details =
+      secrets_.keeping_card_endings().mask_json(question.details.empty() ? "{}" : question.details);
   approval.match_key = match_key_of(question.user, identity);
   approval.created_at = now;
   approval.expires_at =
@@ -123,7 +125,7 @@ void Approvals::settle(store::Transaction& transaction, Approval& approval, Appr
   if (status == ApprovalStatus::pending) {
     approval.decided_by.clear();
     approval.decision_reason.clear();
-  } else if (approval.status == ApprovalStatus::pending) {
+  } else if (approval.status == ApprovalStatus::pending || status != ApprovalStatus::spent) {
     approval.decided_at = store_.now();
     approval.decided_by = by;
     approval.decision_reason = secrets_.mask(reason);

@@ -32,7 +32,9 @@ Result<> check_holder(const Principal& holder) {
   if (!holder.user.empty() && (holder.role == Role::admin || holder.role == Role::operator_)) {
     return refuse("covers every user, so its link cannot name one");
   }
-  return {};
+  if (holder.name.empty()) return {};
+  if (holder.role == Role::user) return refuse("goes by the user's name, and takes no other");
+  return check_name("the name", holder.name);
 }
 
 // A row that was put back after its use has a good anchor too.
@@ -47,13 +49,15 @@ std::string SignInLink::url(std::string_view panel_url) const {
   return fmt::format("{}/#/sign-in/{}", panel_url, code);
 }
 
-Result<SignInLink> SignIn::create_link(Role role, const UserName& user, const Principal& by) {
-  if (auto checked = check_holder({role, user}); !checked) return fail(checked.error());
+Result<SignInLink> SignIn::create_link(Role role, const UserName& user, const Principal& by,
+                                       const std::string& name) {
+  if (auto checked = check_holder({.role = role, .user = user, .name = name}); !checked)
+    return fail(checked.error());
   SignInLink link{to_hex(random_bytes(kCodeBytes)), store_.now() + kLinkLifetime};
   store_.database().write([&](store::Transaction& transaction) {
     queries::LinkRow row{hash_of_code(store_, link.code), random_id("lnk"),
                          store_.codec().owner_of(user), link.expires_at};
-    row.sealed = store_.codec().seal(row.owner, place_of(row), pack(role, user));
+    row.sealed = store_.codec().seal(row.owner, place_of(row), pack(role, user, name));
     queries::delete_expired_links(transaction, store_.now());
     queries::save(transaction, row);
     log_.append(transaction, {.user = user,
@@ -82,8 +86,10 @@ Result<IssuedToken> SignIn::redeem(std::string_view code) {
   const auto bytes =
       store_.codec().open(row->owner, place_of(*row), row->sealed.body, row->sealed.anchor);
   if (!bytes) return refusal;
-  Principal holder;
-  FieldReader(*bytes).read(holder.role, holder.user);
+  Principal holder{.token = TokenId(row->id)};
+  FieldReader fields(*bytes);
+  fields.read(holder.role, holder.user);
+  if (!fields.done()) fields.read(holder.name);
 
   const bool is_first = store_.database().write([&](store::Transaction& transaction) {
     if (!queries::delete_link(transaction, row->hash)) return false;
@@ -91,14 +97,15 @@ Result<IssuedToken> SignIn::redeem(std::string_view code) {
                               .action = std::string(kUse),
                               .subject = row->id,
                               .outcome = "applied",
-                              .changed_by = fmt::format("{} ({})", name_of(holder.role), row->id)});
+                              .changed_by = holder.label()});
     return true;
   });
   if (!is_first) return refusal;
   return tokens_.create({.role = holder.role,
                          .user = holder.user,
-                         .label = "panel session",
-                         .lifetime = kSessionLifetime},
+                         .label = std::string(kSessionLabel),
+                         .lifetime = kSessionLifetime,
+                         .name = holder.name},
                         holder);
 }
 

@@ -25,7 +25,9 @@ class SignIn {
   SignIn(store::Store& store, audit::Log& log, Tokens& tokens)
       : store_(store), log_(log), tokens_(tokens) {}
 
-  Result<SignInLink> create_link(Role role, const UserName& user, const Principal& by);
+  // `name` is what the record calls an admin, a reviewer or an operator.
+  Result<SignInLink> create_link(Role role, const UserName& user, const Principal& by,
+                                 const std::string& name = {});
   Result<IssuedToken> redeem(std::string_view code);
 
  private:

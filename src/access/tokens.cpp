@@ -22,8 +22,12 @@ std::optional<Token> open(const store::Codec& codec, const queries::TokenRow& ro
   if (!bytes) return std::nullopt;
   Token token{.principal = {.token = row.id}};
   Time expires_at;
-  FieldReader(*bytes).read(token.principal.role, token.principal.user, token.label,
-                           token.created_at, expires_at, token.revoked);
+  Principal& holder = token.principal;
+  FieldReader fields(*bytes);
+  fields.read(holder.role, holder.user, token.label, token.created_at, expires_at, token.revoked);
+  if (!fields.done()) fields.read(holder.name);
+  const bool is_staff = holder.role != Role::user && !holder.is_conversation();
+  if (is_staff && holder.name.empty() && token.label != kSessionLabel) holder.name = token.label;
   if (expires_at != Time()) token.expires_at = expires_at;
   return token;
 }
@@ -43,9 +47,10 @@ void Tokens::save(store::Transaction& transaction, const Token& token, const std
                   const Principal& by) {
   const Principal& holder = token.principal;
   queries::TokenRow row{holder.token, store_.codec().owner_of(holder.user), hash};
-  row.sealed = store_.codec().seal(row.owner, place_of(row),
-                                   pack(holder.role, holder.user, token.label, token.created_at,
-                                        token.expires_at.value_or(Time()), token.revoked));
+  row.sealed =
+      store_.codec().seal(row.owner, place_of(row),
+                          pack(holder.role, holder.user, token.label, token.created_at,
+                               token.expires_at.value_or(Time()), token.revoked, holder.name));
   queries::save(transaction, row);
   log_.append(transaction, {.user = holder.user,
                             .action = token.revoked ? "token.revoke" : "token.create",
@@ -70,9 +75,10 @@ Result<IssuedToken> Tokens::create(const TokenRequest& request, const Principal&
       return fail(checked.error());
     }
   }
-  IssuedToken issued{
-      {{request.role, request.user, TokenId(random_id("tok"))}, request.label, store_.now()},
-      "sml_" + to_hex(random_bytes(kSecretBytes))};
+  IssuedToken issued{{{request.role, request.user, TokenId(random_id("tok")), request.name},
+                      request.label,
+                      store_.now()},
+                     "sml_" + to_hex(random_bytes(kSecretBytes))};
   if (request.lifetime) issued.token.expires_at = issued.token.created_at + *request.lifetime;
   store_.database().write([&](store::Transaction& transaction) {
     save(transaction, issued.token, hash_of(store_, issued.secret), by);
@@ -120,6 +126,21 @@ Result<Principal> Tokens::authenticate(std::string_view secret) const {
   if (token->revoked) return refuse("was revoked");
   if (token->expires_at && *token->expires_at <= store_.now()) return refuse("has expired");
   return token->principal;
+}
+
+std::string Tokens::sign_out_code(const TokenId& id) const {
+  return fmt::format("{}.{}", id.str(), store_.keys().lookup_hash(pack("sign-out", id)));
+}
+
+Result<> Tokens::sign_out(std::string_view code) {
+  const TokenId id(code.substr(0, code.find('.')));
+  if (!equal_in_constant_time(code, sign_out_code(id))) {
+    return fail(ErrorKind::unauthenticated, "this is no session's sign-out code", "invalid_token");
+  }
+  const auto row = store_.database().read(
+      [&](store::Reader& reader) { return queries::token_by_id(reader, id); });
+  const auto token = row ? open(store_.codec(), *row) : std::nullopt;
+  return token && !token->revoked ? revoke(id, token->principal) : Result<>();
 }
 
 void Tokens::check(store::Reader& reader, audit::Verifier& verifier) const {

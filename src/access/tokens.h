@@ -11,6 +11,8 @@
 
 namespace seamline::access {
 
+inline constexpr std::string_view kSessionLabel = "panel session";
+
 struct Token {
   Principal principal;
   std::string label;
@@ -24,6 +26,7 @@ struct TokenRequest {
   UserName user;  // Required for the role `user`.
   std::string label;
   std::optional<std::chrono::seconds> lifetime;
+  std::string name;  // Its holder's, for a role that is no user's.
 };
 
 struct IssuedToken {
@@ -41,6 +44,11 @@ class Tokens {
   // Oldest first.
   std::vector<Token> list() const;
   Result<Principal> authenticate(std::string_view secret) const;
+
+  // A code that can only revoke the token. A browser that signs out offline keeps it in the token's
+  // place, until it can send it.
+  std::string sign_out_code(const TokenId& id) const;
+  Result<> sign_out(std::string_view code);
 
   void check(store::Reader& reader, audit::Verifier& verifier) const;
 

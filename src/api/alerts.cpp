@@ -15,8 +15,14 @@ audit::Alerts alerts_of(const Call& call) {
   return {call.core.store(), call.core.log()};
 }
 
-json::Object alert_json(const Alert& alert) {
-  return audit::to_json(alert);
+audit::Audience audience_of(const Call& call) {
+  return call.principal.is_the_user() ? audit::Audience::user : audit::Audience::admins;
+}
+
+auto alert_json(const Call& call) {
+  return [audience = audience_of(call)](const Alert& alert) {
+    return audit::to_json(alert, audience);
+  };
 }
 
 Result<Alert> find_alert(const Call& call, store::Reader& reader) {
@@ -31,26 +37,31 @@ Result<json::Object> list_alerts(const Call& call) {
   const auto user = call.user_if_any();
   if (!user) return fail(user.error());
   const Page page(call.arguments);
-  const audit::AlertQuery query{*user, call.arguments.choice<audit::AlertKind>("kind"),
-                                call.arguments.choice<audit::AlertStatus>("status"), page.before(),
-                                page.items_to_fetch()};
+  const audit::AlertQuery query{*user,
+                                call.arguments.choice<audit::AlertKind>("kind"),
+                                call.arguments.choice<audit::AlertStatus>("status"),
+                                page.before(),
+                                page.items_to_fetch(),
+                                audience_of(call)};
   const auto alerts = call.core.store().database().read(
       [&](store::Reader& reader) { return alerts_of(call).list(reader, query); });
-  return page.answer("alerts", alerts, &Alert::position, alert_json);
+  return page.answer("alerts", alerts, &Alert::position, alert_json(call));
 }
 
 Result<json::Object> show_alert(const Call& call) {
   return call.core.store().database().read(
-      [&](store::Reader& reader) { return find_alert(call, reader).map(alert_json); });
+      [&](store::Reader& reader) { return find_alert(call, reader).map(alert_json(call)); });
 }
 
-Result<json::Object> acknowledge_alert(const Call& call) {
+template <audit::AlertStatus status>
+Result<json::Object> mark_alert(const Call& call) {
   const std::string reason = call.arguments.text("reason");
   if (auto checked = access::check_reason(reason); !checked) return fail(checked.error());
   return call.core.store().database().write([&](store::Transaction& transaction) {
     return find_alert(call, transaction).map([&](Alert alert) {
-      alerts_of(call).acknowledge(transaction, alert, call.principal.label(), reason);
-      return alert_json(alert);
+      alerts_of(call).set_status(transaction, alert, audience_of(call), status,
+                                 call.principal.label(), reason);
+      return alert_json(call)(alert);
     });
   });
 }
@@ -87,11 +98,18 @@ Routes alert_routes() {
        .handler = show_alert},
       {.method = "POST",
        .path = "/alerts/{id}/acknowledge",
-       .summary = "Mark an alert as seen.",
+       .summary = "Mark an alert as seen: by its user, or by the admins.",
        .roles = people,
        .body = {Field{"reason"}},
        .answer = alert,
-       .handler = acknowledge_alert},
+       .handler = mark_alert<audit::AlertStatus::acknowledged>},
+      {.method = "POST",
+       .path = "/alerts/{id}/reopen",
+       .summary = "Take an acknowledgement back.",
+       .roles = people,
+       .body = {Field{"reason"}},
+       .answer = alert,
+       .handler = mark_alert<audit::AlertStatus::open>},
   };
 }
 

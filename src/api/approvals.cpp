@@ -63,7 +63,9 @@ Result<json::Object> list_approvals(const Call& call) {
 json::Array grantable_of(const Approval& approval, const language::SecretScanner& secrets) {
   json::Array values;
   for (const auto& [argument, value] : guard::decode_held_call(approval.payload).grantable) {
-    values.add(json::Object().set("argument", argument).set("value", secrets.mask(value)));
+    values.add(json::Object()
+                   .set("argument", argument)
+                   .set("value", secrets.keeping_card_endings().mask(value)));
   }
   return values;
 }
@@ -98,6 +100,12 @@ Result<json::Object> decide(const Call& call, bool approve) {
   json::Object answer = approval_json(decision->approval).set("grants", grants);
   if (decision->memory) answer.set("memory", memory::to_json(*decision->memory));
   return answer;
+}
+
+template <auto take_back>
+Result<json::Object> take_back_decision(const Call& call) {
+  return take_back(call.core, call.principal, ApprovalId(call.id), call.arguments.text("reason"))
+      .map(approval_json);
 }
 
 json::Object refusal_json(const Error& error) {
@@ -252,6 +260,20 @@ Routes approval_routes() {
        .body = {Field{"reason"}},
        .answer = decided,
        .handler = [](const Call& call) { return decide(call, false); }},
+      {.method = "POST",
+       .path = "/approvals/{id}/withdraw",
+       .summary = "Reject an approved call that hasn't run, and withdraw its grants.",
+       .roles = deciders,
+       .body = {Field{"reason"}},
+       .answer = approval_schema(),
+       .handler = take_back_decision<guard::withdraw_approval>},
+      {.method = "POST",
+       .path = "/approvals/{id}/reopen",
+       .summary = "Make what was rejected wait again, until it expires.",
+       .roles = deciders,
+       .body = {Field{"reason"}},
+       .answer = approval_schema(),
+       .handler = take_back_decision<guard::reopen_approval>},
       {.method = "POST",
        .path = "/decisions",
        .summary = "Approve or reject up to 1000 approvals, each on its own.",

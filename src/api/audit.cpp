@@ -12,8 +12,22 @@ using S = Schema;
 constexpr std::string_view kAuditCsv = "text/csv";
 constexpr std::string_view kAuditLines = "application/jsonl";
 
+Result<audit::Labels> labels_in(const std::string& written) {
+  audit::Labels labels;
+  if (written.empty()) return labels;
+  const auto parsed = json::Document::parse(written);
+  if (!parsed || !parsed->root().is_object()) {
+    return fail(ErrorKind::invalid,
+                R"("labels" must be a JSON object, as {"outcome:held": "kept"})", "invalid_field");
+  }
+  for (const json::Value label : parsed->root()) labels.emplace(label.key(), label.text());
+  return labels;
+}
+
 Result<audit::Query> audit_query_of(const Call& call) {
   const Arguments& arguments = call.arguments;
+  const auto labels = labels_in(arguments.text("labels"));
+  if (!labels) return fail(labels.error());
   return call.user_if_any().map([&](const std::optional<UserName>& user) {
     return audit::Query{.user = user,
                         .subject = arguments.text("subject"),
@@ -21,7 +35,9 @@ Result<audit::Query> audit_query_of(const Call& call) {
                         .outcome = arguments.text("outcome"),
                         .text = arguments.text("q"),
                         .since = arguments.time("since"),
-                        .until = arguments.time("until")};
+                        .until = arguments.time("until"),
+                        .labels = *labels,
+                        .intact = arguments.boolean("intact")};
   });
 }
 
@@ -33,6 +49,11 @@ Result<json::Object> list_events(const Call& call) {
   query->limit = page.items_to_fetch();
   const auto records = call.core.store().database().read(
       [&](store::Reader& reader) { return call.core.log().list(reader, *query); });
+  // The last check mustn't go on saying that all is intact.
+  if (!std::ranges::all_of(records, &audit::Record::intact) &&
+      upkeep::last_verification(call.core).problem_count == 0) {
+    upkeep::verify_store(call.core);
+  }
   return page.answer(
       "events", records, [](const audit::Record& record) { return record.entry.position; },
       [](const audit::Record& record) { return upkeep::to_json(record); });
@@ -82,6 +103,9 @@ std::vector<Field> audit_filters() {
       {.name = "action", .description = "Such as `memory.write`, or `memory.` for all such."},
       {"outcome"},
       {.name = "q", .description = "Words that must all occur, in any case."},
+      {.name = "labels",
+       .description = "A JSON object of the words that you show for codes. `q` finds those too."},
+      {"intact", Field::Type::boolean},
       {"since", Field::Type::time},
       {.name = "until", .type = Field::Type::time, .description = "The first moment left out."}};
 }

@@ -43,7 +43,7 @@ Result<json::Object> show_grant(const Call& call) {
       .map([&](const Grant& grant) { return grant_json(grant, call.core.secrets()); });
 }
 
-// A call that passes by a grant doesn't spend its approval, which would let it pass once more.
+// If the call hasn't run yet, its approval would still let the value pass once.
 void retire_approval_of(const Call& call, store::Transaction& transaction, const Grant& grant) {
   auto approval = call.core.approvals().find(transaction, grant.approval);
   if (!approval || approval->status != access::ApprovalStatus::approved) return;
@@ -74,7 +74,7 @@ json::Object grant_json(const Grant& grant, const language::SecretScanner& secre
       .set("user", grant.user)
       .set("tool", grant.tool)
       .set("argument", grant.argument)
-      .set("value", secrets.mask(grant.value))
+      .set("value", secrets.keeping_card_endings().mask(grant.value))
       .set("status", grant_status(grant))
       .set_or_null("conversation", grant.conversation)
       .set("conversation_only", grant.is_for_conversation)

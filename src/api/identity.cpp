@@ -7,6 +7,7 @@ Result<json::Object> show_principal(const Call& call) {
   return json::Object()
       .set("role", call.principal.role)
       .set_or_null("user", call.principal.user)
+      .set_or_null("name", call.principal.name)
       .set_or_null("token_id", call.principal.token);
 }
 
@@ -20,6 +21,7 @@ Routes identity_routes() {
            .roles = {user, reviewer, operator_, admin, agent, guest},
            .answer = Schema::object({{"role", Schema::choice<access::Role>()},
                                      {"user", Schema::text().or_null()},
+                                     {"name", Schema::text().or_null()},
                                      {"token_id", Schema::text().or_null()}}),
            .handler = show_principal}};
 }

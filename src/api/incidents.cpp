@@ -160,6 +160,7 @@ Schema traced_place_schema() {
 Schema trace_item_schema() {
   return traced_place_schema()
       .with({{"at", Schema::time()},
+             {"conversation_title", Schema::text().or_null()},
              {"origin", Schema::text().or_null()},
              {"text", Schema::text()},
              {"state", Schema::text()},
@@ -170,8 +171,10 @@ Schema trace_item_schema() {
 
 Schema revocation_preview_schema() {
   const Schema item = trace_item_schema().with({{"action", Schema::choice<incident::Remedy>()}});
-  return Schema::object(
-      {{"items", Schema::list(item)}, {"changes", Schema::integer()}, {"digest", Schema::text()}});
+  return Schema::object({{"items", Schema::list(item)},
+                         {"changes", Schema::integer()},
+                         {"calls_run", Schema::integer()},
+                         {"digest", Schema::text()}});
 }
 
 Schema revocation_schema() {

@@ -19,7 +19,26 @@ json::Object outcome_json(const memory::Outcome& outcome) {
   if (outcome.rule) answer.set("rule", *outcome.rule);
   answer.set_nonempty("reason", outcome.reason).set_nonempty("approval_id", outcome.approval);
   if (outcome.entry) answer.set("memory", memory::to_json(*outcome.entry));
+  if (const auto& replaced = outcome.replaced) {
+    answer.set("replaced", json::Object()
+                               .set("version", replaced->number)
+                               .set("value", json::Raw{replaced->value.json()}));
+  }
   return answer;
+}
+
+Result<> read_expected_versions(json::Value versions, memory::Change& change) {
+  if (!versions.has_value()) return {};
+  const auto refusal = fail(
+      ErrorKind::invalid, R"("expected_versions" must give a version for each id, as {"mem_…": 2})",
+      "invalid_field");
+  if (!versions.is_object()) return refusal;
+  for (const json::Value version : versions) {
+    const auto number = version.integer();
+    if (!number) return refusal;
+    change.expected_versions.emplace(MemoryId(version.key()), *number);
+  }
+  return {};
 }
 
 ApprovalId pending_approval(guard::Core& core, store::Reader& reader, const MemoryId& id) {
@@ -45,6 +64,9 @@ Result<json::Object> submit(const Call& call, memory::Change change) {
   change.expires_at = arguments.time("expires_at");
   change.keep_both = arguments.boolean("keep_both").value_or(false);
   change.expected_version = arguments.integer("expected_version");
+  if (auto read = read_expected_versions(arguments.value("expected_versions"), change); !read) {
+    return fail(read.error());
+  }
   change.session = arguments.text("source_session_id");
   change.reason = arguments.text("reason");
 
@@ -114,7 +136,9 @@ Result<json::Object> show_memory(const Call& call) {
 }
 
 Result<json::Object> adjust_memory(const Call& call) {
-  memory::EntrySettings settings{call.arguments.boolean("always_recalled")};
+  memory::EntrySettings settings{.always_recalled = call.arguments.boolean("always_recalled"),
+                                 .reason = call.arguments.text("reason")};
+  if (auto checked = access::check_reason(settings.reason); !checked) return fail(checked.error());
   if (const std::string expiry = call.arguments.text("expires_at"); expiry == "never") {
     settings.expires_at = Time::max();
   } else if (!expiry.empty()) {
@@ -147,11 +171,16 @@ Routes memory_routes() {
                         .description =
                             "A person's value without a key replaces one that it "
                             "contradicts, unless this is true."};
-  const Field search{.name = "q", .description = "Each word must be part of the key or the value."};
+  const Field search{.name = "q",
+                     .description = "Each word must be part of the key, the value or the id."};
   const Field others{.name = "memory_ids",
                      .type = Type::texts,
                      .is_required = true,
                      .description = "The memories to merge into this one."};
+  const Field others_expected{
+      .name = "expected_versions",
+      .type = Type::any,
+      .description = "The same for the others: an object of versions, by id."};
   const Field always{"always_recalled", Type::boolean};
   const Field expiry{"expires_at", Type::time};
   const Field name_space{"namespace"};
@@ -215,14 +244,14 @@ Routes memory_routes() {
        .path = "/memories/{id}/restore",
        .summary = "Bring back a memory that is deleted, expired or in quarantine.",
        .roles = writers,
-       .body = {reason, expected, session},
+       .body = {reason, expected, session, expiry},
        .answer = outcome_schema(),
        .handler = change_memory<Action::rollback>},
       {.method = "POST",
        .path = "/memories/{id}/merge",
        .summary = "Merge other memories into this one, which gets the lowest trust among them.",
        .roles = writers,
-       .body = {others, value, reason, expected, session},
+       .body = {others, value, reason, expected, others_expected, session},
        .answer = outcome_schema(),
        .handler = change_memory<Action::merge>},
       {.method = "POST",
@@ -236,7 +265,9 @@ Routes memory_routes() {
        .path = "/memories/{id}/settings",
        .summary = "Have a memory always recalled, or set when it expires.",
        .roles = people,
-       .body = {always, {.name = "expires_at", .description = R"(A time, a date, or "never".)"}},
+       .body = {always,
+                {.name = "expires_at", .description = R"(A time, a date, or "never".)"},
+                reason},
        .answer = memory_schema(),
        .handler = adjust_memory},
   };

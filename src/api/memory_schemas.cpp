@@ -31,6 +31,7 @@ Schema memory_schema() {
              {"always_recalled", S::boolean()},
              {"created_at", S::time()},
              {"updated_at", S::time()},
+             {"updated_by", S::text()},
              {"expires_at", S::time().or_null()}})
       .named("Memory");
 }
@@ -55,11 +56,13 @@ Schema::Members history_members() {
 }
 
 Schema outcome_schema() {
-  return S::object({{"status", S::choice<memory::WriteStatus>()},
-                    {"rule", S::choice<memory::Rule>().optional()},
-                    {"reason", S::text().optional()},
-                    {"approval_id", S::text().optional()},
-                    {"memory", memory_schema().optional()}})
+  return S::object(
+             {{"status", S::choice<memory::WriteStatus>()},
+              {"rule", S::choice<memory::Rule>().optional()},
+              {"reason", S::text().optional()},
+              {"approval_id", S::text().optional()},
+              {"replaced", S::object({{"version", S::integer()}, {"value", S::any()}}).optional()},
+              {"memory", memory_schema().optional()}})
       .named("WriteOutcome");
 }
 

@@ -58,6 +58,7 @@ inline Field user_field() {
 }
 
 // Each is at the end of its resource's file.
+Routes activity_routes();
 Routes alert_routes();
 Routes approval_routes();
 Routes audit_routes();

@@ -11,6 +11,7 @@ const Routes& route_table() {
       for (Route& route : more) route.group = group;
       std::ranges::move(more, std::back_inserter(routes));
     };
+    add("activity", activity_routes());
     add("alert", alert_routes());
     add("approval", approval_routes());
     add("audit", audit_routes());

@@ -42,17 +42,21 @@ S difference_schema() {
                             {"changed_by", maybe_text},
                             {"approved_by", maybe_text},
                             {"reason", maybe_text},
+                            {"conversation", maybe_text},
                             {"by_user", S::boolean()}});
-  return S::object({{"change", S::choice<upkeep::Difference>()},
-                    {"memory_id", S::text()},
-                    {"namespace", S::text()},
-                    {"key", maybe_text},
-                    {"old_value", S::any()},
-                    {"new_value", S::any()},
-                    {"old_version", S::integer().or_null()},
-                    {"new_version", S::integer().or_null()},
-                    {"by_user", S::boolean().described("The user made or approved every step.")},
-                    {"steps", S::list(step)}});
+  return S::object(
+      {{"change", S::choice<upkeep::Difference>()},
+       {"memory_id", S::text()},
+       {"namespace", S::text()},
+       {"key", maybe_text},
+       {"old_value", S::any()},
+       {"new_value", S::any()},
+       {"old_version", S::integer().or_null()},
+       {"new_version", S::integer().or_null()},
+       {"settings", S::map(S::any()).described(
+                        "The new trust, key, always_recalled or expires_at, where they differ.")},
+       {"by_user", S::boolean().described("The user made or approved every step.")},
+       {"steps", S::list(step)}});
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ Result<json::Object> show_stats(const Call& call) {
   if (query.user && query.without_text) {
     return fail(ErrorKind::forbidden, "an operator sees the figures of all users together");
   }
+  query.is_for_user = call.principal.is_the_user();
   query.days = static_cast<int>(call.arguments.integer("days").value_or(query.days));
   return upkeep::gather_stats(call.core, query);
 }

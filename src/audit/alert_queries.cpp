@@ -25,6 +25,10 @@ std::string_view owner_filter(const Owner& owner) {
 
 }  // namespace
 
+std::string_view open_only_for(Audience audience) {
+  return audience == Audience::user ? "open_for_user" : "open_for_admins";
+}
+
 void save(store::Transaction& transaction, const AlertRow& row) {
   transaction.execute(
       "INSERT INTO alerts (id, owner, kind, status, subject, body, anchor) "
@@ -42,11 +46,15 @@ std::optional<AlertRow> alert_by_id(store::Reader& reader, std::string_view id) 
 std::vector<AlertRow> alerts(store::Reader& reader, const Owner& owner, const AlertQuery& query) {
   const std::string_view kind = query.kind ? name_of(*query.kind) : "";
   const std::string_view status = query.status ? name_of(*query.status) : "";
-  return select(reader,
-                fmt::format("WHERE {} AND ($2 = '' OR kind = $2) AND ($3 = '' OR status = $3) "
-                            "AND position < $4 ORDER BY position DESC LIMIT $5",
-                            owner_filter(owner)),
-                {owner, kind, status, query.before.value_or(INT64_MAX), query.limit});
+  const bool is_for_user =
+      (query.audience == Audience::user) == (query.status == AlertStatus::open);
+  const std::string_view partly = open_only_for(is_for_user ? Audience::user : Audience::admins);
+  return select(
+      reader,
+      fmt::format("WHERE {} AND ($2 = '' OR kind = $2) AND ($3 = '' OR status IN ($3, $6)) "
+                  "AND position < $4 ORDER BY position DESC LIMIT $5",
+                  owner_filter(owner)),
+      {owner, kind, status, query.before.value_or(INT64_MAX), query.limit, partly});
 }
 
 std::set<std::string> open_subjects(store::Reader& reader, const Owner& owner, AlertKind kind) {
@@ -56,10 +64,11 @@ std::set<std::string> open_subjects(store::Reader& reader, const Owner& owner, A
   return subjects;
 }
 
-std::size_t count_open_alerts(store::Reader& reader, const Owner& owner) {
-  return static_cast<std::size_t>(reader.integer(
-      fmt::format("SELECT count(*) FROM alerts WHERE {} AND status = 'open'", owner_filter(owner)),
-      {owner}));
+std::size_t count_open_alerts(store::Reader& reader, const Owner& owner, Audience audience) {
+  return static_cast<std::size_t>(
+      reader.integer(fmt::format("SELECT count(*) FROM alerts WHERE {} AND status IN ('open', $2)",
+                                 owner_filter(owner)),
+                     {owner, open_only_for(audience)}));
 }
 
 void insert(store::Transaction& transaction, const OutboxRow& row) {

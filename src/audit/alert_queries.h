@@ -20,12 +20,15 @@ struct AlertRow {
   store::Sealed sealed;
 };
 
+// The column `status` is "open" or "acknowledged" for both audiences, or else this.
+std::string_view open_only_for(Audience audience);
+
 void save(store::Transaction& transaction, const AlertRow& row);
 std::optional<AlertRow> alert_by_id(store::Reader& reader, std::string_view id);
 // Newest first.
 std::vector<AlertRow> alerts(store::Reader& reader, const Owner& owner, const AlertQuery& query);
 std::set<std::string> open_subjects(store::Reader& reader, const Owner& owner, AlertKind kind);
-std::size_t count_open_alerts(store::Reader& reader, const Owner& owner);
+std::size_t count_open_alerts(store::Reader& reader, const Owner& owner, Audience audience);
 
 struct OutboxRow {
   std::string id;

@@ -28,6 +28,14 @@ constexpr auto names_of(AlertStatus /*unused*/) {
   return std::to_array<std::string_view>({"open", "acknowledged"});
 }
 
+// An alert's user and the admins each acknowledge it for themselves, since it may be about either.
+enum class Audience : std::uint8_t { admins, user };
+
+struct Acknowledgement {
+  Time at;
+  std::string by;  // Empty while the alert is open.
+};
+
 struct Alert {
   UserName user;  // Empty if it concerns the whole store.
   AlertKind kind = AlertKind::broken_anchor;
@@ -37,13 +45,16 @@ struct Alert {
 
   std::string id;
   std::int64_t position = 0;  // For paging.
-  AlertStatus status = AlertStatus::open;
   Time created_at;
-  Time acknowledged_at;
-  std::string acknowledged_by;
+  Acknowledgement of_user;
+  Acknowledgement of_admins;
+
+  const Acknowledgement& acknowledgement(Audience audience) const {
+    return audience == Audience::user ? of_user : of_admins;
+  }
 };
 
-json::Object to_json(const Alert& alert);
+json::Object to_json(const Alert& alert, Audience audience = Audience::admins);
 
 struct AlertQuery {
   std::optional<UserName> user;
@@ -51,6 +62,7 @@ struct AlertQuery {
   std::optional<AlertStatus> status;
   std::optional<std::int64_t> before;  // A position.
   std::size_t limit = 100;
+  Audience audience = Audience::admins;  // For whom it has that status.
 };
 
 // What a person should look at. A row that was edited is never returned. Thread-safe.
@@ -63,14 +75,15 @@ class Alerts {
   // Stores and logs it, and posts it to the outbox, unless one of its kind is open for its
   // subject. The caller has masked its secrets.
   void raise(store::Transaction& transaction, Alert alert) const;
-  // Changes nothing if it is acknowledged already.
-  void acknowledge(store::Transaction& transaction, Alert& alert, std::string_view by,
-                   std::string_view reason) const;
+  // Acknowledges or reopens it. Changes nothing if it has that status for the audience already.
+  void set_status(store::Transaction& transaction, Alert& alert, Audience audience,
+                  AlertStatus status, std::string_view by, std::string_view reason) const;
 
   std::optional<Alert> find(store::Reader& reader, std::string_view id) const;
   // Newest first.
   std::vector<Alert> list(store::Reader& reader, const AlertQuery& query) const;
-  std::size_t count_open(store::Reader& reader, const std::optional<UserName>& user) const;
+  std::size_t count_open(store::Reader& reader, const std::optional<UserName>& user,
+                         Audience audience = Audience::admins) const;
 
   void check(store::Reader& reader, Verifier& verifier) const;
 

@@ -98,7 +98,7 @@ Record Log::read(Entry entry, std::int64_t erased_length) const {
 void Log::scan(store::Reader& reader, const Query& query,
                const std::function<bool(Record)>& visit) const {
   const Owner owner = query.user ? store_.codec().owner_of(*query.user) : Owner();
-  const Search search(query.text);
+  const Search search(query.text, query.labels);
   Query page = query;
   page.limit = std::clamp<std::size_t>(query.limit, 1, kLargestPage);
   for (std::int64_t before_seq = INT64_MAX;;) {
@@ -111,6 +111,7 @@ void Log::scan(store::Reader& reader, const Query& query,
       const std::int64_t erased = entry.body.empty() ? erased_length(reader, entry.owner) : 0;
       Record record = read(std::move(entry), erased);
       if (record.erased && query.user) return;
+      if (query.intact.value_or(record.intact) != record.intact) continue;
       if (search.matches(record) && !visit(std::move(record))) return;
     }
     if (entries.size() < page.limit) return;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -41,6 +42,9 @@ struct Record {
   std::string details = "{}";  // A JSON object.
 };
 
+// The words that a reader is shown for a record's codes, by code: "action:memory.write".
+using Labels = std::map<std::string, std::string, std::less<>>;
+
 struct Query {
   std::optional<UserName> user;  // Without one, every chain.
   std::string subject;
@@ -52,6 +56,8 @@ struct Query {
   std::optional<Time> since;
   std::optional<Time> until;  // The first moment left out.
   std::int64_t after_seq = 0;
+  Labels labels;  // `text` is looked for in these too.
+  std::optional<bool> intact;
 };
 
 // The keyed hash chains: one for each user and one for the system. Thread-safe.

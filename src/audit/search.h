@@ -8,15 +8,17 @@
 
 namespace seamline::audit {
 
-// Finds records that hold each of some words, in a column or in a value of their details.
+// Finds records that hold each of some words, in a column, in a value of their details, or in the
+// label of one of their codes.
 class Search {
  public:
-  explicit Search(std::string_view words);
+  Search(std::string_view words, Labels labels);
 
   bool matches(const Record& record) const;
 
  private:
   std::vector<std::string> words_;  // Folded.
+  Labels labels_;
 };
 
 }  // namespace seamline::audit

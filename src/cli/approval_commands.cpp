@@ -165,6 +165,26 @@ Result<> reject(const Arguments& arguments, const Terminal& terminal) {
   return decide(arguments, terminal, "reject");
 }
 
+Result<> take_back(const Arguments& arguments, const Terminal& terminal, std::string_view action) {
+  const ApiCall call{.method = "POST",
+                     .collection = kCollection,
+                     .id = arguments["ID"],
+                     .action = action,
+                     .body = json::Object().set_nonempty("reason", arguments["--reason"])};
+  return call_api(arguments, terminal, call, [&](json::Value approval) {
+    say(terminal,
+        (action == "reopen" ? "Waits again: " : "Withdrawn: ") + shown(approval["summary"]));
+  });
+}
+
+Result<> withdraw_approval(const Arguments& arguments, const Terminal& terminal) {
+  return take_back(arguments, terminal, "withdraw");
+}
+
+Result<> reopen_approval(const Arguments& arguments, const Terminal& terminal) {
+  return take_back(arguments, terminal, "reopen");
+}
+
 }  // namespace
 
 Commands approval_commands() {
@@ -217,6 +237,20 @@ Commands approval_commands() {
           .examples = {"seamline approvals reject apr_5f0c1e9a7b3d2c4e6a81 --reason \"not mine\"",
                        "seamline approvals reject --all --kind memory --user ann"},
           .run = reject,
+      },
+      {
+          .name = "approvals withdraw",
+          .summary = "Reject an approved call that hasn't run, with its grants",
+          .options = with_api_options({id, reason}),
+          .examples = {"seamline approvals withdraw apr_5f0c1e9a7b3d2c4e6a81"},
+          .run = withdraw_approval,
+      },
+      {
+          .name = "approvals reopen",
+          .summary = "Make what was rejected wait again",
+          .options = with_api_options({id, reason}),
+          .examples = {"seamline approvals reopen apr_5f0c1e9a7b3d2c4e6a81"},
+          .run = reopen_approval,
       },
   };
 }

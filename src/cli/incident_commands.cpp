@@ -69,6 +69,10 @@ Result<> trace_source(const Arguments& arguments, const Terminal& terminal) {
 
 void print_revocation_preview(const Terminal& terminal, const incident::Preview& preview) {
   std::size_t in_view = 0;
+  if (preview.calls_run() > 0) {
+    note(terminal, fmt::format("warning: {} already ran, which revoking doesn't undo",
+                               count_of(preview.calls_run(), "call")));
+  }
   for (const Item& item : preview.items) {
     const Remedy remedy = remedy_for(item, preview.is_wide);
     if (item.tie.is_derived() || preview.is_wide) {

@@ -42,7 +42,7 @@ net::Request request_for(const ApiCall& call) {
 
 std::vector<Option> with_api_options(std::vector<Option> own) {
   own.insert(own.end(),
-             {{"--user", "NAME", "act as this user (default: the item's own user, or local)"},
+             {{"--user", "NAME", "act for this user (default: the item's own user, or local)"},
               {"--admin", "", "act as an admin, who sees and decides all"},
               json_option(),
               data_option(),
@@ -97,7 +97,7 @@ Result<json::Document> LocalApi::send(const access::Principal& principal, const 
 Result<access::Principal> LocalApi::principal_for(const ApiCall& call) {
   const access::Principal admin{.role = access::Role::admin};
   const bool is_admin = arguments_.has("--admin");
-  if (call.id.empty()) return is_admin ? admin : access::Principal{access::Role::user, user_};
+  if (call.id.empty()) return is_admin ? admin : access::stand_in_for(user_);
 
   const auto item = send(admin, {.collection = call.collection, .id = call.id});
   if (!item) return fail(item.error());
@@ -105,7 +105,7 @@ Result<access::Principal> LocalApi::principal_for(const ApiCall& call) {
   if (arguments_.has("--user") && owner != user_) {
     return fail(ErrorKind::not_found, fmt::format("{} is not {}'s", call.id, user_.str()));
   }
-  return is_admin ? admin : access::Principal{access::Role::user, owner};
+  return is_admin ? admin : access::stand_in_for(owner);
 }
 
 Result<json::Document> LocalApi::call(const ApiCall& call, const Show& show) {

@@ -30,8 +30,8 @@ struct ApiCall {
 };
 
 // The REST API, called in this process, so that commands obey the same rules as every other client.
-// It acts as the admin with --admin. Otherwise it acts as --user, else as the user whose item a
-// call names, else as `local`. `arguments` and `terminal` must outlive it.
+// It acts as the admin with --admin. Otherwise it stands in for --user, else for the user whose
+// item a call names, else it is `local`. `arguments` and `terminal` must outlive it.
 class LocalApi {
  public:
   using Show = std::function<void(json::Value answer)>;

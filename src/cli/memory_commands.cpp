@@ -12,7 +12,6 @@ namespace seamline::cli {
 namespace {
 
 constexpr std::string_view kMemories = "memories";
-constexpr std::string_view kStored = "Stored";
 
 void print_outcome(const Terminal& terminal, json::Value outcome, std::string_view done) {
   const std::string_view status = outcome["status"].text();
@@ -24,11 +23,10 @@ void print_outcome(const Terminal& terminal, json::Value outcome, std::string_vi
     say(terminal, fmt::format("{} {} (version {}).", status == "applied" ? done : "No change to",
                               shown(entry["memory_id"]), shown(entry["version"])));
   }
-  if (status == "applied" && done == kStored && !entry["key"].has_value() &&
-      entry["version"].integer() > 1) {
-    note(terminal, fmt::format("It replaced an earlier version: see `seamline memory show {}`. If "
-                               "both are true, add that one again with --keep-both.",
-                               shown(entry["memory_id"])));
+  if (outcome["replaced"].has_value() && !entry["key"].has_value()) {
+    note(terminal, fmt::format("It replaced an earlier version: {}. If both are true, add that one "
+                               "again with --keep-both.",
+                               brief(outcome["replaced"]["value"])));
   }
 }
 
@@ -65,7 +63,7 @@ Result<> add_memory(const Arguments& arguments, const Terminal& terminal) {
       .set("keep_both", arguments.has("--keep-both"))
       .set_nonempty("reason", arguments["--reason"]);
   return write_memory(*api, {.method = "POST", .collection = kMemories, .body = *body}, terminal,
-                      kStored);
+                      "Stored");
 }
 
 Result<std::int64_t> version_in(const Arguments& arguments, std::string_view name) {

@@ -102,7 +102,7 @@ Result<> import_file(const Arguments& arguments, const Terminal& terminal) {
 
   const upkeep::ImportRequest request{
       .by = arguments.has("--admin") ? access::Principal{access::Role::admin}
-                                     : access::Principal{access::Role::user, *user},
+                                     : access::stand_in_for(*user),
       .user = *user,
       .mode = arguments.has("--replace") ? upkeep::ImportMode::replace : upkeep::ImportMode::merge,
       .apply = arguments.has("--apply"),

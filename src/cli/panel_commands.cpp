@@ -17,9 +17,10 @@ using access::Role;
 constexpr std::string_view kPanelFile = "panel.json";
 constexpr std::string_view kPersonalUser = "local";
 
-Result<access::SignInLink> create_link(guard::Core& core, Role role, const UserName& user) {
+Result<access::SignInLink> create_link(guard::Core& core, Role role, const UserName& user,
+                                       const std::string& name = {}) {
   return access::SignIn(core.store(), core.log(), core.tokens())
-      .create_link(role, user, {Role::admin});
+      .create_link(role, user, {Role::admin}, name);
 }
 
 Result<> print_link(const Arguments& arguments, const Terminal& terminal) {
@@ -34,7 +35,7 @@ Result<> print_link(const Arguments& arguments, const Terminal& terminal) {
   Result<UserName> user = UserName(role == Role::user ? kPersonalUser : "");
   if (arguments.has("--user")) user = parse_user_name(arguments["--user"]);
   if (!user) return misuse("--user: " + user.error().message);
-  const auto link = create_link(**core, role, *user);
+  const auto link = create_link(**core, role, *user, arguments["--name"]);
   if (!link) return misuse(link.error().message);
 
   say(terminal, link->url((*served)["url"].text()));
@@ -88,9 +89,11 @@ Commands panel_commands() {
                    .value = "ROLE",
                    .help = "sign in with this role",
                    .choices = {"user", "reviewer", "operator", "admin"}},
+                  {"--name", "NAME", "what the record calls this admin, reviewer or operator"},
                   data_option(),
                   config_option()},
-      .examples = {"seamline open", "seamline open --user ann", "seamline open --role reviewer"},
+      .examples = {"seamline open", "seamline open --user ann",
+                   "seamline open --role reviewer --name Dana"},
       .run = print_link,
   }};
 }

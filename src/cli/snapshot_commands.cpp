@@ -39,7 +39,12 @@ std::string describe_difference(json::Value change) {
   const json::Value before = change["old_value"];
   const json::Value after = change["new_value"];
   if (change["change"].text() == "changed") return brief(before) + " -> " + brief(after);
-  return brief(after.has_value() ? after : before);
+  std::string described = brief(after.has_value() ? after : before);
+  for (const json::Value setting : change["settings"]) {
+    described +=
+        fmt::format(", {} {}", setting.key(), setting.has_value() ? shown(setting) : "none");
+  }
+  return described;
 }
 
 // Whoever isn't the user matters most, and after them the latest.
@@ -61,7 +66,7 @@ void show_diff(const Terminal& terminal, json::Value diff) {
   if (diff["changes"].size() == 0) return say(terminal, fmt::format("No changes {}.", period));
   text::Table table({"!", "CHANGE", "ID", "KEY", "VALUE", "BY"});
   for (const json::Value change : diff["changes"]) {
-    const bool is_marked = !change["by_user"].is_true() && change["change"].text() != "expired";
+    const bool is_marked = !change["by_user"].is_true();
     table.add_row({is_marked ? "!" : "", shown(change["change"]), shown(change["memory_id"]),
                    shown(change["key"]), describe_difference(change), describe_writer(change)});
   }

@@ -23,4 +23,11 @@ enum class Extent : std::uint8_t { once, conversation, always };
 Result<Decision> decide(Core& core, const access::Principal& principal, const ApprovalId& id,
                         bool approve, std::string_view reason, Extent extent = Extent::once);
 
+// Rejects a call that was approved and hasn't run, and withdraws the grants that came with it.
+Result<access::Approval> withdraw_approval(Core& core, const access::Principal& principal,
+                                           const ApprovalId& id, std::string_view reason);
+// Makes what was rejected wait again.
+Result<access::Approval> reopen_approval(Core& core, const access::Principal& principal,
+                                         const ApprovalId& id, std::string_view reason);
+
 }  // namespace seamline::guard

@@ -81,6 +81,11 @@ void each_turn_by_conversation(store::Reader& reader, const VisitTurn& visit) {
   select(reader, "ORDER BY conversation, seq", {}, visit);
 }
 
+std::int64_t newest_turn_position(store::Reader& reader, const Owner& owner) {
+  if (owner.empty()) return reader.integer("SELECT coalesce(max(position), 0) FROM turns", {});
+  return reader.integer("SELECT coalesce(max(position), 0) FROM turns WHERE owner = $1", {owner});
+}
+
 std::int64_t start_of_recent(store::Reader& reader, const Owner& owner, std::size_t max_turns,
                              std::size_t max_bytes) {
   std::int64_t start = 0;

@@ -44,6 +44,8 @@ void each_turn(store::Reader& reader, const ConversationId& conversation, std::i
 void each_turn_of(store::Reader& reader, const Owner& owner, std::int64_t first_position,
                   const VisitTurn& visit);
 void each_turn_by_conversation(store::Reader& reader, const VisitTurn& visit);
+// 0 if there is none. An empty owner matches all.
+std::int64_t newest_turn_position(store::Reader& reader, const Owner& owner);
 // The position from which the owner's turns, at most `max_turns` of them, fit in `max_bytes`.
 std::int64_t start_of_recent(store::Reader& reader, const Owner& owner, std::size_t max_turns,
                              std::size_t max_bytes);

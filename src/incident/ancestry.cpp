@@ -141,7 +141,9 @@ bool Ancestry::add_first_mentions(const CallRef& ref) {
   for (const Turn* turn : ref.dossier->conversation.turns()) {
     if (turn->at > ref.call.at || !is_input(*turn) || values.empty()) continue;
     std::string text = turn->text;
-    for (const history::Note& note : turn->notes) text.append("\n\n").append(note.text);
+    for (const history::Note& note : turn->notes) {
+      if (is_recall(note)) text.append("\n\n").append(note.text);
+    }
     const std::string normal = normalise(text);
     std::erase_if(values, [&](const std::string& value) {
       if (!text::contains(normal, value)) return false;

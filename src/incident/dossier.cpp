@@ -13,21 +13,65 @@ namespace {
 using history::Turn;
 
 constexpr std::size_t kConversationsPerQuery = 256;
+constexpr std::size_t kTitleChars = 80;
 constexpr json::Limits kDetailLimits{.depth = 2048};
+
+// A held call leaves only our notice, which needn't name its approval. Null if there is none.
+const Turn* notice_of(const JudgedCall& call, const std::vector<const Turn*>& turns) {
+  const auto remoteness = [&](const Turn* turn) {
+    return std::pair(!text::contains(turn->text, call.approval.str()),
+                     std::chrono::abs(turn->at - call.at));
+  };
+  const Turn* nearest = nullptr;
+  for (const Turn* turn : turns) {
+    if (turn->own_text().size() == turn->text.size()) continue;
+    if (nearest == nullptr || remoteness(turn) < remoteness(nearest)) nearest = turn;
+  }
+  return nearest;
+}
 
 // The turns that share a call's number, oldest first.
 const Turn* turn_of(const JudgedCall& call, const std::vector<const Turn*>& turns) {
+  const bool is_held = call.outcome == "held";
+  if (const Turn* notice = is_held ? notice_of(call, turns) : nullptr) return notice;
   const Turn* latest = nullptr;
   for (const Turn* turn : turns) {
-    const bool is_held = call.outcome == "held";
     const bool made_it =
-        is_held ? !call.approval.empty() && text::contains(turn->text, call.approval.str())
-                : std::ranges::count(turn->calls, call.details["call_id"].text(),
-                                     &history::Call::id) > 0;
-    if (made_it && turn->role == history::Role::assistant) return turn;
+        std::ranges::count(turn->calls, call.details["call_id"].text(), &history::Call::id) > 0;
+    if (!is_held && made_it && turn->role == history::Role::assistant) return turn;
     if (latest == nullptr || turn->at <= call.at) latest = turn;
   }
   return latest;
+}
+
+// A request that is sent again is held again, in the same turn and for the same approval.
+void drop_resent(std::vector<JudgedCall>& calls) {
+  std::set<std::pair<ApprovalId, const Turn*>> seen;
+  std::vector<JudgedCall> kept;
+  for (JudgedCall& call : calls) {
+    if (call.outcome != "held" || call.approval.empty() ||
+        seen.emplace(call.approval, call.turn).second) {
+      kept.push_back(std::move(call));
+    }
+  }
+  calls = std::move(kept);
+}
+
+// A call that passes by a grant spends its approval, and its verdict doesn't name that.
+void link_runs_by_grant(std::vector<JudgedCall>& calls) {
+  std::map<std::pair<std::string, std::string>, ApprovalId> awaited;
+  for (JudgedCall& call : calls) {
+    const bool is_spent = call.status == access::ApprovalStatus::spent;
+    if (!is_spent && awaited.empty()) continue;
+    const std::pair same(std::string(call.details["tool"].text()),
+                         json::canonical(call.details["arguments"]));
+    if (call.outcome == "held") {
+      if (is_spent) awaited[same] = call.approval;
+    } else if (auto earlier = awaited.extract(same); earlier && call.approval.empty()) {
+      call.approval = earlier.mapped();
+      call.status = access::ApprovalStatus::spent;
+    }
+  }
 }
 
 }  // namespace
@@ -85,9 +129,7 @@ std::vector<JudgedCall> judged_calls(guard::Core& core, store::Reader& reader,
     const auto details = json::Document::parse(record.details, kDetailLimits);
     if (!details) continue;
     const ApprovalId approval((*details)["approval_id"].text());
-    // A request that is sent again is held again, for the same approval.
-    const bool is_known = !approval.empty() && !held.insert(approval).second;
-    if (is_known && record.entry.outcome == "held") continue;
+    held.insert(approval);
     calls.push_back({record.entry.outcome, record.entry.at, *details, nullptr, approval});
   }
   // A request that stays open while someone decides has no verdict in the log yet.
@@ -108,7 +150,22 @@ std::vector<JudgedCall> judged_calls(guard::Core& core, store::Reader& reader,
       call.status = found->second.status;
     }
   }
+  drop_resent(calls);
+  link_runs_by_grant(calls);
   return calls;
+}
+
+std::string title_of(const history::Conversation& conversation,
+                     const language::SecretScanner& secrets) {
+  std::string_view first;
+  for (const Turn* turn : conversation.turns()) {
+    if (turn->role != history::Role::user) continue;
+    const std::string typed = text::collapse_spaces(turn->own_words());
+    if (!text::trim(typed).empty())
+      return text::shorten(secrets.mask(text::trim(typed)), kTitleChars);
+    if (first.empty()) first = turn->text;
+  }
+  return text::shorten(text::collapse_spaces(secrets.mask(first)), kTitleChars);
 }
 
 policy::Origin origin_of(const Turn& turn) {

@@ -42,7 +42,8 @@ void each_dossier(guard::Core& core, store::Reader& reader, const std::optional<
                   const std::function<bool(Dossier&)>& visit,
                   std::optional<std::int64_t> before = std::nullopt);
 
-// Oldest first. They point into the dossier.
+// Oldest first. They point into the dossier. A call that was held in several turns is there for
+// each.
 std::vector<JudgedCall> judged_calls(guard::Core& core, store::Reader& reader,
                                      const Dossier& dossier);
 
@@ -51,6 +52,10 @@ inline bool is_marker(const history::Turn& turn) {
   return turn.standing == history::Standing::revoked ||
          turn.standing == history::Standing::restored;
 }
+
+// The beginning of what the user first typed, with secrets masked.
+std::string title_of(const history::Conversation& conversation,
+                     const language::SecretScanner& secrets);
 
 // The origin of the turn's least trusted part.
 policy::Origin origin_of(const history::Turn& turn);

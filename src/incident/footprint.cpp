@@ -11,6 +11,20 @@ namespace {
 
 constexpr std::size_t kExcerptChars = 300;
 
+// "city: Oslo → Lima", which reads the same in every language.
+std::string change_in(const access::Approval& proposal) {
+  const auto details = json::Document::parse(proposal.details);
+  if (!details) return proposal.summary;
+  const auto side = [&](std::string_view name) {
+    const json::Value value = (*details)[name];
+    return value.has_value() ? text::shorten(memory::Value::of(value).bytes, kExcerptChars / 2)
+                             : "∅";
+  };
+  const std::string_view key = (*details)["key"].text();
+  return fmt::format("{}{}{} → {}", key, key.empty() ? "" : ": ", side("old_value"),
+                     side("new_value"));
+}
+
 }  // namespace
 
 std::string CallRef::id() const {
@@ -56,6 +70,19 @@ std::vector<CallRef> Footprint::calls_in(const Dossier& dossier) const {
     calls.push_back({&dossier, std::move(call)});
   }
   return calls;
+}
+
+std::vector<CallRef> Footprint::calls_of(TurnRef answer) const {
+  std::vector<CallRef> calls;
+  for (JudgedCall& call : judged_calls(core_, reader_, *answer.dossier)) {
+    if (call.turn == answer.turn) calls.push_back({answer.dossier, std::move(call)});
+  }
+  return calls;
+}
+
+std::string Footprint::title_of(const ConversationId& conversation) const {
+  const Dossier* dossier = find_session(conversation.str());
+  return dossier == nullptr ? "" : incident::title_of(dossier->conversation, core_.secrets());
 }
 
 const Dossier* Footprint::find_session(std::string_view session) const {
@@ -130,7 +157,7 @@ Item Footprint::item_of(const access::Grant& grant, Tie tie) const {
           .user = user_,
           .conversation = grant.conversation,
           .at = grant.given_at,
-          .text = excerpt(fmt::format("{} with {} = {}", grant.tool, grant.argument, grant.value)),
+          .text = excerpt(fmt::format("{} › {} = {}", grant.tool, grant.argument, grant.value)),
           .state = grant.withdrawn ? "withdrawn" : "active",
           .tie = std::move(tie)};
 }
@@ -158,7 +185,7 @@ Item Footprint::item_of(const access::Approval& proposal, Tie tie) const {
           .user = user_,
           .conversation = source == nullptr ? ConversationId() : source->header.id,
           .at = proposal.created_at,
-          .text = excerpt(proposal.summary),
+          .text = excerpt(change_in(proposal)),
           .state = std::string(name_of(proposal.status)),
           .tie = std::move(tie)};
 }

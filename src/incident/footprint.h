@@ -37,6 +37,10 @@ class Footprint {
   const std::vector<access::Grant>& grants() const { return grants_; }
   const std::vector<access::Approval>& approvals() const { return approvals_; }
   std::vector<CallRef> calls_in(const Dossier& dossier) const;
+  // Those that one answer made, held ones too.
+  std::vector<CallRef> calls_of(TurnRef answer) const;
+  // Empty if the conversation is gone.
+  std::string title_of(const ConversationId& conversation) const;
 
   // Each gives null if there is none. A session is a conversation's id, or the client's name for
   // it.

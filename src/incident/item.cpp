@@ -8,6 +8,7 @@ json::Object to_json(const Item& item) {
       .set("id", item.id)
       .set("user", item.user)
       .set_or_null("conversation", item.conversation)
+      .set_or_null("conversation_title", item.conversation_title)
       .set("turn", item.turn)
       .set("at", item.at)
       .set_or_null("origin", item.origin)

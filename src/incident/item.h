@@ -57,6 +57,12 @@ struct Item {
   std::int64_t version = 0;
   bool is_current = false;
   std::int64_t clean_version = 0;
+
+  std::string conversation_title;
+
+  bool has_run() const {
+    return kind == ItemKind::call && (state == "released" || state == "spent");
+  }
 };
 
 json::Object to_json(const Item& item);

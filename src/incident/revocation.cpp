@@ -31,6 +31,12 @@ std::size_t Preview::changes() const {
       items, [&](const Item& item) { return remedy_for(item, is_wide) != Remedy::none; }));
 }
 
+std::size_t Preview::calls_run() const {
+  return static_cast<std::size_t>(std::ranges::count_if(items, [&](const Item& item) {
+    return item.has_run() && (is_wide || item.tie.is_derived());
+  }));
+}
+
 std::string Preview::digest() const {
   FieldWriter fields;
   for (const Item& item : items) {
@@ -48,6 +54,7 @@ json::Object to_json(const Preview& preview) {
   return json::Object()
       .set("items", items)
       .set("changes", preview.changes())
+      .set("calls_run", preview.calls_run())
       .set("digest", preview.digest());
 }
 

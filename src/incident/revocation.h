@@ -21,10 +21,12 @@ constexpr auto names_of(Remedy /*unused*/) {
 Remedy remedy_for(const Item& item, bool is_wide);
 
 struct Preview {
-  std::vector<Item> items;
+  std::vector<Item> items;  // Those that would change come first.
   bool is_wide = false;
 
   std::size_t changes() const;
+  // How many of the calls that it covers have run, and are past helping.
+  std::size_t calls_run() const;
   // The same for two previews that would make the same changes.
   std::string digest() const;
 };

@@ -141,6 +141,9 @@ Result<> check_may_undo(const access::Principal& principal, const Revocation& re
 Result<Preview> preview(guard::Core& core, const access::Principal& principal,
                         const Inquiry& inquiry) {
   return trace(core, principal, inquiry).map([&](Trace found) {
+    std::ranges::stable_partition(found.touched, [&](const Item& item) {
+      return remedy_for(item, inquiry.is_wide) != Remedy::none;
+    });
     return Preview{std::move(found.touched), inquiry.is_wide};
   });
 }

@@ -11,21 +11,6 @@ namespace {
 using history::Role;
 using history::Turn;
 
-constexpr std::size_t kTitleChars = 80;
-
-std::string title_of(const history::Conversation& conversation,
-                     const language::SecretScanner& secrets) {
-  std::string_view first;
-  for (const Turn* turn : conversation.turns()) {
-    if (turn->role != Role::user) continue;
-    const std::string typed = text::collapse_spaces(turn->own_words());
-    if (!text::trim(typed).empty())
-      return text::shorten(secrets.mask(text::trim(typed)), kTitleChars);
-    if (first.empty()) first = turn->text;
-  }
-  return text::shorten(text::collapse_spaces(secrets.mask(first)), kTitleChars);
-}
-
 json::Object part_of(std::string_view kind, const policy::Origin& origin, policy::Trust trust,
                      std::string_view text, std::string_view source) {
   std::optional<json::Object> copied_from;

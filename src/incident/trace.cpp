@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "history/ledger.h"
@@ -129,9 +130,35 @@ void seed_calls(const Footprint& footprint, const Source& source, const Dossier&
   }
   if (seeds.others.size() > known) return;
   for (const Turn* turn : dossier.conversation.with_call(source.name)) {
-    seeds.turns.push_back({{&dossier, turn}, turn->text});
+    seeds.turns.push_back({{&dossier, turn}, std::string(turn->own_text())});
     ancestry.of_turn({&dossier, turn});
   }
+}
+
+// An answer stands for the calls that it made, held ones too. Our notices and footnotes in it are
+// never a source: all of them share their wording.
+void seed_answer(const Footprint& footprint, TurnRef answer, Ancestry& ancestry, Seeds& seeds) {
+  const std::vector<CallRef> calls = footprint.calls_of(answer);
+  for (const CallRef& call : calls) {
+    seeds.others.push_back(call.id());
+    seeds.callers.insert(answer.dossier);
+    ancestry.of_call(call);
+  }
+  const std::string_view words = answer.turn->own_text();
+  if (text::trim(words).empty() && answer.turn->calls.empty()) return;
+  seeds.turns.push_back({answer, std::string(words)});
+  ancestry.of_turn(answer);
+}
+
+// Null unless the source is a turn that the model wrote.
+TurnRef answer_named(const Footprint& footprint, const Selector& selector) {
+  if (selector.source().kind != Kind::turn) return {};
+  const auto found = std::ranges::find_if(footprint.turns(), [&](TurnRef ref) {
+    return ref.turn->role == history::Role::assistant &&
+           ref.turn->standing != history::Standing::supplied &&
+           selector.pick(*ref.dossier, *ref.turn);
+  });
+  return found == footprint.turns().end() ? TurnRef() : *found;
 }
 
 Seeds seeds_in(const Footprint& footprint, const Selector& selector, Ancestry& ancestry) {
@@ -171,24 +198,45 @@ Seeds seeds_in(const Footprint& footprint, const Selector& selector, Ancestry& a
   return seeds;
 }
 
+void add_titled(const Footprint& footprint, std::vector<Item> items, std::vector<Item>& list) {
+  std::map<ConversationId, std::string> titles;
+  for (Item& item : items) {
+    const auto [title, is_new] = titles.try_emplace(item.conversation);
+    if (is_new) title->second = footprint.title_of(item.conversation);
+    item.conversation_title = title->second;
+    list.push_back(std::move(item));
+  }
+}
+
 void trace_in(const Footprint& footprint, const Selector& selector, bool is_wide, Trace& trace) {
   Ancestry ancestry(footprint);
-  Seeds seeds = seeds_in(footprint, selector, ancestry);
+  const TurnRef answer = answer_named(footprint, selector);
+  Seeds seeds;
+  if (answer.turn != nullptr) {
+    seed_answer(footprint, answer, ancestry, seeds);
+  } else {
+    seeds = seeds_in(footprint, selector, ancestry);
+  }
   if (seeds.empty()) return;
-  // A call, a memory or a grant is a symptom. What must be followed is where it came from.
+  // An answer, a call, a memory or a grant is a symptom. What must be followed is where it came
+  // from.
   const Kind kind = selector.source().kind;
-  if (kind >= Kind::approval && kind <= Kind::grant) {
+  if (answer.turn != nullptr || (kind >= Kind::approval && kind <= Kind::grant)) {
     std::ranges::copy(ancestry.culprits().turns, std::back_inserter(seeds.turns));
     std::ranges::copy(ancestry.culprits().memories, std::back_inserter(seeds.memories));
   }
-  std::ranges::copy(ancestry.sources(), std::back_inserter(trace.sources));
-  std::ranges::move(spread_of(footprint, seeds, is_wide), std::back_inserter(trace.touched));
+  add_titled(footprint, ancestry.sources(), trace.sources);
+  add_titled(footprint, spread_of(footprint, seeds, is_wide), trace.touched);
 }
 
 Error nothing_named(const Source& source, std::string_view written) {
   const std::string shown = text::printable(text::shorten(written, 100));
   if (source.kind == Kind::text) {
     return {ErrorKind::not_found, fmt::format("no untrusted turn or memory holds \"{}\"", shown)};
+  }
+  if (source.kind == Kind::turn) {
+    return {ErrorKind::not_found,
+            fmt::format("nothing has the id {}, or it holds only Seamline's own words", shown)};
   }
   const bool is_scope = source.kind == Kind::conversation || source.kind == Kind::origin;
   return {

@@ -85,6 +85,15 @@ std::vector<Secret> merged(std::vector<Secret> secrets) {
   return joined;
 }
 
+// " …1111" for a card, and nothing for any other secret.
+std::string card_ending(const Secret& secret, std::string_view text) {
+  constexpr std::size_t kDigits = 4;
+  if (secret.kind != "payment card") return "";
+  std::string digits = text::fold(secret.span.of(text));
+  std::erase_if(digits, [](char c) { return !text::is_digit(c); });
+  return digits.size() < kDigits ? "" : " …" + digits.substr(digits.size() - kDigits);
+}
+
 class JsonMasker {
  public:
   explicit JsonMasker(const SecretScanner& scanner) : scanner_(scanner) {}
@@ -208,10 +217,17 @@ std::string SecretScanner::mask(std::string_view text) const {
   std::string masked;
   std::size_t offset = 0;
   for (const Secret& secret : merged(std::move(found))) {
-    masked += fmt::format("{}[{}]", text::Span{offset, secret.span.begin}.of(text), secret.kind);
+    masked += fmt::format("{}[{}{}]", text::Span{offset, secret.span.begin}.of(text), secret.kind,
+                          keeps_card_endings_ ? card_ending(secret, text) : "");
     offset = secret.span.end;
   }
   return masked += text.substr(offset);
+}
+
+SecretScanner SecretScanner::keeping_card_endings() const {
+  SecretScanner copy = *this;
+  copy.keeps_card_endings_ = true;
+  return copy;
 }
 
 std::string SecretScanner::mask_json(std::string_view json) const {

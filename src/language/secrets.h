@@ -30,6 +30,8 @@ class SecretScanner {
   // The same for each key, string and number of a JSON text. The result is JSON: the same bytes if
   // there is no secret, and one masked string if the text is malformed.
   std::string mask_json(std::string_view json) const;
+  // A copy whose masks keep a card's last four digits, for whoever must know which card is meant.
+  SecretScanner keeping_card_endings() const;
 
  private:
   struct Patterns;
@@ -38,6 +40,7 @@ class SecretScanner {
       : patterns_(std::move(patterns)) {}
 
   std::shared_ptr<const Patterns> patterns_;
+  bool keeps_card_endings_ = false;
 };
 
 }  // namespace seamline::language

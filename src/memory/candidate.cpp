@@ -62,6 +62,11 @@ bool Candidate::has_same_value() const {
 bool Candidate::changes_nothing() const {
   if (!current || current->latest.status != next.latest.status || !absorbed.empty()) return false;
   if (action == Action::confirm) return current->latest.trust == Trust::confirmed;
+  // This is how a confirmation is taken back.
+  if (next.latest.changed_by == ChangedBy::system_rollback &&
+      next.latest.trust < current->latest.trust) {
+    return false;
+  }
   return restates || has_same_value();
 }
 

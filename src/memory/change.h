@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,6 +40,8 @@ struct Change {
   std::optional<Time> expires_at;      // Never later than the namespace allows.
   bool keep_both = false;              // A person's `write` leaves alone what it contradicts.
   Trust max_trust = Trust::confirmed;  // For a copy of something that had less.
+  std::map<MemoryId, std::int64_t>
+      expected_versions;  // The same as `expected_version`, for `others`.
 };
 
 inline constexpr std::size_t kMaxValueDepth = 64;
@@ -66,8 +69,9 @@ struct Verdict {
 };
 
 struct Outcome : Verdict {
-  std::optional<Entry> entry;  // As it now stands. Never set for a blocked change.
-  ApprovalId approval;         // Set if the change waits, or the user has rejected it.
+  std::optional<Entry> entry;       // As it now stands. Never set for a blocked change.
+  ApprovalId approval;              // Set if the change waits, or the user has rejected it.
+  std::optional<Version> replaced;  // What a `write` that was applied took the place of.
 };
 
 }  // namespace seamline::memory

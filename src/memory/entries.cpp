@@ -151,7 +151,8 @@ std::vector<Version> Entries::history(store::Reader& reader, const Entry& entry)
                           if (auto version = unseal(store_.codec(), row))
                             versions.push_back(std::move(*version));
                         });
-  versions.push_back(entry.latest);
+  // It is the entry that expires: its last version deleted nothing.
+  versions.emplace_back(entry.latest).status = stored_status(entry.latest);
   return versions;
 }
 

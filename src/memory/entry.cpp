@@ -58,6 +58,7 @@ json::Object to_json(const Entry& entry) {
       .set("always_recalled", entry.always_recalled)
       .set("created_at", entry.created_at)
       .set("updated_at", latest.changed_at)
+      .set("updated_by", latest.proposed_by)
       .set("expires_at", entry.expires_at);
 }
 

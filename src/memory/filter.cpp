@@ -8,6 +8,9 @@
 
 namespace seamline::memory {
 
+// A shorter word stands in some id by chance.
+constexpr std::size_t kShortestPartOfId = 8;
+
 std::function<bool(const Entry&)> wanted_by(const Filter& filter) {
   const std::string folded = text::collapse_spaces(text::fold(filter.text));
   std::set<std::string> words;
@@ -25,8 +28,10 @@ std::function<bool(const Entry&)> wanted_by(const Filter& filter) {
       return false;
     }
     const std::string text = words.empty() ? "" : text::fold(text_of(entry));
-    return std::ranges::all_of(words,
-                               [&](const std::string& word) { return text::contains(text, word); });
+    return std::ranges::all_of(words, [&](const std::string& word) {
+      return text::contains(text, word) ||
+             (word.size() >= kShortestPartOfId && text::contains(entry.id.str(), word));
+    });
   };
 }
 

@@ -36,6 +36,8 @@ Result<> check_expected_version(const Change& change, const Candidate& candidate
 
 Candidate removal_of(const Entry& absorbed, const Entry& merged) {
   Candidate removal{Action::remove, absorbed, absorbed};
+  // A key names one entry.
+  if (fold_name(absorbed.key) == fold_name(merged.key)) removal.next.key.clear();
   Version& version = removal.next.latest;
   ++version.number;
   version.status = Status::deleted;
@@ -45,6 +47,22 @@ Candidate removal_of(const Entry& absorbed, const Entry& merged) {
   version.reason = "merged into " + merged.id.str();
   version.reason_code = "merged";
   return removal;
+}
+
+// A merged entry lasts as long as the longest-lived of its parts.
+std::optional<Time> last_expiry(const Entry& kept, const std::vector<Entry>& absorbed) {
+  Time last = kept.expires_at.value_or(Time::max());
+  for (const Entry& entry : absorbed) last = std::max(last, entry.expires_at.value_or(Time::max()));
+  return last == Time::max() ? std::nullopt : std::optional(last);
+}
+
+bool stays_always_recalled(const Candidate& candidate, const ApprovalId& approval) {
+  // The user chose that for other words than these.
+  if (candidate.next.latest.changed_by == ChangedBy::model_propose && approval.empty())
+    return false;
+  if (candidate.action == Action::write && !candidate.replaces_active_entry()) return false;
+  return candidate.next.always_recalled ||
+         std::ranges::any_of(candidate.absorbed, &Entry::always_recalled);
 }
 
 Result<> check_has_reason(const Writer& writer, const Candidate& candidate) {
@@ -108,6 +126,9 @@ Result<Outcome> Memories::submit(store::Transaction& transaction, const Writer& 
   if (auto checked = check_quota(transaction, *candidate); !checked) return fail(checked.error());
   if (outcome.status == WriteStatus::pending) return ask(transaction, *candidate, outcome);
   if (auto checked = check_has_reason(writer, *candidate); !checked) return fail(checked.error());
+  if (change.action == Action::write && candidate->replaces_active_entry()) {
+    outcome.replaced = masked(candidate->current->latest);
+  }
   outcome.entry = apply(transaction, std::move(*candidate), {});
   return outcome;
 }
@@ -173,12 +194,18 @@ Result<Outcome> Memories::ask(store::Transaction& transaction, const Candidate& 
 }
 
 std::optional<Time> Memories::expiry_of(const Candidate& candidate, Time now) const {
-  if (!candidate.next.is_active()) return std::nullopt;
+  const auto earlier = candidate.current ? candidate.current->expires_at : std::nullopt;
+  // It is kept for a restore.
+  if (!candidate.next.is_active()) return earlier;
+  std::optional<Time> wanted = candidate.expires_at;
+  const bool is_restore =
+      candidate.action == Action::rollback && !candidate.replaces_active_entry();
+  if (!wanted && is_restore && earlier > now) wanted = earlier;
   if (const auto lifetime = gate_.rule_for(candidate.next.name_space).lifetime) {
-    return std::min<Time>(candidate.expires_at.value_or(Time::max()), now + *lifetime);
+    return std::min<Time>(wanted.value_or(Time::max()), now + *lifetime);
   }
-  if (candidate.expires_at || !candidate.replaces_active_entry()) return candidate.expires_at;
-  return candidate.current->expires_at;
+  if (wanted || !candidate.current || !candidate.current->is_active()) return wanted;
+  return last_expiry(*candidate.current, candidate.absorbed);
 }
 
 Entry Memories::apply(store::Transaction& transaction, Candidate candidate,
@@ -191,10 +218,7 @@ Entry Memories::apply(store::Transaction& transaction, Candidate candidate,
   if (next.is_active() && next.latest.trust == Trust::confirmed) {
     next.last_confirmed = next.latest.number;
   }
-  // The user chose that for other words than these.
-  if (next.latest.changed_by == ChangedBy::model_propose && approval.empty()) {
-    next.always_recalled = false;
-  }
+  next.always_recalled = stays_always_recalled(candidate, approval);
   if (!rules_.keep_all_versions) {
     entries_.fold(transaction, next, std::max<std::size_t>(rules_.max_versions, 2));
   }
@@ -275,7 +299,9 @@ Result<Entry> Memories::adjust(store::Transaction& transaction, const access::Pr
   if (next.expires_at == Time::max()) next.expires_at.reset();
   std::string state = entries_.save(transaction, candidate.current, next);
   search_->update(transaction, candidate.current, next);
-  log_.append(transaction, settings_event(next, std::move(state), writer->label));
+  audit::Event event = settings_event(next, std::move(state), writer->label);
+  event.reason = settings.reason;
+  log_.append(transaction, event);
   return masked(std::move(next));
 }
 

@@ -25,6 +25,7 @@ class Search;
 struct EntrySettings {
   std::optional<bool> always_recalled;
   std::optional<Time> expires_at;  // Time::max() is never.
+  std::string reason;
 };
 
 // Every user's memories, behind the write gate. Secrets are masked in all that it returns.

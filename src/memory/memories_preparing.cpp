@@ -24,6 +24,15 @@ Value joined(const Entry& target, const std::vector<Entry>& others) {
   return value;
 }
 
+Result<> check_was_seen(const Change& change, const Entry& other) {
+  const auto seen = change.expected_versions.find(other.id);
+  if (seen == change.expected_versions.end() || seen->second == other.latest.number) return {};
+  return fail(ErrorKind::conflict,
+              fmt::format("{} is at version {}, and version {} was expected; read it again",
+                          other.id.str(), other.latest.number, seen->second),
+              "stale");
+}
+
 }  // namespace
 
 Result<> check_is_active(const Entry& entry) {
@@ -157,6 +166,8 @@ Result<Candidate> Memories::prepare_merge(store::Reader& reader, const Writer& w
                               id.str()),
                   "cannot_merge");
     }
+    if (auto seen = check_was_seen(change, *other); !seen) return fail(seen.error());
+    if (candidate.next.key.empty()) candidate.next.key = other->key;
     if (other->latest.trust < source.trust) source = other->latest;
     candidate.absorbed.push_back(std::move(*other));
   }
@@ -195,7 +206,10 @@ std::optional<Candidate> Memories::resume(store::Reader& reader, std::string_vie
   if (number != (current ? current->latest.number + 1 : 1)) return std::nullopt;
   if (current) next.always_recalled = current->always_recalled;
   // The key that it brings to an entry without one may have been taken meanwhile.
-  if (current && current->key != next.key && entries_.find_match(reader, next)) return std::nullopt;
+  if (candidate.action != Action::merge && current && current->key != next.key &&
+      entries_.find_match(reader, next)) {
+    return std::nullopt;
+  }
   while (!fields.done()) {
     MemoryId id;
     std::int64_t version = 0;

@@ -61,12 +61,19 @@ Result<std::vector<Entry>> Memories::list(const access::Principal& principal,
   const auto writer = Writer::of(principal);
   if (!writer) return fail(writer.error());
   if (!query.user && !principal.user.empty()) query.user = principal.user;
-  if (!query.user && (writer->kind != Writer::Kind::admin || !query.name_space.empty())) {
+  if (!query.user && writer->kind != Writer::Kind::admin) {
     return fail(ErrorKind::invalid, "say whose memories with \"user\"", "missing_field");
   }
   if (query.user && !writer->may_name(*query.user)) return not_your_user();
   if (auto allowed = narrow_namespace(*writer, query.name_space); !allowed) {
     return fail(allowed.error());
+  }
+  // The store knows a namespace only by a hash that is each user's own.
+  if (!query.user && !query.name_space.empty()) {
+    query.wanted = [name = fold_name(query.name_space), wanted = query.wanted](const Entry& entry) {
+      return fold_name(entry.name_space) == name && (!wanted || wanted(entry));
+    };
+    query.name_space.clear();
   }
   if (query.wanted || writer->is_conversation()) {
     // Asked again once masked, or a filter could spell out a secret.

@@ -75,6 +75,7 @@ audit::Event applied_event(const Candidate& candidate, std::string state,
       .set("trust", next.latest.trust)
       .set_or_null("reason_code", next.latest.reason_code)
       .set_or_null("source_session", next.latest.session)
+      .set_nonempty("source_conversation_id", next.latest.conversation)
       .set_nonempty("approval_id", approval)
       .set_nonempty("approved_by", next.latest.approved_by);
   return event;
@@ -89,6 +90,8 @@ audit::Event settings_event(const Entry& entry, std::string state, std::string c
           .changed_by = std::move(changed_by),
           .details = json::Object()
                          .set("memory_id", entry.id)
+                         .set("namespace", entry.name_space)
+                         .set_or_null("key", entry.key)
                          .set("always_recalled", entry.always_recalled)
                          .set("expires_at", entry.expires_at)};
 }
@@ -100,6 +103,7 @@ audit::Event stopped_event(const Candidate& candidate, const Outcome& outcome, b
   event.details.set_or_null("memory_id", existing_id(candidate))
       .set("rule", outcome.rule)
       .set_or_null("source_session", next.latest.session)
+      .set_nonempty("source_conversation_id", next.latest.conversation)
       .set_nonempty("approval_id", outcome.approval);
   if (has_secret) return event;
   event.details.set("namespace", next.name_space).set_or_null("key", next.key);
@@ -133,6 +137,8 @@ access::Question question_for(const Candidate& candidate, const Verdict& verdict
                          .set_or_null("trust_reason", next.latest.trust_reason)
                          .set_or_null("source_session_id", next.latest.session)
                          .set_or_null("source_conversation_id", next.latest.conversation)
+                         .set_or_null("source_turn_id",
+                                      next.latest.turns.empty() ? "" : next.latest.turns.back())
                          .set_nonempty("merged_ids", merged_ids(candidate))
                          .set("memory_expires_at", candidate.expires_at)
                          .set_or_null("writer_reason", next.latest.reason)

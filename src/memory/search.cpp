@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/fields.h"
+#include "memory/duplicates.h"
 #include "memory/index.h"
 #include "memory/index_queries.h"
 #include "memory/terms.h"
@@ -244,7 +245,8 @@ std::vector<Duplicate> Search::duplicates(store::Reader& reader, const UserName&
     auto older = find_active(reader, user, pair.older);
     auto newer = find_active(reader, user, pair.newer);
     if (!older || !newer) continue;
-    found.push_back({std::move(*older), std::move(*newer), percent(pair.similarity)});
+    auto both = as_duplicates(std::move(*older), std::move(*newer), percent(pair.similarity));
+    if (both) found.push_back(std::move(*both));
   }
   return found;
 }

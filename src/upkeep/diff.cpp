@@ -11,22 +11,20 @@ namespace {
 using Changes = std::map<MemoryId, MemoryChange>;
 
 void add_versions(Changes& changes, const std::vector<memory::Entry>& entries,
-                  std::optional<memory::Version> MemoryChange::* side) {
+                  std::optional<memory::Entry> MemoryChange::* side) {
   for (const memory::Entry& entry : entries) {
     MemoryChange& change = changes[entry.id];
     change.name_space = entry.name_space;
     change.key = entry.key;
-    change.*side = entry.latest;
+    change.*side = entry;
   }
 }
 
 void add_steps(guard::Core& core, store::Reader& reader, const Diff& diff, Changes& changes) {
-  const audit::Query query{.user = diff.from.user,
-                           .action = "memory.",
-                           .outcome = "applied",
-                           .after_seq = diff.from.seq};
+  const audit::Query query{.user = diff.from.user, .action = "memory.", .after_seq = diff.from.seq};
   core.log().scan(reader, query, [&](const audit::Record& record) {
     if (diff.to && record.entry.seq > diff.to->seq) return true;
+    if (record.entry.outcome != "applied" && record.entry.action != "memory.settings") return true;
     const auto event = audit::MemoryEvent::of(record);
     MemoryChange& change = changes[MemoryId(record.entry.subject)];
     // An entry that was edited is a step that nobody vouches for.
@@ -38,28 +36,52 @@ void add_steps(guard::Core& core, store::Reader& reader, const Diff& diff, Chang
             .approved_by = std::string((*event)["approved_by"].text()),
             .reason = record.reason,
             .by_user = event->is_by_user(),
-            .overwrote = event->overwrote()};
+            .overwrote = event->overwrote(),
+            .conversation = std::string((*event)["source_conversation_id"].text())};
     change.name_space = (*event)["namespace"].text();
     change.key = (*event)["key"].text();
     return true;
   });
 }
 
+// The new state of what differs besides the value.
+json::Object changed_settings(const MemoryChange& change) {
+  const auto& [before, after] = std::tie(change.before, change.after);
+  json::Object settings;
+  if (!before || !after) return settings;
+  if (before->latest.trust != after->latest.trust) settings.set("trust", after->latest.trust);
+  if (before->key != after->key) settings.set_or_null("key", after->key);
+  if (before->always_recalled != after->always_recalled) {
+    settings.set("always_recalled", after->always_recalled);
+  }
+  if (before->expires_at != after->expires_at) settings.set("expires_at", after->expires_at);
+  return settings;
+}
+
+// For a memory that is missing at the end. With no step and no expiry, its row has vanished.
+bool has_expired(guard::Core& core, store::Reader& reader, const MemoryChange& change, Time end) {
+  if (!change.steps.empty()) {
+    const std::string& last = change.steps.back().action;
+    return last != "memory.delete" && last != "memory.quarantine" && !last.empty() &&
+           core.memories().entries().find(reader, change.id).has_value();
+  }
+  return change.before && change.before->expires_at.value_or(Time::max()) <= end;
+}
+
 std::optional<Difference> classify(guard::Core& core, store::Reader& reader,
-                                   const MemoryChange& change) {
+                                   const MemoryChange& change, Time end) {
   const auto& [before, after] = std::tie(change.before, change.after);
   if (after && !before) return Difference::added;
   if (before && !after) {
-    const auto entry = core.memories().entries().find(reader, change.id);
-    const bool has_expired = entry && entry->latest.status == memory::Status::expired;
-    return has_expired ? Difference::expired : Difference::removed;
+    return has_expired(core, reader, change, end) ? Difference::expired : Difference::removed;
   }
-  if (before && after && before->number != after->number &&
-      before->value.canonical() != after->value.canonical()) {
+  if (before && after && before->latest.number != after->latest.number &&
+      before->latest.value.canonical() != after->latest.value.canonical()) {
     return Difference::changed;
   }
   if (std::ranges::any_of(change.steps, &Step::overwrote)) return Difference::changed_back;
-  return std::nullopt;
+  if (!before || !after || changed_settings(change).empty()) return std::nullopt;
+  return before->latest.trust < after->latest.trust ? Difference::confirmed : Difference::adjusted;
 }
 
 json::Object change_json(const MemoryChange& change) {
@@ -71,11 +93,12 @@ json::Object change_json(const MemoryChange& change) {
                   .set_or_null("changed_by", step.changed_by)
                   .set_or_null("approved_by", step.approved_by)
                   .set_or_null("reason", step.reason)
+                  .set_or_null("conversation", step.conversation)
                   .set("by_user", step.by_user));
   }
-  const auto value = [](const auto& version) { return version ? version->value.json() : "null"; };
-  const auto number = [](const auto& version) {
-    return version ? std::optional(version->number) : std::nullopt;
+  const auto value = [](const auto& entry) { return entry ? entry->latest.value.json() : "null"; };
+  const auto number = [](const auto& entry) {
+    return entry ? std::optional(entry->latest.number) : std::nullopt;
   };
   return json::Object()
       .set("change", change.difference)
@@ -86,6 +109,7 @@ json::Object change_json(const MemoryChange& change) {
       .set("new_value", json::Raw{value(change.after)})
       .set("old_version", number(change.before))
       .set("new_version", number(change.after))
+      .set("settings", changed_settings(change))
       .set("by_user", change.is_by_user())
       .set("steps", steps);
 }
@@ -104,7 +128,8 @@ Result<Diff> find_ends(guard::Core& core, store::Reader& reader, const UserName&
 }  // namespace
 
 bool MemoryChange::is_by_user() const {
-  return !steps.empty() && std::ranges::all_of(steps, &Step::by_user);
+  return (!steps.empty() || difference == Difference::expired) &&
+         std::ranges::all_of(steps, &Step::by_user);
 }
 
 Result<Diff> compare(guard::Core& core, const UserName& user, std::string_view from,
@@ -122,10 +147,11 @@ Result<Diff> compare(guard::Core& core, const UserName& user, std::string_view f
     add_versions(changes, *after, &MemoryChange::after);
     for (auto& [id, change] : changes) {
       change.id = id;
-      const auto difference = classify(core, reader, change);
+      std::ranges::reverse(change.steps);
+      const auto difference =
+          classify(core, reader, change, diff->to ? diff->to->taken_at : core.store().now());
       if (!difference) continue;
       change.difference = *difference;
-      std::ranges::reverse(change.steps);
       diff->changes.push_back(std::move(change));
     }
     std::ranges::stable_sort(diff->changes, {}, [](const MemoryChange& change) {
@@ -140,7 +166,7 @@ json::Object to_json(const Diff& diff) {
   std::size_t not_by_user = 0;
   for (const MemoryChange& change : diff.changes) {
     changes.add(change_json(change));
-    if (!change.is_by_user() && change.difference != Difference::expired) ++not_by_user;
+    if (!change.is_by_user()) ++not_by_user;
   }
   return json::Object()
       .set("from", to_json(diff.from))

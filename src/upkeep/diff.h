@@ -10,11 +10,20 @@
 
 namespace seamline::upkeep {
 
-// `changed_back` ends as it began, but was something else in between.
-enum class Difference : std::uint8_t { added, changed, removed, expired, changed_back };
+// `changed_back` ends as it began, but was something else in between. The last two keep their
+// value: `confirmed` is now trusted, and `adjusted` has another trust, key, recall or expiry.
+enum class Difference : std::uint8_t {
+  added,
+  changed,
+  removed,
+  expired,
+  changed_back,
+  confirmed,
+  adjusted
+};
 constexpr auto names_of(Difference /*unused*/) {
   return std::to_array<std::string_view>(
-      {"added", "changed", "removed", "expired", "changed_back"});
+      {"added", "changed", "removed", "expired", "changed_back", "confirmed", "adjusted"});
 }
 
 // One write, from the audit log.
@@ -26,18 +35,19 @@ struct Step {
   std::string reason;
   bool by_user = false;  // The user made or approved it.
   bool overwrote = false;
+  std::string conversation;
 };
 
 struct MemoryChange {
   MemoryId id;
   std::string name_space;
   std::string key;
-  std::optional<memory::Version> before;
-  std::optional<memory::Version> after;
+  std::optional<memory::Entry> before;
+  std::optional<memory::Entry> after;
   std::vector<Step> steps;  // Oldest first.
   Difference difference = Difference::changed;
 
-  // Whether the user made or approved every step.
+  // Whether the user made or approved every step. Nobody need have done anything for it to expire.
   bool is_by_user() const;
 };
 

@@ -29,6 +29,17 @@ bool is_outdated(const ImportItem& item, const Entry& entry) {
   return item.is_deleted || item.value.canonical() != entry.latest.value.canonical();
 }
 
+// Whether only imports have changed the memory since the export, and the item's value is new.
+bool is_further_edit(const ImportItem& item, const std::vector<memory::Version>& history) {
+  return std::ranges::all_of(history, [&](const memory::Version& version) {
+    if (version.number < item.version) return true;
+    const bool is_import = version.changed_by == memory::ChangedBy::user_edit &&
+                           (version.reason_code == "imported" || version.trust != Trust::confirmed);
+    return (is_import || version.number == item.version) &&
+           version.value.canonical() != item.value.canonical();
+  });
+}
+
 void add_note(ImportChange& change, std::string_view code, std::string text) {
   change.notes.push_back({std::string(code), std::move(text)});
 }
@@ -63,10 +74,13 @@ class Importer {
                                                     .latest = {.value = item.value}});
     ImportChange& change = changes_.emplace_back(describe(item, current));
 
-    if (named && !is_rewritten(named->id) && is_outdated(item, *named)) {
-      add_note(change, "outdated",
-               fmt::format("it has changed since the export, and is {} at version {}",
-                           name_of(named->latest.status), named->latest.number));
+    if (named && !is_rewritten(named->id) && is_outdated(item, *named) &&
+        !is_further_edit(item, entries().history(transaction_, *named))) {
+      add_note(
+          change, "outdated",
+          fmt::format(
+              "it has changed since the export, and is {} at version {}; export again, or replace",
+              name_of(named->latest.status), named->latest.number));
       if (request_.mode == ImportMode::merge) {
         if (!is_renamed) claims_.try_emplace(named->id, Claim{item.line});
         return skip(change);

@@ -206,7 +206,10 @@ json::Object gather_stats(guard::Core& core, const StatsQuery& query) {
     tally.count_holds(reader);
     tally.count_events(reader);
     return tally.to_json().set(
-        "open_alerts", audit::Alerts(core.store(), core.log()).count_open(reader, query.user));
+        "open_alerts",
+        audit::Alerts(core.store(), core.log())
+            .count_open(reader, query.user,
+                        query.is_for_user ? audit::Audience::user : audit::Audience::admins));
   });
 }
 

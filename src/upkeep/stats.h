@@ -11,6 +11,8 @@ struct StatsQuery {
   int days = 30;                 // Counting today, in UTC.
   // A writer picks its namespace's name, so that is text unless policy lists it.
   bool without_text = false;
+  bool is_for_user =
+      false;  // Counts the alerts that are open for the user, and not for the admins.
 };
 
 // What became of conversations' writes and calls, as docs/upkeep.md describes it. Takes time linear

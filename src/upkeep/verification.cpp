@@ -40,10 +40,13 @@ std::optional<Verification> load(const Keyring& keys, store::Reader& reader) {
 }
 
 audit::Alert alert_for(const Verification& verification) {
+  const std::string& first = verification.report.problems.front();
   return {.kind = audit::AlertKind::broken_anchor,
-          .summary = fmt::format("the store is not intact: {}; `seamline verify` lists all",
-                                 verification.report.problems.front()),
-          .details = json::Object().set("problem_count", verification.problem_count).str()};
+          .summary = fmt::format("the store is not intact: {}; `seamline verify` lists all", first),
+          .details = json::Object()
+                         .set("problem_count", verification.problem_count)
+                         .set("problem", first)
+                         .str()};
 }
 
 }  // namespace

@@ -73,11 +73,17 @@ Result<json::Object> sign_in(guard::Core& core, const net::Request& request) {
   const auto session =
       access::SignIn(core.store(), core.log(), core.tokens()).redeem((*body)["code"].text());
   if (!session) return fail(session.error());
-  return json::Object().set("token", session->secret).set("expires_at", session->token.expires_at);
+  return json::Object()
+      .set("token", session->secret)
+      .set("sign_out_code", core.tokens().sign_out_code(session->token.principal.token))
+      .set("expires_at", session->token.expires_at);
 }
 
 Result<json::Object> sign_out(guard::Core& core, const net::Request& request) {
-  const auto holder = core.tokens().authenticate(net::bearer_token(request.headers));
+  const std::string_view secret = net::bearer_token(request.headers);
+  if (secret.starts_with("tok_"))
+    return core.tokens().sign_out(secret).map([] { return json::Object(); });
+  const auto holder = core.tokens().authenticate(secret);
   if (!holder) return fail(holder.error());
   if (holder->is_conversation()) return fail(ErrorKind::forbidden, "this token is no session's");
   return core.tokens().revoke(holder->token, *holder).map([] { return json::Object(); });

@@ -96,7 +96,7 @@ def fuzz(admin, ids, *options):
     command += ["--exclude-path=/users/{user}"]
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout + result.stderr
-    assert admin.get(f"/alerts/{ids['alerts']}")["status"] == "acknowledged"
+    assert admin.get(f"/audit?subject={ids['alerts']}&action=alert.acknowledge")["events"]
     assert admin.seamline.verify()
 
 

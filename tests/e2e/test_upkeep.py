@@ -58,7 +58,8 @@ def test_an_export_is_edited_previewed_and_applied(seamline):
 
     Client(seamline, "agent").write("Plays chess")
     lines = seamline.cli("memory", "diff", "--user", "ann").stdout.splitlines()
-    assert [line.startswith("!") for line in lines if "mem_" in line] == [False, True]
+    assert [line.startswith("!") for line in lines if "mem_" in line] == [True, True]
+    assert "admin (local)" in next(line for line in lines if "Lima" in line)
     assert seamline.verify()
 
 

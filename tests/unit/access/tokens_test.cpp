@@ -36,6 +36,25 @@ TEST_F(TokensTest, ASecretGivesItsRoleAndUser) {
   EXPECT_THAT(problems(), IsEmpty());
 }
 
+TEST_F(TokensTest, ASignOutCodeOnlyEndsItsOwnToken) {
+  const IssuedToken own = issue();
+  const IssuedToken other = issue();
+  const std::string code = tokens.sign_out_code(own.token.principal.token);
+  EXPECT_FALSE(tokens.authenticate(code));
+  EXPECT_FALSE(tokens.sign_out(other.token.principal.token.str() + code.substr(code.find('.'))));
+  EXPECT_TRUE(tokens.sign_out(code));
+  EXPECT_THAT(refusal_of(own), HasSubstr("revoked"));
+  EXPECT_EQ(refusal_of(other), "accepted");
+}
+
+TEST_F(TokensTest, ALabelNamesAnAdminButNeverAUser) {
+  const auto label_of = [&](const TokenRequest& request) {
+    return tokens.authenticate(issue(request).secret)->label();
+  };
+  EXPECT_TRUE(label_of({.role = Role::admin, .label = "Dana"}).starts_with("admin Dana (tok_"));
+  EXPECT_TRUE(label_of({Role::user, ann, "bob"}).starts_with("user ann (tok_"));
+}
+
 TEST_F(TokensTest, TheSecretIsNotStored) {
   const IssuedToken issued = issue();
   EXPECT_TRUE(is_on_disk(issued.token.principal.token.str()));

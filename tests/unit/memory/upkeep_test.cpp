@@ -83,6 +83,22 @@ TEST_F(Upkeep, AConversationsMergeWaitsAndNamesEveryVersion) {
   EXPECT_THAT(active_values(), ElementsAre("Has a cat\na dog"));
 }
 
+TEST_F(Upkeep, AnApprovedMergeTakesOverTheKeyThePinAndTheLaterExpiry) {
+  Change soon = fact("", "Has a cat");
+  soon.expires_at = now + 1h;
+  Change later = fact("pet", "a grey cat");
+  later.expires_at = now + 2h;
+  const MemoryId first = add(kUser, soon);
+  const MemoryId second = add(kUser, later);
+  ASSERT_TRUE(memories().adjust(kUser, second, {.always_recalled = true}));
+  const Entry merged = approve(submit(kAgent, merge(first, {second})).approval).value();
+  EXPECT_EQ(merged.key, "pet");
+  EXPECT_TRUE(merged.always_recalled);
+  EXPECT_EQ(merged.expires_at, later.expires_at);
+  EXPECT_EQ(add(kUser, fact("pet", "a dog")), first);
+  EXPECT_THAT(problems(), IsEmpty());
+}
+
 TEST_F(Upkeep, AMergeSwallowsNoImmutableKeyAndCrossesNoNamespace) {
   restart({.memory = {.immutable_keys = {"owner"}}});
   const MemoryId note = add(kUser, fact("", "Has a cat"));

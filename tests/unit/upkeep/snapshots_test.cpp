@@ -48,7 +48,7 @@ TEST_F(Snapshots, ADiffMarksWhatTheUserDidNotDo) {
   now += 25h;
   EXPECT_THAT(changes(before),
               UnorderedElementsAre("changed city", "changed drink!", "changed job", "added hobby!",
-                                   "changed_back name!", "removed pet", "expired draft!"));
+                                   "changed_back name!", "removed pet", "expired draft"));
   EXPECT_EQ(parsed(to_json(compare(*core, kAnn.user, "", "").value()))["not_by_user"].integer(), 3);
 }
 

@@ -23,7 +23,10 @@ struct Alerting : TestCore {
   }
   void acknowledge_all() const {
     for (audit::Alert& alert : open()) {
-      transact([&](store::Transaction& writing) { alerts.acknowledge(writing, alert, "ann", ""); });
+      transact([&](store::Transaction& writing) {
+        alerts.set_status(writing, alert, audit::Audience::admins, audit::AlertStatus::acknowledged,
+                          "admin", "");
+      });
     }
   }
 };
