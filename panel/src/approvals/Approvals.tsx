@@ -1,20 +1,20 @@
 import { Inbox } from "lucide-preact";
-import { useState } from "preact/hooks";
-import { ApiError, change, type Refusal, withQuery } from "../lib/api";
-import { explain } from "../lib/errors";
-import { useList, useResource } from "../lib/resource";
-import type { Route } from "../lib/route";
+import { ApiError, ask, change, type Refusal, withQuery } from "../lib/api";
+import { useAction, useList, useResource } from "../lib/resource";
+import { type Route, useQuery } from "../lib/route";
 import { useViewer } from "../lib/viewer";
 import { plural, words } from "../lib/words";
 import { Button, Checkbox, Segments } from "../ui/controls";
-import { FormDialog, openDialog } from "../ui/Dialog";
+import { closeDialog, Dialog, FormDialog, openDialog } from "../ui/Dialog";
 import { Page } from "../ui/Page";
 import { SelectionBar, useSelection } from "../ui/selection";
-import { Empty, Listed, Loaded } from "../ui/states";
-import { toast, toastError } from "../ui/toast";
+import { Empty, Failure, Listed, Loaded } from "../ui/states";
+import { toast } from "../ui/toast";
 import { Gist } from "./Gist";
 import { Item, ListedItem } from "./Item";
 import { type Approval, mayDecide } from "./model";
+
+const MOST_AT_ONCE = 1000;
 
 const t = words({
   title: ["Approvals", "审批"],
@@ -33,6 +33,11 @@ const t = words({
   ],
   select: ["Select", "选中"],
   selectAll: ["Select all", "全选"],
+  moreWait: [
+    (n: number) => `More than ${n} are waiting. These are the newest.`,
+    (n: number) => `待决定的超过 ${n} 项，这些是最新的。`,
+  ],
+  close: ["OK", "知道了"],
   approve: ["Approve", "批准"],
   reject: ["Reject", "拒绝"],
   approveTitle: [
@@ -45,8 +50,8 @@ const t = words({
   ],
   decided: [(n: number) => `${plural(n, "request")} decided.`, (n: number) => `已处理 ${n} 项。`],
   failed: [
-    (n: number) => `${plural(n, "request")} couldn't be decided: `,
-    (n: number) => `有 ${n} 项未能处理：`,
+    (n: number) => `${plural(n, "request")} couldn't be decided`,
+    (n: number) => `有 ${n} 项未能处理`,
   ],
 });
 
@@ -56,19 +61,45 @@ interface Decisions {
   results: { error: Refusal | null }[];
 }
 
-function BulkDialog({
-  approvals,
-  decision,
-}: {
+function Failures({ approvals, outcome }: { approvals: Approval[]; outcome: Decisions }) {
+  const errorOf = ({ code }: Refusal) =>
+    new ApiError({ not_found: 404, forbidden: 403 }[code] ?? 409, { code });
+  return (
+    <Dialog title={t.failed(outcome.failed)}>
+      <div class="stack">
+        {outcome.decided > 0 && <p class="lead">{t.decided(outcome.decided)}</p>}
+        {approvals.map((approval, index) => {
+          const error = outcome.results[index]?.error;
+          return (
+            error && (
+              <div class="stack tight">
+                <Gist approval={approval} />
+                <Failure error={errorOf(error)} />
+              </div>
+            )
+          );
+        })}
+        <footer>
+          <Button onClick={closeDialog}>{t.close}</Button>
+        </footer>
+      </div>
+    </Dialog>
+  );
+}
+
+interface BulkProps {
   approvals: Approval[];
   decision: "approve" | "reject";
-}) {
+  onDecided: () => void;
+}
+
+function BulkDialog({ approvals, decision, onDecided }: BulkProps) {
   const decide = async (reason?: string) => {
     const body = { ids: approvals.map(({ id }) => id), decision, reason };
-    const { decided, failed, results } = await change<Decisions>("POST", "/decisions", body);
-    const error = results.find((result) => result.error)?.error;
-    if (error) toastError(t.failed(failed) + explain(new ApiError(409, error)).text);
-    else toast(t.decided(decided));
+    const outcome = await change<Decisions>("POST", "/decisions", body);
+    onDecided();
+    if (outcome.failed > 0) openDialog(<Failures approvals={approvals} outcome={outcome} />);
+    else toast(t.decided(outcome.decided));
   };
   return (
     <FormDialog
@@ -88,15 +119,33 @@ function BulkDialog({
 
 function Queue() {
   const { role, user } = useViewer();
-  const [status, setStatus] = useState("pending");
+  const [status, setStatus] = useQuery("status", "pending");
   const selection = useSelection<Approval>(({ id }) => id);
-  const list = useList<Approval>(withQuery("/approvals", { user, status }), "approvals", 20);
+  const list = useList<Approval>(
+    withQuery("/approvals", { user, status: status === "all" ? null : "pending" }),
+    "approvals",
+    20,
+  );
+  const selecting = useAction();
   const waiting = list.data?.filter((one) => mayDecide(role, one)) ?? [];
-  const picked = waiting.filter((one) => selection.picked.some(({ id }) => id === one.id));
+  // What lies beyond the pages that are loaded stays selected. What was decided on them doesn't.
+  const loadedFrom = list.more && list.data?.at(-1)?.created_at;
+  const isBeyond = (one: Approval) =>
+    loadedFrom && one.created_at <= loadedFrom && !list.data?.some(({ id }) => id === one.id);
+  const shown = waiting.filter((one) => selection.picked.some(({ id }) => id === one.id));
+  const picked = [...shown, ...selection.picked.filter(isBeyond)];
+  const selectAll = async () => {
+    selection.setPicked(waiting);
+    if (!list.more) return;
+    const path = withQuery("/approvals", { user, status: "pending", limit: MOST_AT_ONCE });
+    const all = await ask<{ approvals: Approval[]; next_cursor: number | null }>(path);
+    selection.setPicked(all.approvals.filter((one) => mayDecide(role, one)));
+    if (all.next_cursor !== null) toast(t.moreWait(MOST_AT_ONCE));
+  };
   const selector = (one: Approval) =>
     waiting.length > 1 && waiting.includes(one) && selection.checkbox(one, t.select);
   const asks = (decision: "approve" | "reject") => () =>
-    openDialog(<BulkDialog approvals={picked} decision={decision} />);
+    openDialog(<BulkDialog approvals={picked} decision={decision} onDecided={selection.clear} />);
   return (
     <Page title={t.title} lead={t.lead}>
       <div class="toolbar">
@@ -106,19 +155,20 @@ function Queue() {
           onChange={setStatus}
           options={[
             ["pending", t.waiting],
-            ["", t.all],
+            ["all", t.all],
           ]}
         />
         {waiting.length > 1 && (
           <span class="push">
             <Checkbox
               label={t.selectAll}
-              checked={picked.length === waiting.length}
-              onChange={(on) => selection.setPicked(on ? waiting : [])}
+              checked={shown.length === waiting.length}
+              onChange={(on) => (on ? selecting.run(selectAll) : selection.clear())}
             />
           </span>
         )}
       </div>
+      <Failure error={selecting.error} />
       <Listed from={list} empty={<Empty icon={Inbox} title={t.none} text={t.noneText} />}>
         {(approvals) =>
           approvals.map((one) => (
@@ -126,7 +176,7 @@ function Queue() {
           ))
         }
       </Listed>
-      {picked.length > 0 && (
+      {picked.length > 0 && !selecting.isBusy && (
         <SelectionBar count={picked.length} onClear={selection.clear}>
           <Button kind="primary" onClick={asks("reject")}>
             {t.reject}

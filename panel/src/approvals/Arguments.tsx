@@ -4,7 +4,7 @@ import type { Finding } from "./model";
 
 interface ArgumentsProps {
   of: unknown;
-  findings: Finding[];
+  findings: Pick<Finding, "argument" | "value">[];
   limit?: number;
 }
 
@@ -22,17 +22,14 @@ export function Arguments({ of, findings, limit }: ArgumentsProps) {
   return (
     <dl class="arguments">
       {Object.entries(of).map(([name, value]) => {
-        const text = valueText(value);
-        const finding = findings.find(
-          (f) => f.argument?.startsWith(name) && f.value && text.includes(f.value),
-        );
+        const marks = findings.flatMap((f) => (f.argument?.startsWith(name) && f.value) || []);
         return (
           <>
             <dt>
               <Text>{name}</Text>
             </dt>
             <dd>
-              <LongText text={text} mark={finding?.value ?? ""} limit={limit} />
+              <LongText text={valueText(value)} marks={marks} limit={limit} />
             </dd>
           </>
         );

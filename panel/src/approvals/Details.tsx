@@ -7,10 +7,17 @@ import { named, words } from "../lib/words";
 import { type Memory, memoryRules } from "../memories/model";
 import { Callout } from "../ui/controls";
 import { Passage } from "../ui/Passage";
-import { Diff, LongText, Marked, Text, Value } from "../ui/Text";
+import { Diff, LongText, Text, Value } from "../ui/Text";
 import { TrustBadge, trustReasons } from "../ui/trust";
 import { Arguments } from "./Arguments";
-import { callRules, type Evidence, type Finding, type HeldCall, type HeldChange } from "./model";
+import {
+  callRules,
+  type Evidence,
+  type Finding,
+  type HeldCall,
+  type HeldChange,
+  heldValues,
+} from "./model";
 
 const t = words({
   call: ["The call", "调用内容"],
@@ -41,16 +48,18 @@ function DisguiseWarning({ of }: { of: unknown }) {
   );
 }
 
-function Source({ of, scope }: { of: Finding & Partial<Evidence>; scope: string | null }) {
+type Reason = Finding & Partial<Evidence>;
+
+const isSamePassage = (one: Reason, other: Reason) =>
+  one.turn_id === other.turn_id && one.passage === other.passage;
+const markOf = ({ match, value }: Reason) => match ?? value ?? "";
+
+function Source({ of, marks, scope }: { of: Reason; marks: string[]; scope: string | null }) {
   const conversation = seesText(useViewer().role) && (of.conversation ?? scope);
   const href = conversation && of.turn_id ? linkToTurn(conversation, of.turn_id) : undefined;
   return (
     <Passage turn={of.turn} origin={of.origin} href={href}>
-      {of.match ? (
-        <Marked before={of.before ?? ""} mark={of.match} after={of.after ?? ""} />
-      ) : (
-        <LongText text={of.passage ?? ""} mark={of.value ?? ""} />
-      )}
+      <LongText text={of.passage ?? ""} marks={marks} />
     </Passage>
   );
 }
@@ -67,7 +76,7 @@ export function CallDetails({ approval }: { approval: HeldCall }) {
   const passages = reasons.filter(
     (one, index) =>
       (one.match ?? one.passage) &&
-      reasons.findIndex((r) => r.turn_id === one.turn_id && r.passage === one.passage) === index,
+      reasons.findIndex((other) => isSamePassage(one, other)) === index,
   );
   return (
     <>
@@ -76,7 +85,7 @@ export function CallDetails({ approval }: { approval: HeldCall }) {
         <section class="stack tight">
           <h3 class="label">{t.call}</h3>
           {/* Nobody should approve what they haven't been shown, so nothing is cut here. */}
-          <Arguments of={given} findings={findings} limit={Infinity} />
+          <Arguments of={given} findings={heldValues(approval)} limit={Infinity} />
         </section>
         <section class="stack tight">
           <h3 class="label">{t.why}</h3>
@@ -88,7 +97,11 @@ export function CallDetails({ approval }: { approval: HeldCall }) {
             ),
           )}
           {passages.map((one) => (
-            <Source of={one} scope={approval.scope} />
+            <Source
+              of={one}
+              marks={reasons.filter((other) => isSamePassage(one, other)).map(markOf)}
+              scope={approval.scope}
+            />
           ))}
         </section>
       </div>

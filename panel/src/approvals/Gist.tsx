@@ -1,7 +1,7 @@
 import { words } from "../lib/words";
 import { Diff, Text } from "../ui/Text";
 import { Arguments } from "./Arguments";
-import type { Approval, HeldChange } from "./model";
+import { type Approval, type HeldChange, heldValues } from "./model";
 
 const t = words({
   call: ["The agent asked to run", "智能体请求执行"],
@@ -46,7 +46,7 @@ export function Gist({ approval }: { approval: Approval }) {
         <Heading approval={approval} />
       </p>
       {kind === "call" ? (
-        <Arguments of={details.arguments} findings={details.findings} />
+        <Arguments of={details.arguments} findings={heldValues(approval)} />
       ) : (
         <div class="quote">
           <Diff before={details.old_value} after={details.new_value} />

@@ -1,18 +1,37 @@
-import { Brain, Check, CheckCheck, Hand, MessageSquare, X } from "lucide-preact";
+import {
+  Brain,
+  Check,
+  CheckCheck,
+  Hand,
+  MessageSquare,
+  TriangleAlert,
+  Undo2,
+  X,
+} from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { change } from "../lib/api";
 import { useResource } from "../lib/resource";
-import { useViewer } from "../lib/viewer";
-import { words } from "../lib/words";
+import { linkToTurn } from "../lib/route";
+import { seesText, useViewer } from "../lib/viewer";
+import { named, words } from "../lib/words";
 import { GrantedValue } from "../memories/Grants";
-import { Button } from "../ui/controls";
+import { Button, Callout } from "../ui/controls";
 import { FormDialog, openDialog } from "../ui/Dialog";
 import { Actor, StatusBadge, Whose } from "../ui/labels";
 import { Text, Time } from "../ui/Text";
-import { toast } from "../ui/toast";
+import { report, toast } from "../ui/toast";
 import { CallDetails, ChangeDetails } from "./Details";
 import { Gist, Heading } from "./Gist";
-import { type Approval, mayDecide, reasonFor } from "./model";
+import {
+  type Approval,
+  callRules,
+  type HeldCall,
+  mayDecide,
+  mayReopen,
+  mayWithdraw,
+  reasonFor,
+  UNGRANTABLE_RULES,
+} from "./model";
 
 const t = words({
   approve: ["Approve", "批准"],
@@ -21,8 +40,8 @@ const t = words({
   conversation: ["Allow in this conversation", "在本次对话中允许"],
   conversationTitle: ["Allow this for the rest of the conversation?", "在本次对话中一直允许？"],
   conversationText: [
-    "In this conversation, this tool may use these values without asking, whatever its other arguments.",
-    "在本次对话中，这个工具使用这些值时不再询问，无论其他参数是什么。",
+    "In this conversation, this tool may use these values without asking. A call can still be held for another value, or by a rule of the policy.",
+    "在本次对话中，这个工具使用这些值时不再询问。调用仍可能因其他的值或策略中的规则被拦下。",
   ],
   approveTitle: ["Approve this?", "批准这项请求？"],
   rejectTitle: ["Reject this?", "拒绝这项请求？"],
@@ -36,9 +55,19 @@ const t = words({
     "之后可以在记忆的历史中回滚。",
   ],
   alwaysText: [
-    "From now on this tool may use these values without asking, whoever suggests them and whatever its other arguments. You can withdraw that under Memories.",
-    "今后这个工具使用这些值时不再询问，无论由谁提出、其他参数是什么。可以在“记忆”页收回。",
+    "From now on this tool may use these values without asking, whoever suggests them. A call can still be held for another value, or by a rule of the policy. You can withdraw that under Memories.",
+    "今后这个工具使用这些值时不再询问，无论由谁提出。调用仍可能因其他的值或策略中的规则被拦下。可以在“记忆”页收回。",
   ],
+  stillHeld: ["The same call will be held again next time:", "下次同样的调用仍会被拦下："],
+  withdraw: ["Withdraw", "收回"],
+  withdrawn: [
+    "Withdrawn, with whatever it allowed for later.",
+    "已收回，随它给出的授权也一并收回。",
+  ],
+  reopen: ["Reopen", "重新处理"],
+  reopened: ["It is waiting again.", "已恢复为待决定。"],
+  neverRan: ["It was approved, and expired without running.", "它曾获批准，但直到过期都没有执行。"],
+  chat: ["Open the conversation", "打开对话"],
   approved: ["Approved.", "已批准。"],
   rejected: ["Rejected.", "已拒绝。"],
   forReviewer: ["A reviewer decides this one.", "这一项由审核员决定。"],
@@ -48,6 +77,21 @@ const t = words({
 });
 
 type Decision = "approve" | "reject" | "conversation" | "always";
+
+function StillHeld({ approval }: { approval: HeldCall }) {
+  const rules = UNGRANTABLE_RULES.filter((rule) =>
+    approval.details.findings.some((finding) => finding.rule === rule),
+  );
+  if (rules.length === 0) return null;
+  return (
+    <Callout tone="caution" icon={TriangleAlert}>
+      <b>{t.stillHeld}</b>
+      {rules.map((rule) => (
+        <p>{named(callRules, rule)}</p>
+      ))}
+    </Callout>
+  );
+}
 
 function DecisionDialog({ approval, decision }: { approval: Approval; decision: Decision }) {
   const isRejection = decision === "reject";
@@ -76,6 +120,7 @@ function DecisionDialog({ approval, decision }: { approval: Approval; decision: 
             <GrantedValue tool={approval.details.tool} {...granted} />
           </div>
         ))}
+      {grants && approval.kind === "call" && <StillHeld approval={approval} />}
     </FormDialog>
   );
 }
@@ -109,7 +154,16 @@ function Choices({ approval }: { approval: Approval }) {
 }
 
 function Outcome({ approval }: { approval: Approval }) {
+  const { role } = useViewer();
   const reason = reasonFor(approval.status, approval.decision_reason);
+  const takeBack = (action: "withdraw" | "reopen", done: string) => (
+    <Button
+      icon={Undo2}
+      onClick={() => report(change("POST", `/approvals/${approval.id}/${action}`, {}), done)}
+    >
+      {t[action]}
+    </Button>
+  );
   return (
     <>
       <StatusBadge status={approval.status} />
@@ -120,8 +174,25 @@ function Outcome({ approval }: { approval: Approval }) {
           {reason && <Text>{` · ${reason}`}</Text>}
         </p>
       )}
-      {approval.kind === "call" && approval.status === "approved" && <p class="push">{t.goOn}</p>}
+      {approval.kind === "call" && approval.status === "approved" && <p>{t.goOn}</p>}
+      {approval.status === "expired" && approval.decided_by && <p class="meta">{t.neverRan}</p>}
+      {mayWithdraw(role, approval) && takeBack("withdraw", t.withdrawn)}
+      {mayReopen(role, approval) && takeBack("reopen", t.reopened)}
     </>
+  );
+}
+
+function Links({ approval }: { approval: Approval }) {
+  const { kind, details, scope } = approval;
+  if (!seesText(useViewer().role)) return null;
+  const memory = kind === "memory" && details.old_value != null && details.memory_id;
+  const conversation = kind === "memory" ? details.source_conversation_id : scope;
+  const turn = kind === "memory" ? details.source_turn_id : "";
+  return (
+    <span class="push row meta links">
+      {memory && <a href={`#/memories/${memory}`}>{t.memory}</a>}
+      {conversation && <a href={linkToTurn(conversation, turn ?? "")}>{t.chat}</a>}
+    </span>
   );
 }
 
@@ -142,7 +213,6 @@ export function Item({ approval, selector }: ItemProps) {
   const isCall = approval.kind === "call";
   const isPending = approval.status === "pending";
   const tone = !isPending ? "neutral" : isCall ? "danger" : "accent";
-  const memory = !isCall && approval.details.old_value != null && approval.details.memory_id;
   return (
     <article class="card approval stack">
       <header>
@@ -164,11 +234,7 @@ export function Item({ approval, selector }: ItemProps) {
       {isCall ? <CallDetails approval={approval} /> : <ChangeDetails approval={approval} />}
       <footer class="row">
         {isPending ? <Choices approval={approval} /> : <Outcome approval={approval} />}
-        {memory && (
-          <a class="push meta" href={`#/memories/${memory}`}>
-            {t.memory}
-          </a>
-        )}
+        <Links approval={approval} />
       </footer>
     </article>
   );

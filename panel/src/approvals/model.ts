@@ -1,5 +1,5 @@
 import type { Role } from "../lib/viewer";
-import { words } from "../lib/words";
+import { named, words } from "../lib/words";
 import type { Trust } from "../ui/trust";
 
 export interface Finding {
@@ -55,6 +55,8 @@ export interface HeldChange extends Question {
     old_value: unknown;
     new_value: unknown;
     trust: Trust;
+    source_conversation_id: string | null;
+    source_turn_id?: string | null;
     merged_ids?: string[];
     writer_reason: string | null;
   };
@@ -62,18 +64,54 @@ export interface HeldChange extends Question {
 
 export type Approval = HeldCall | HeldChange;
 
-export const mayDecide = (role: Role, { status, approver }: Approval) =>
-  status === "pending" && (role !== "user" || approver === "user");
+const isApprover = (role: Role, { approver }: Approval) => role !== "user" || approver === "user";
 
-const t = words({
+export const mayDecide = (role: Role, approval: Approval) =>
+  approval.status === "pending" && isApprover(role, approval);
+
+export const mayWithdraw = (role: Role, approval: Approval) =>
+  approval.status === "approved" && approval.kind === "call" && isApprover(role, approval);
+
+export const mayReopen = (role: Role, approval: Approval) =>
+  approval.status === "rejected" &&
+  Date.parse(approval.expires_at) > Date.now() &&
+  isApprover(role, approval) &&
+  (role !== "user" || Boolean(approval.decided_by?.startsWith("user ")));
+
+/** Only the first few values have a finding, so those that could be granted count too. */
+export const heldValues = ({ details, grantable = [] }: HeldCall) => [
+  ...details.findings,
+  ...grantable,
+];
+
+/** The rules that hold a call whatever has been granted. */
+export const UNGRANTABLE_RULES = [
+  "always_ask",
+  "value_not_allowed",
+  "over_ceiling",
+  "over_daily_ceiling",
+  "touches_seamline",
+  "ruled_out",
+  "too_many_targets",
+];
+
+/** The reasons that the server words itself, by those words. */
+export const ownDecisionReasons = words({
+  "with the code, in the chat": ["With the code, in the chat.", "在对话中用确认码决定。"],
+  "at the client's own prompt": ["At the client's own prompt.", "在客户端自己的提示中决定。"],
+  "asked again": ["Asked for again.", "再次提出了请求。"],
+});
+
+export const causesOfDecisions = words({
   stale: ["Things changed before it was carried out.", "还没来得及执行，情况就变了。"],
   revocation: ["Part of a revocation, or of undoing one.", "随一次撤销或还原一并处理。"],
 });
 
 /** Why an approval or a grant came to be `status`. A revocation leaves its id as the reason. */
 export function reasonFor(status: string, reason: string | null): string | null {
-  if (status === "stale") return t.stale;
-  return /\brvk_\w+$/.test(reason ?? "") ? t.revocation : reason;
+  if (status === "stale") return causesOfDecisions.stale;
+  if (/\brvk_\w+$/.test(reason ?? "")) return causesOfDecisions.revocation;
+  return reason && named(ownDecisionReasons, reason);
 }
 
 export const callRules = words({

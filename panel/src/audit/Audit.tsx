@@ -1,16 +1,17 @@
 import { Download, SearchX } from "lucide-preact";
-import { useState } from "preact/hooks";
 import { download, withQuery } from "../lib/api";
 import { useList, useSettled } from "../lib/resource";
+import { useQuery } from "../lib/route";
 import { useViewer } from "../lib/viewer";
 import { named, words } from "../lib/words";
-import { Button, SearchBox, Select } from "../ui/controls";
+import { Button, Checkbox, SearchBox, Select } from "../ui/controls";
 import { statuses } from "../ui/labels";
 import { Page } from "../ui/Page";
 import { Empty, Listed } from "../ui/states";
 import { report } from "../ui/toast";
 import { Event } from "./Event";
 import { type AuditEvent, outcomes } from "./model";
+import { searchFor } from "./search";
 import { Verification } from "./Verification";
 
 const t = words({
@@ -25,6 +26,7 @@ const t = words({
   outcome: ["Outcome", "结果"],
   anyOutcome: ["Any outcome", "全部结果"],
   export: [(format: string) => `Export ${format}`, (format: string) => `导出 ${format}`],
+  onlyEdited: ["Only edited entries", "只看被改动的记录"],
   none: ["No entry matches", "没有符合条件的记录"],
 });
 
@@ -43,11 +45,13 @@ const groups = words({
 const OUTCOMES = ["applied", "pending", "held", "approved", "rejected", "blocked"] as const;
 
 export function Audit() {
-  const [q, setSearch] = useState("");
-  const [action, setAction] = useState("");
-  const [outcome, setOutcome] = useState("");
-  const query = { user: useViewer().user, q: useSettled(q.trim()), action, outcome };
+  const [q, setSearch] = useQuery("q");
+  const [action, setAction] = useQuery("action");
+  const [outcome, setOutcome] = useQuery("outcome");
+  const [intact, setIntact] = useQuery("intact");
+  const query = { user: useViewer().user, ...searchFor(useSettled(q)), action, outcome, intact };
   const list = useList<AuditEvent>(withQuery("/audit", query), "events", 50);
+  const edited = list.data?.filter((event) => !event.intact).length ?? 0;
   const exports = ["csv", "jsonl"].map((format) => (
     <Button
       icon={Download}
@@ -60,7 +64,7 @@ export function Audit() {
   ));
   return (
     <Page title={t.title} lead={t.lead} actions={exports}>
-      <Verification />
+      <Verification edited={edited} />
       <div class="toolbar">
         <SearchBox label={t.search} value={q} onChange={setSearch} />
         <Select
@@ -78,6 +82,13 @@ export function Audit() {
             ...OUTCOMES.map((one): [string, string] => [one, named(outcomes, one, statuses[one])]),
           ]}
         />
+        {(edited > 0 || intact) && (
+          <Checkbox
+            label={t.onlyEdited}
+            checked={intact === "false"}
+            onChange={(on) => setIntact(on ? "false" : "")}
+          />
+        )}
       </div>
       <Listed from={list} empty={<Empty icon={SearchX} title={t.none} />}>
         {(events) => (

@@ -18,11 +18,9 @@ import { named, words } from "../lib/words";
 import { Badge } from "../ui/controls";
 import { Actor, StatusBadge, Whose } from "../ui/labels";
 import { Diff, LongText, Text, Time } from "../ui/Text";
-import { actions, type AuditEvent, type Details, outcomes, reasonOf } from "./model";
+import { actions, type AuditEvent, type Details, eventMarks, outcomes, reasonOf } from "./model";
 
 const t = words({
-  edited: ["Edited in the database", "在数据库中被改动过"],
-  erased: ["Erased", "已抹除"],
   record: ["The details, as recorded", "详细信息（原始记录）"],
   request: ["Open the request", "打开审批请求"],
   memories: ["Open the memory", "打开这条记忆"],
@@ -50,13 +48,14 @@ function changeIn({ old_value: before, new_value: after, proposed }: Details) {
 }
 
 function Links({ event: { subject, details } }: { event: AuditEvent }) {
-  const id = subject ?? "";
+  const id = details?.about ?? subject ?? "";
+  const conversation = id.startsWith("cnv_") ? id : details?.source_conversation_id;
   const request = id.startsWith("apr_") ? id : details?.approval_id;
   return (
     <p class="row meta">
       {id.startsWith("mem_") && <a href={linkTo(id)}>{t.memories}</a>}
-      {id.startsWith("cnv_") && (
-        <a href={linkToTurn(id, details?.turn_id ?? "")}>{t.conversations}</a>
+      {conversation && (
+        <a href={linkToTurn(conversation, details?.turn_id ?? "")}>{t.conversations}</a>
       )}
       {request && <a href={linkTo(request)}>{t.request}</a>}
     </p>
@@ -94,6 +93,7 @@ export function Event({ event }: { event: AuditEvent }) {
   const Icon = ICONS.get(action.split(".")[0]) ?? ScrollText;
   const name = details?.key ?? details?.tool;
   const change = details && changeIn(details);
+  const isReopening = action === "approval.decide" && outcome === "pending";
   const reason = reasonOf(event);
   return (
     <details class="event" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
@@ -101,7 +101,7 @@ export function Event({ event }: { event: AuditEvent }) {
         <Icon aria-hidden />
         <span>
           <span class="row">
-            <b>{named(actions, action)}</b>
+            <b>{isReopening ? eventMarks.reopened : named(actions, action)}</b>
             {name && (
               <code>
                 <Text>{name}</Text>
@@ -118,8 +118,8 @@ export function Event({ event }: { event: AuditEvent }) {
         </span>
         <span class="row">
           <Whose user={event.user} />
-          {event.erased && <Badge>{t.erased}</Badge>}
-          {!event.intact && !event.erased && <Badge tone="danger">{t.edited}</Badge>}
+          {event.erased && <Badge>{eventMarks.erased}</Badge>}
+          {!event.intact && !event.erased && <Badge tone="danger">{eventMarks.edited}</Badge>}
           <StatusBadge status={outcome} names={outcomes} />
         </span>
         <ChevronDown aria-hidden />

@@ -3,12 +3,14 @@ import { change } from "../lib/api";
 import { useAction, useResource } from "../lib/resource";
 import { plural, words } from "../lib/words";
 import { Button } from "../ui/controls";
-import { Failure, Particulars } from "../ui/states";
+import { Failure } from "../ui/states";
 import { Time } from "../ui/Text";
+import { Problem } from "./Problem";
 
 const t = words({
   intact: ["The log verifies", "日志校验通过"],
   unchecked: ["The log hasn't been checked yet", "日志尚未校验"],
+  edited: ["The log has been edited since it was checked", "日志在上次校验之后被改动过"],
   broken: [
     (n: number) => `The check found ${plural(n, "problem")}`,
     (n: number) => `校验发现 ${n} 个问题`,
@@ -31,14 +33,16 @@ interface Check {
   problems: string[];
 }
 
-function verdictOf({ intact, scope, events, problem_count: problems }: Check) {
+function verdictOf({ intact, scope, events, problem_count: problems }: Check, edited: number) {
   if (!intact) return ["danger", ShieldAlert, t.broken(problems)] as const;
+  if (edited > 0) return ["danger", ShieldAlert, t.edited] as const;
   // A new store was last checked while it was empty, which says nothing of its log today.
   if (scope === "store" && events === 0) return ["neutral", Shield, t.unchecked] as const;
   return ["good", ShieldCheck, t.intact] as const;
 }
 
-export function Verification() {
+/** `edited` counts the entries on screen that aren't intact. The last check may be older. */
+export function Verification({ edited = 0 }: { edited?: number }) {
   const { data, error } = useResource<Check>("/verification");
   const action = useAction();
   if (!data && error) return <Failure error={error} />;
@@ -49,7 +53,7 @@ export function Verification() {
       </section>
     );
   }
-  const [tone, Icon, title] = verdictOf(data);
+  const [tone, Icon, title] = verdictOf(data, edited);
   return (
     <section class={`card stack tight verification tone-${tone}`}>
       <div class="row">
@@ -72,7 +76,9 @@ export function Verification() {
           </Button>
         )}
       </div>
-      <Particulars>{data.problems.join("\n")}</Particulars>
+      {data.problems.map((problem) => (
+        <Problem>{problem}</Problem>
+      ))}
       <Failure error={action.error} />
     </section>
   );

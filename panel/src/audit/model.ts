@@ -17,6 +17,8 @@ export interface Details {
   reason_code?: string | null;
   turn?: number;
   turn_id?: string;
+  about?: string;
+  source_conversation_id?: string;
   approval_id?: string | null;
 }
 
@@ -44,6 +46,8 @@ export const actions = words({
   "memory.quarantine": ["Memory quarantined", "隔离记忆"],
   "import.apply": ["File imported", "导入文件"],
   "alert.acknowledge": ["Alert acknowledged", "确认警报"],
+  "alert.reopen": ["Alert reopened", "重新打开警报"],
+  "approval.code": ["Wrong code typed", "输入了错误的确认码"],
   "incident.revoke": ["Source revoked", "撤销来源"],
   "incident.undo": ["Revocation undone", "还原撤销"],
   "history.revoke": ["Revocation of a turn", "撤销某一轮"],
@@ -92,6 +96,7 @@ export const outcomes = words({
   failed: ["Failed", "失败"],
   skipped: ["Skipped", "已跳过"],
   passed: ["Passed", "已通过"],
+  wrong: ["Refused", "未通过"],
   open: ["Raised", "已发出"],
   set: ["Applied", "已生效"],
   encrypted: ["Applied", "已生效"],
@@ -100,12 +105,16 @@ export const outcomes = words({
   rotated: ["Applied", "已生效"],
 });
 
-const t = words({
-  inTurn: [(n: number) => `In turn ${n}.`, (n: number) => `发生在第 ${n} 轮。`],
+export const eventMarks = words({
+  edited: ["Edited in the database", "在数据库中被改动过"],
+  erased: ["Erased", "已抹除"],
+  reopened: ["Request reopened", "重新处理请求"],
+  turn: ["In turn #.", "发生在第 # 轮。"],
 });
 
 // Why these happen. The server words the reason of each, in English.
-const causes = words({
+export const causes = words({
+  "approval.code": ["It matched nothing that waits.", "它与任何待决定的请求都不匹配。"],
   "history.adopt": [
     "Seamline first saw it in mid-course, so its past is unverified.",
     "Seamline 中途才接手，此前的内容未经验证。",
@@ -125,6 +134,7 @@ export function reasonOf({ action, outcome, reason, details }: AuditEvent): stri
   if (rule && isRuling) return named({ ...memoryRules, ...callRules }, rule, reason ?? "");
   if (code) return named(ownReasons, code, reason ?? "");
   if (action === "alert.raise") return named(alertKinds, kind ?? "");
-  if (action.startsWith("history.") && turn !== undefined) return t.inTurn(turn);
+  if (action.startsWith("history.") && turn !== undefined)
+    return eventMarks.turn.replace("#", String(turn));
   return named(causes, action, "") || reasonFor(outcome, reason);
 }

@@ -6,7 +6,7 @@ import { named, words } from "../lib/words";
 import { Button } from "../ui/controls";
 import { nouns, StatusBadge } from "../ui/labels";
 import { Text } from "../ui/Text";
-import type { Call } from "./model";
+import type { Call, Thread } from "./model";
 
 const t = words({
   source: [(turn: string) => `Source: ${turn}`, (turn: string) => `来源：${turn}`],
@@ -18,12 +18,13 @@ interface CallBoxProps {
   call: Call;
   /** Whether the line from a source ends here. */
   isJoined: boolean;
-  onFollow?: () => void;
+  threads: Thread[];
+  onFollow: (thread: Thread) => void;
 }
 
-export function CallBox({ call, isJoined, onFollow }: CallBoxProps) {
+export function CallBox({ call, isJoined, threads, onFollow }: CallBoxProps) {
   const isHeld = call.outcome === "held" || call.outcome === "would_hold";
-  const turn = call.findings.find((finding) => finding.turn != null)?.turn;
+  const rules = [...new Set(call.findings.map(({ rule }) => named(callRules, rule)))];
   const isPending = call.approval_status === "pending";
   return (
     <div
@@ -45,12 +46,12 @@ export function CallBox({ call, isJoined, onFollow }: CallBoxProps) {
       <Arguments of={call.arguments} findings={call.findings} limit={300} />
       {isHeld && (
         <div class="row">
-          <p class="grow">{named(callRules, call.findings[0]?.rule ?? "")}</p>
-          {onFollow && turn != null && (
-            <Button icon={CornerLeftUp} onClick={onFollow}>
-              {t.source(nouns.turn(turn))}
+          <p class="grow">{rules.join(" ")}</p>
+          {threads.map((thread) => (
+            <Button icon={CornerLeftUp} onClick={() => onFollow(thread)}>
+              {t.source(nouns.turn(thread.turn))}
             </Button>
-          )}
+          ))}
           {call.approval_id && (
             <Button kind={isPending ? "primary" : "plain"} href={linkTo(call.approval_id)}>
               {isPending ? t.review : t.decision}

@@ -5,7 +5,7 @@ import { Badge } from "../ui/controls";
 import { nouns, StatusBadge, Whose } from "../ui/labels";
 import { OriginBadge } from "../ui/origins";
 import { Listed } from "../ui/states";
-import { LongText } from "../ui/Text";
+import { LongText, Text } from "../ui/Text";
 
 /** Something that a trace reached, and what a revocation would do with it. */
 export interface Traced {
@@ -13,6 +13,7 @@ export interface Traced {
   id: string;
   user: string;
   conversation: string | null;
+  conversation_title?: string | null;
   turn: number | null;
   origin?: string | null;
   text?: string;
@@ -21,7 +22,11 @@ export interface Traced {
   action?: string;
 }
 
-const t = words({ nothing: ["There is nothing to change.", "没有需要改动的内容。"] });
+const t = words({
+  nothing: ["There is nothing to change.", "没有需要改动的内容。"],
+  within: [(title: string) => `In “${title}”`, (title: string) => `所在对话：“${title}”`],
+  ran: ["Already ran", "已经执行"],
+});
 
 const kinds = words({
   memory: ["Memory", "记忆"],
@@ -52,6 +57,7 @@ const actions = words({
 
 function Row({ item }: { item: Traced }) {
   const { kind, conversation, turn, action, state } = item;
+  const hasRun = kind === "call" && (state === "released" || state === "spent");
   const inConversation = conversation && linkToTurn(conversation, kind === "turn" ? item.id : "");
   const href = kind === "grant" ? "#/grants" : (linkTo(item.id) ?? inConversation);
   return (
@@ -64,15 +70,21 @@ function Row({ item }: { item: Traced }) {
         <Whose user={item.user} />
         {item.link && <span class="meta">{named(links, item.link)}</span>}
         <span class="push">
-          {action && (
+          {hasRun && <Badge tone="caution">{t.ran}</Badge>}
+          {action && !hasRun && (
             <Badge tone={action === "none" ? "neutral" : "danger"}>{named(actions, action)}</Badge>
           )}
-          {!action && state && state !== "active" && <StatusBadge status={state} />}
+          {!action && !hasRun && state && state !== "active" && <StatusBadge status={state} />}
         </span>
       </div>
       {item.text && (
         <p>
           <LongText text={item.text} limit={200} />
+        </p>
+      )}
+      {item.conversation_title && (
+        <p class="meta">
+          <Text>{t.within(item.conversation_title)}</Text>
         </p>
       )}
     </li>

@@ -48,6 +48,12 @@ const anchors = words({
   restored: ["Restored", "已恢复"],
 });
 
+// The origin of such a turn says how far it is trusted, and not who wrote it.
+const authors = words({
+  supplied: ["The client", "客户端"],
+  delegated: ["An agent or the client", "智能体或客户端"],
+});
+
 const findings = words({
   altered: ["This isn't what Seamline first saw here.", "这与 Seamline 最初在此处看到的内容不同。"],
   inserted: ["This was slipped into the history afterwards.", "这是事后塞进历史记录的。"],
@@ -55,8 +61,16 @@ const findings = words({
   removed: ["A message went missing from the history here.", "历史记录在此处少了一条消息。"],
 });
 
-function PartText({ part, isLabelled, mark }: { part: Part; isLabelled: boolean; mark?: string }) {
-  const text = <LongText text={part.text} mark={mark} />;
+function PartText({
+  part,
+  isLabelled,
+  marks,
+}: {
+  part: Part;
+  isLabelled: boolean;
+  marks: string[];
+}) {
+  const text = <LongText text={part.text} marks={marks} />;
   if (!isLabelled) return <div>{text}</div>;
   const { kind, origin, trust, copied_from: copied } = part;
   const source = linkTo(part.source ?? "");
@@ -75,10 +89,13 @@ function PartText({ part, isLabelled, mark }: { part: Part; isLabelled: boolean;
 }
 
 /** The memories and remarks that Seamline put into a message. */
-function Notes({ notes, mark }: { notes: Part[]; mark?: string }) {
+function Notes({ notes, marks }: { notes: Part[]; marks: string[] }) {
   if (notes.length === 0) return null;
   return (
-    <details class="aside" open={notes.some(({ text }) => mark && text.includes(mark))}>
+    <details
+      class="aside"
+      open={notes.some(({ text }) => marks.some((mark) => mark && text.includes(mark)))}
+    >
       <summary>
         {t.notes(notes.length)}{" "}
         {notes.some(({ trust }) => trust === "untrusted") && (
@@ -86,7 +103,7 @@ function Notes({ notes, mark }: { notes: Part[]; mark?: string }) {
         )}
       </summary>
       {notes.map((part) => (
-        <PartText part={part} isLabelled mark={mark} />
+        <PartText part={part} isLabelled marks={marks} />
       ))}
     </details>
   );
@@ -109,20 +126,27 @@ export function MessageRow({ conversation, message, joined, ...props }: RowProps
   const own = parts.filter(({ kind }) => kind !== "note");
   const { tone, icon: Icon, name } = readOrigin(origin);
   const isUntrusted =
-    message.role !== "assistant" &&
+    (message.role !== "assistant" || anchor === "supplied") &&
     own.length > 0 &&
     own.every(({ trust }) => trust === "untrusted");
   const isSource = joined?.source === id;
-  const mark = props.sought || (isSource ? joined.words : undefined);
+  const cited = props.threads.filter(
+    (thread) => thread.call === joined?.call && thread.source === id,
+  );
+  const marks = props.sought ? [props.sought] : cited.flatMap((thread) => thread.words);
   const source = { source: id, conversation };
   const sent = props.asSent && message.sent;
   const isNotice = (part: Part) =>
-    message.role === "assistant" && part.kind === "text" && part.origin === "system";
+    message.role === "assistant" &&
+    anchor !== "supplied" &&
+    part.kind === "text" &&
+    part.origin === "system";
   const notice = parts
     .filter(isNotice)
     .map(({ text }) => text)
     .join("")
     .trim();
+  const isOnlyOurs = notice !== "" && calls.length === 0 && own.every(isNotice);
   return (
     <li
       id={id}
@@ -139,7 +163,9 @@ export function MessageRow({ conversation, message, joined, ...props }: RowProps
       <div class="bubble stack tight" data-source={isSource || undefined}>
         <header>
           <div class="row">
-            <b title={origin}>{message.role === "definitions" ? t.definitions : name}</b>
+            <b title={origin}>
+              {message.role === "definitions" ? t.definitions : named(authors, anchor, name)}
+            </b>
             {isUntrusted && <Badge tone="untrusted">{t.untrusted}</Badge>}
             {message.tainted && (
               <Badge tone="untrusted" icon={Droplet} title={t.taintedWhy}>
@@ -166,13 +192,14 @@ export function MessageRow({ conversation, message, joined, ...props }: RowProps
               kind="quiet"
               icon={Route}
               label={t.trace}
+              disabled={isOnlyOurs}
               onClick={() => openDialog(<TraceDialog {...source} />)}
             />
             <Button
               kind="quiet"
               icon={Ban}
               label={t.revoke}
-              disabled={message.revoked}
+              disabled={message.revoked || isOnlyOurs}
               onClick={() => openDialog(<RevokeDialog {...source} />)}
             />
           </span>
@@ -184,7 +211,7 @@ export function MessageRow({ conversation, message, joined, ...props }: RowProps
         )}
         {sent ? (
           <pre>
-            <LongText text={sent} mark={mark} limit={2000} />
+            <LongText text={sent} marks={marks} limit={2000} />
           </pre>
         ) : (
           own
@@ -195,21 +222,19 @@ export function MessageRow({ conversation, message, joined, ...props }: RowProps
                 isLabelled={
                   part.origin !== origin || part.kind !== "text" || part.copied_from !== null
                 }
-                mark={mark}
+                marks={marks}
               />
             ))
         )}
-        {!sent && <Notes notes={parts.filter(({ kind }) => kind === "note")} mark={mark} />}
-        {calls.map((call) => {
-          const thread = props.threads.find((one) => one.call === call);
-          return (
-            <CallBox
-              call={call}
-              isJoined={joined?.call === call}
-              onFollow={thread && (() => props.onFollow(thread))}
-            />
-          );
-        })}
+        {!sent && <Notes notes={parts.filter(({ kind }) => kind === "note")} marks={marks} />}
+        {calls.map((call) => (
+          <CallBox
+            call={call}
+            isJoined={joined?.call === call}
+            threads={props.threads.filter((thread) => thread.call === call)}
+            onFollow={props.onFollow}
+          />
+        ))}
         {notice && !sent && (
           <details class="aside">
             <summary>{t.notice}</summary>

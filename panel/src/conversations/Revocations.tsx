@@ -79,7 +79,7 @@ export function Revocations() {
               </div>
               <details>
                 <summary class="meta">{t.changes(changes)}</summary>
-                <Items of={items} />
+                <Items of={items.filter(({ action }) => action !== "none")} />
               </details>
             </article>
           ))

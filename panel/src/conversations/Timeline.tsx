@@ -1,6 +1,7 @@
 import { ChevronsUpDown } from "lucide-preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useSettled } from "../lib/resource";
+import { useQuery } from "../lib/route";
 import { plural, words } from "../lib/words";
 import { Button, Checkbox, SearchBox, Segments } from "../ui/controls";
 import { Text } from "../ui/Text";
@@ -94,11 +95,12 @@ export function Timeline({ conversation, messages, target }: TimelineProps) {
     () => keyTurns(messages, threads, [target, conversation.tainted_at?.turn_id]),
     [messages, target],
   );
-  const [view, setView] = useState(key.length > 0 ? "key" : "all");
-  const [typed, setTyped] = useState("");
+  const [view, setView] = useQuery("show", key.length > 0 ? "key" : "all");
+  const [typed, setTyped] = useQuery("q");
   const sought = useSettled(typed.trim());
   const [opened, setOpened] = useState<number[]>([]);
-  const [asSent, setAsSent] = useState(false);
+  const [form, setForm] = useQuery("as");
+  const asSent = form === "sent";
   const [followed, setFollowed] = useState<Thread>();
   useEffect(() => reveal(target), [target]);
   useEffect(() => reveal(sought ? "" : (followed?.source ?? "")), [followed, sought]);
@@ -150,7 +152,11 @@ export function Timeline({ conversation, messages, target }: TimelineProps) {
           </span>
         )}
         <span class="push">
-          <Checkbox label={t.asSent} checked={asSent} onChange={setAsSent} />
+          <Checkbox
+            label={t.asSent}
+            checked={asSent}
+            onChange={(on) => setForm(on ? "sent" : "")}
+          />
         </span>
       </div>
       {asSent && conversation.preamble && (

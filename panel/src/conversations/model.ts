@@ -71,21 +71,25 @@ export interface Thread {
   source: string;
   holder: string;
   call: Call;
-  words: string;
+  turn: number;
+  words: string[];
 }
 
 export function threadsOf(messages: Message[]): Thread[] {
   const byId = new Map(messages.map((message) => [message.id, message]));
   return messages.flatMap(({ id, calls }) =>
-    calls.flatMap((call, index) => {
-      const finding = call.findings.find(({ turn_id }) => byId.has(turn_id ?? ""));
-      const source = byId.get(finding?.turn_id ?? "");
-      if (!finding || !source) return [];
-      const isThere = (words?: string | null) =>
-        words && source.parts.some(({ text }) => text.includes(words));
-      const words = [finding.passage, finding.value].find(isThere) ?? "";
-      return { key: `${id}/${index}`, source: source.id, holder: id, call, words };
-    }),
+    calls.flatMap((call, index) =>
+      [...Map.groupBy(call.findings, ({ turn_id: turn }) => byId.get(turn ?? ""))].flatMap(
+        ([source, findings]) => {
+          if (!source) return [];
+          const isThere = (words?: string | null) =>
+            words && source.parts.some(({ text }) => text.includes(words));
+          const words = findings.map(({ passage, value }) => [passage, value].find(isThere) ?? "");
+          const key = `${id}/${index}/${source.id}`;
+          return { key, source: source.id, turn: source.turn, holder: id, call, words };
+        },
+      ),
+    ),
   );
 }
 

@@ -2,6 +2,9 @@ import { parseJson } from "./json";
 import { Store } from "./store";
 
 const TOKEN_KEY = "seamline.session";
+const SIGN_OUT_KEY = "seamline.sign-out";
+const ENDING_KEY = "seamline.ending";
+const RETRY_MS = 3000;
 
 /** The session's token, shared by the tabs of this origin. */
 export const token = new Store(localStorage.getItem(TOKEN_KEY));
@@ -9,6 +12,10 @@ export const token = new Store(localStorage.getItem(TOKEN_KEY));
 export const signInProblem = new Store<"expired" | "bad_link" | "unreachable" | null>(null);
 /** Counts the changes that we know of. What is on screen is fetched again after each. */
 export const revision = new Store(0);
+
+const storedEndings = () => localStorage.getItem(ENDING_KEY)?.split(" ").filter(Boolean) ?? [];
+/** The sign-out codes of sessions that have ended here, and of which the server hasn't heard. */
+export const endings = new Store(storedEndings());
 
 addEventListener("storage", () => token.set(localStorage.getItem(TOKEN_KEY)));
 
@@ -42,11 +49,22 @@ export function withQuery(path: string, query: Query): string {
 
 export const refresh = () => revision.set(revision.value + 1);
 
-function keepToken(secret: string | null): void {
-  if (secret) localStorage.setItem(TOKEN_KEY, secret);
-  else localStorage.removeItem(TOKEN_KEY);
+function keep(key: string, value: string | null): void {
+  if (value) localStorage.setItem(key, value);
+  else localStorage.removeItem(key);
+}
+
+function keepToken(secret: string | null, signOutCode: string | null = null): void {
+  keep(SIGN_OUT_KEY, signOutCode);
+  keep(TOKEN_KEY, secret);
   token.set(secret);
 }
+
+// A browser refuses to read a file that has changed since it was picked.
+const bytesOf = (file: Blob) =>
+  file.arrayBuffer().catch(() => {
+    throw new ApiError(0, { code: "file_changed" });
+  });
 
 // Addresses are relative, so that the panel also works under a proxy's path prefix.
 async function request(method: string, url: string, body?: object): Promise<Response> {
@@ -58,7 +76,7 @@ async function request(method: string, url: string, body?: object): Promise<Resp
       ...(secret && { Authorization: `Bearer ${secret}` }),
       ...(body && { "Content-Type": isFile ? "application/octet-stream" : "application/json" }),
     },
-    body: isFile ? body : body && JSON.stringify(body),
+    body: isFile ? await bytesOf(body) : body && JSON.stringify(body),
   }).catch(() => {
     throw new ApiError(0, { code: "unreachable" });
   });
@@ -92,11 +110,39 @@ export async function download(path: string, fileName: string): Promise<void> {
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
+/** Tells the server of the sessions that have ended here, and tries again until it has heard. */
+export async function sendEndings(): Promise<void> {
+  for (const code of storedEndings()) {
+    const headers = { Authorization: `Bearer ${code}` };
+    const response = await fetch("panel/session", { method: "DELETE", headers }).catch(() => null);
+    if (!response?.ok && response?.status !== 401) {
+      setTimeout(() => void sendEndings(), RETRY_MS);
+      break;
+    }
+    keep(
+      ENDING_KEY,
+      storedEndings()
+        .filter((other) => other !== code)
+        .join(" "),
+    );
+  }
+  endings.set(storedEndings());
+}
+
+function endSession(): Promise<void> {
+  const code = localStorage.getItem(SIGN_OUT_KEY) ?? token.value;
+  if (code) keep(ENDING_KEY, [...storedEndings(), code].join(" "));
+  return sendEndings();
+}
+
 export async function signIn(code: string): Promise<void> {
   try {
     const response = await request("POST", "panel/session", { code });
-    keepToken(((await response.json()) as { token: string }).token);
+    const session = (await response.json()) as { token: string; sign_out_code: string };
+    const ended = endSession();
+    keepToken(session.token, session.sign_out_code);
     signInProblem.set(null);
+    await ended;
   } catch (error) {
     signInProblem.set(
       error instanceof ApiError && error.status === 401 ? "bad_link" : "unreachable",
@@ -105,10 +151,11 @@ export async function signIn(code: string): Promise<void> {
 }
 
 export async function signOut(): Promise<void> {
-  try {
-    await request("DELETE", "panel/session");
-  } finally {
-    signInProblem.set(null);
-    keepToken(null);
-  }
+  const ended = endSession();
+  // The tab may be closed before the server answers.
+  keep(TOKEN_KEY, null);
+  await Promise.race([ended, new Promise((resolve) => setTimeout(resolve, RETRY_MS))]);
+  endings.set(storedEndings());
+  signInProblem.set(null);
+  keepToken(null);
 }

@@ -6,6 +6,17 @@ const byCode = words({
     "Seamline isn't answering. Check that it is running, and your connection.",
     "Seamline 没有响应。请检查它是否在运行，以及网络是否正常。",
   ],
+  file_changed: [
+    "The file has changed since you chose it. Choose it again for a new preview.",
+    "选择之后文件又被改动过。请重新选择，以查看新的预览。",
+  ],
+  pending: ["This is waiting for a decision.", "这项请求正在等待决定。"],
+  rejected_by_another: [
+    "An admin or a reviewer rejected this. Ask them to reopen it.",
+    "这是管理员或审核员拒绝的，请联系他们重新处理。",
+  ],
+  not_grantable: ["This can only be approved once.", "这项请求只能单次批准。"],
+  no_snapshot: ["That snapshot doesn't exist. Pick another.", "该快照不存在，请换一个。"],
   stale: [
     "Things have changed since this was shown. Look again first.",
     "显示之后情况已有变化，请先重新查看。",

@@ -22,6 +22,10 @@ const current = () => FORMATTERS[language.value];
 export const fullTime = (time: string) => current().full.format(new Date(time));
 export const utcDay = (day: string) => current().day.format(new Date(day));
 
+/** For a date field, and back: the day in the reader's time zone, which starts at midnight. */
+export const dayOf = (time: string | null) => (time ? new Date(time).toLocaleDateString("sv") : "");
+export const startOf = (day: string) => (day ? new Date(`${day}T00:00`).toISOString() : undefined);
+
 export function relativeTime(time: string): string {
   const seconds = (Date.parse(time) - Date.now()) / 1000;
   if (Math.abs(seconds) > WEEK) return current().date.format(new Date(time));

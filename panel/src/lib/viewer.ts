@@ -9,6 +9,12 @@ export interface Viewer {
   user: string | null;
 }
 
+/** Who has signed in. */
+export interface Account extends Viewer {
+  name: string | null;
+  token_id: string | null;
+}
+
 export const ViewerContext = createContext<Viewer>({ role: "operator", user: null });
 export const useViewer = () => useContext(ViewerContext);
 export const seesText = (role: Role) => role === "user" || role === "admin";

@@ -3,6 +3,8 @@ import { language } from "./preferences";
 type Phrase = string | ((...values: never[]) => string);
 type Words<T extends Record<string, [Phrase, Phrase]>> = { readonly [K in keyof T]: T[K][0] };
 
+const tables = new WeakMap<object, Record<string, [Phrase, Phrase]>>();
+
 /** Takes each phrase as [English, Chinese], and gives it in the language in use when it is read. */
 export function words<T extends Record<string, [Phrase, Phrase]>>(pairs: T): Words<T> {
   const phrases = {};
@@ -12,7 +14,13 @@ export function words<T extends Record<string, [Phrase, Phrase]>>(pairs: T): Wor
       get: () => (language.value === "zh" ? chinese : english),
     });
   }
+  tables.set(phrases, pairs);
   return phrases as Words<T>;
+}
+
+/** Each name of a table from `words`, with its phrase in both languages. */
+export function inBothLanguages(phrases: Readonly<Record<string, string>>): [string, string][] {
+  return Object.entries(tables.get(phrases) ?? {}).map(([name, pair]) => [name, pair.join(" ")]);
 }
 
 /** The phrase for a name that the API sent. A name that has none stands for itself. */

@@ -1,19 +1,18 @@
 import { ArchiveRestore, Check, Clock, History, Pencil, Pin, Trash2 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { change } from "../lib/api";
-import { language } from "../lib/preferences";
 import { useResource } from "../lib/resource";
-import { linkToTurn } from "../lib/route";
+import { linkToTurn, withPresentQuery } from "../lib/route";
 import { named, words } from "../lib/words";
 import type { Approval } from "../approvals/model";
 import { Badge, Button } from "../ui/controls";
 import { openDialog } from "../ui/Dialog";
-import { namespaces, nouns, StatusBadge, Whose } from "../ui/labels";
+import { Actor, namespaces, nouns, StatusBadge, Whose } from "../ui/labels";
 import { readOrigin } from "../ui/origins";
 import { Diff, Text, Time, Value } from "../ui/Text";
 import { report } from "../ui/toast";
-import { TrustBadge, trustReasons } from "../ui/trust";
-import { DeleteDialog, EditDialog } from "./dialogs";
+import { isImported, reasonForTrust, TrustBadge } from "../ui/trust";
+import { DeleteDialog, EditDialog, RestoreDialog } from "./dialogs";
 import { type Memory, type Version, write } from "./model";
 
 const t = words({
@@ -29,15 +28,28 @@ const t = words({
   deletionWaiting: ["A deletion is waiting", "有一项删除待决定"],
   review: ["Review", "去查看"],
   from: ["From: ", "来源："],
+  file: ["An imported file", "导入的文件"],
+  phrase: [
+    (phrase: string) => `It came with the override phrase “${phrase}”.`,
+    (phrase: string) => `写入时带有常被用来篡改记忆的措辞：“${phrase}”。`,
+  ],
   conversation: ["see the chat", "查看对话"],
 });
 
 export function Source({ of }: { of: Memory | Version }) {
   const { source_conversation_id: conversation, source_session_id: session } = of;
+  const writer = "updated_by" in of ? of.updated_by : of.proposed_by;
+  const isByAdmin = writer.startsWith("admin ");
   return (
     <span>
       {t.from}
-      {readOrigin(of.origin).name}
+      {isImported(of.trust, of.origin) ? (
+        t.file
+      ) : isByAdmin && of.origin === "user" ? (
+        <Actor label={writer} />
+      ) : (
+        readOrigin(of.origin).name
+      )}
       {(conversation ?? session) && " · "}
       {conversation ? (
         <a href={linkToTurn(conversation, of.source_turn_ids.at(-1) ?? "")}>{t.conversation}</a>
@@ -70,18 +82,13 @@ function WaitingChange({ id }: { id: string }) {
 function Doubt({ memory }: { memory: Memory }) {
   const confirm = () => {
     const body = { expected_version: memory.version };
-    report(write("POST", `/memories/${memory.memory_id}/confirm`, body, t.confirmed));
+    report(write("POST", `/memories/${memory.memory_id}/confirm`, body, t.confirmed, true));
   };
-  // The server's reason is the more exact, but is in English alone.
-  const exact = memory.trust === "low" && language.value === "en" && memory.trust_reason;
+  const phrase = /override phrase "(.*)"$/.exec(memory.trust_reason ?? "")?.[1];
   return (
     <div class="doubt">
       <p class="meta">
-        <Text>
-          {exact
-            ? `${exact.charAt(0).toUpperCase()}${exact.slice(1)}.`
-            : trustReasons[memory.trust]}
-        </Text>
+        <Text>{phrase ? t.phrase(phrase) : reasonForTrust(memory.trust, memory.origin)}</Text>
       </p>
       {/* Beside a waiting change, "Confirm" would read as approving it. */}
       {!memory.pending_approval_id && (
@@ -105,7 +112,11 @@ export function Card({ memory, isOpen, selector }: CardProps) {
   const isActive = memory.status === "active";
   const pin = () =>
     report(change("POST", `${path}/settings`, { always_recalled: !memory.always_recalled }));
-  const restore = () => report(write("POST", `${path}/restore`, {}, t.restored));
+  const hasLapsed = memory.expires_at !== null && Date.parse(memory.expires_at) <= Date.now();
+  const restore = () =>
+    hasLapsed
+      ? openDialog(<RestoreDialog memory={memory} />)
+      : report(write("POST", `${path}/restore`, {}, t.restored));
   return (
     <article class="card memory" data-trust={memory.trust} data-status={memory.status}>
       <header>
@@ -114,7 +125,11 @@ export function Card({ memory, isOpen, selector }: CardProps) {
           <Text>{memory.key ?? nouns.unnamed}</Text>
         </h2>
         <span class="push">
-          {isActive ? <TrustBadge trust={memory.trust} /> : <StatusBadge status={memory.status} />}
+          {isActive ? (
+            <TrustBadge trust={memory.trust} origin={memory.origin} />
+          ) : (
+            <StatusBadge status={memory.status} />
+          )}
         </span>
       </header>
       <div class="row">
@@ -132,7 +147,7 @@ export function Card({ memory, isOpen, selector }: CardProps) {
       {memory.pending_approval_id && <WaitingChange id={memory.pending_approval_id} />}
       <p class="meta">
         <Source of={memory} /> · <Time at={memory.updated_at} />
-        {isActive && memory.expires_at && (
+        {!hasLapsed && memory.expires_at && (
           <>
             {" · "}
             <Time at={memory.expires_at} isExpiry />
@@ -163,7 +178,7 @@ export function Card({ memory, isOpen, selector }: CardProps) {
           </Button>
         )}
         {!isOpen && (
-          <Button kind="quiet" icon={History} href={`#${path}`}>
+          <Button kind="quiet" icon={History} href={withPresentQuery(`#${path}`)}>
             {t.history}
           </Button>
         )}

@@ -16,10 +16,12 @@ interface ChangesProps<T> {
   empty: ComponentChildren;
   /** What stands beside the memory's name. */
   remark: (change: T) => ComponentChildren;
+  /** What stands below its value. */
+  footnote?: (change: T) => ComponentChildren;
 }
 
 /** How memories differ: between two snapshots, or between a file and the store. */
-export function Changes<T extends Change>({ of, empty, remark }: ChangesProps<T>) {
+export function Changes<T extends Change>({ of, empty, remark, footnote }: ChangesProps<T>) {
   return (
     <Listed from={usePaged(of)} empty={empty}>
       {(changes) => (
@@ -36,6 +38,7 @@ export function Changes<T extends Change>({ of, empty, remark }: ChangesProps<T>
                 {remark(change)}
               </div>
               <Diff before={change.old_value} after={change.new_value} />
+              {footnote?.(change)}
             </li>
           ))}
         </ul>

@@ -95,7 +95,9 @@ export function Grants() {
                     <Actor label={grant.given_by} /> · <Time at={grant.given_at} />
                     {grant.conversation_only && " · "}
                     {grant.conversation_only && (
-                      <a href={`#/conversations/${grant.conversation ?? ""}`}>{t.conversationOnly}</a>
+                      <a href={`#/conversations/${grant.conversation ?? ""}`}>
+                        {t.conversationOnly}
+                      </a>
                     )}
                     {grant.approval_id && " · "}
                     {grant.approval_id && (

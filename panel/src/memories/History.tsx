@@ -1,10 +1,10 @@
 import { Route, Undo2 } from "lucide-preact";
 import { useResource } from "../lib/resource";
-import { go } from "../lib/route";
+import { go, withPresentQuery } from "../lib/route";
 import { named, plural, words } from "../lib/words";
 import { Badge, Button } from "../ui/controls";
 import { Dialog, openDialog } from "../ui/Dialog";
-import { Actor } from "../ui/labels";
+import { Actor, statuses } from "../ui/labels";
 import { Loaded } from "../ui/states";
 import { Diff, Text, Time, Value } from "../ui/Text";
 import { TrustBadge } from "../ui/trust";
@@ -51,7 +51,7 @@ function Step({ memory, version, previous }: StepProps) {
               <Badge tone="accent">{t.current}</Badge>
             </span>
           )}
-          <TrustBadge trust={version.trust} />
+          <TrustBadge trust={version.trust} origin={version.origin} />
         </span>
       </div>
       <div class="quote">
@@ -72,7 +72,10 @@ function Step({ memory, version, previous }: StepProps) {
       )}
       <div class="row">
         <p class="meta grow">
-          {named(changers, version.changed_by)} ·{" "}
+          {version.status === "quarantined"
+            ? statuses.quarantined
+            : named(changers, version.changed_by)}{" "}
+          ·{" "}
           {version.changed_by === "model_propose" ? (
             <Source of={version} />
           ) : (
@@ -98,7 +101,7 @@ function Step({ memory, version, previous }: StepProps) {
 export function HistoryDrawer({ id }: { id: string }) {
   const loaded = useResource<MemoryWithHistory>(`/memories/${id}`);
   return (
-    <Dialog title={t.title} shape="drawer" onClose={() => go("#/memories")}>
+    <Dialog title={t.title} shape="drawer" onClose={() => go(withPresentQuery("#/memories"))}>
       <Loaded from={loaded}>
         {(memory) => (
           <div class="stack">

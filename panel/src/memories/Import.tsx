@@ -31,6 +31,10 @@ const t = words({
     "Nothing can be imported until the blocked entries are taken out of the file.",
     "请先从文件中去掉被阻止的条目，否则无法导入。",
   ],
+  outdated: [
+    "Some memories have changed since this file was exported, and are skipped. Export again and edit the new file, or make the memories match this one.",
+    "有些记忆在导出之后又被改动过，因此被跳过。请重新导出并修改新文件，或者选择“以文件为准”。",
+  ],
   line: [(n: number) => `line ${n}`, (n: number) => `第 ${n} 行`],
 });
 
@@ -106,6 +110,9 @@ function Preview({ counts, notes, note_codes: codes, changes }: Import) {
         )}
       </div>
       {counts.blocked > 0 && <Failure error={t.blocked} />}
+      {changes.some((one) => one.effect === "skip" && one.note_codes.includes("outdated")) && (
+        <Callout icon={Info}>{t.outdated}</Callout>
+      )}
       {codes.map((code, index) => (
         <Callout icon={Info}>{named(fileNotes, code, notes[index])}</Callout>
       ))}
@@ -137,7 +144,9 @@ export function ImportDialog() {
     ask<Import>(path, chosen?.file),
   );
   const isReady =
-    data?.counts.blocked === 0 && data.counts.add + data.counts.change + data.counts.delete > 0;
+    !error &&
+    data?.counts.blocked === 0 &&
+    data.counts.add + data.counts.change + data.counts.delete > 0;
 
   const choose = (file: File) => setChosen({ file, at: Date.now() });
   const apply = async (reason?: string) => {
@@ -148,6 +157,7 @@ export function ImportDialog() {
   };
   return (
     <FormDialog
+      subject={error ?? chosen}
       title={t.title}
       shape="wide"
       action={t.import}
@@ -166,7 +176,7 @@ export function ImportDialog() {
               <Checkbox label={t.confirm} checked={confirms} onChange={setConfirms} />
             </div>
             <Failure error={error} />
-            {data ? <Preview {...data} /> : chosen && !error && <Loading />}
+            {!error && chosen && (data ? <Preview {...data} /> : <Loading />)}
           </>
         )}
       </ForOneUser>

@@ -1,8 +1,7 @@
 import { Brain, Merge, SearchX } from "lucide-preact";
-import { useState } from "preact/hooks";
 import { withQuery } from "../lib/api";
 import { useList, useResource, useSettled } from "../lib/resource";
-import type { Route } from "../lib/route";
+import { type Route, setQuery } from "../lib/route";
 import { useViewer } from "../lib/viewer";
 import { named, plural, words } from "../lib/words";
 import { Button, SearchBox, Select } from "../ui/controls";
@@ -46,20 +45,31 @@ interface Summary {
 
 const NO_FILTER = { q: "", trust: "", namespace: "", status: "" };
 
-export function Memories({ id }: Route) {
+export function Memories({ id, query: address }: Route) {
   const { user } = useViewer();
-  const [filter, setFilter] = useState(NO_FILTER);
+  const read = (name: string) => address.get(name) ?? "";
+  const filter = {
+    q: read("q"),
+    trust: read("trust"),
+    namespace: read("namespace"),
+    status: read("status"),
+  };
   const selection = useSelection<Memory>((memory) => memory.memory_id);
   const query = { ...filter, q: useSettled(filter.q.trim()) };
-  const list = useList<Memory>(withQuery("/memories", { user, ...query }), "memories");
+  // An id names one memory, whatever has become of it.
+  const status = query.q.startsWith("mem_") ? "all" : query.status;
+  const list = useList<Memory>(withQuery("/memories", { user, ...query, status }), "memories");
   const summary = useResource<Summary>(user && withQuery("/memory-summary", { user })).data;
   const isFiltered = Object.values(query).some(Boolean);
 
   const bind = (name: keyof typeof filter) => ({
     value: filter[name],
-    onChange: (value: string) => setFilter({ ...filter, [name]: value }),
+    onChange: (value: string) => setQuery({ [name]: value }),
   });
-  const spaces = summary?.namespaces.map(({ namespace }) => namespace) ?? Object.keys(namespaces);
+  const known = (summary?.namespaces ?? list.data ?? []).map(({ namespace }) => namespace);
+  const spaces = [
+    ...new Set([...(summary ? [] : Object.keys(namespaces)), ...known, filter.namespace]),
+  ].filter(Boolean);
   // What was ticked may have changed since, or be hidden by a search.
   const [kept, ...others] = selection.picked.map(
     (one) => list.data?.find(({ memory_id: id }) => id === one.memory_id) ?? one,
@@ -68,7 +78,7 @@ export function Memories({ id }: Route) {
     memory.status === "active" && selection.checkbox(memory, t.select);
   const empty = isFiltered ? (
     <Empty icon={SearchX} title={t.noMatch}>
-      <Button onClick={() => setFilter(NO_FILTER)}>{t.clearFilters}</Button>
+      <Button onClick={() => setQuery(NO_FILTER)}>{t.clearFilters}</Button>
     </Empty>
   ) : (
     <Empty icon={Brain} title={t.none} text={t.noneText} />

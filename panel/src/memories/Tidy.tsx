@@ -29,17 +29,17 @@ interface Duplicate {
   similarity_percent: number;
 }
 
-function Pair({ memories: [first, second], similarity_percent: similarity }: Duplicate) {
+function Pair({ memories: [older, newer], similarity_percent: similarity }: Duplicate) {
   return (
     <li class="row">
       <div class="grow stack tight">
-        <Value value={first.value} limit={240} />
-        <Value value={second.value} limit={240} />
+        <Value value={newer.value} limit={240} />
+        <Value value={older.value} limit={240} />
       </div>
       <span class="meta">{t.alike(similarity)}</span>
       <Button
         icon={Merge}
-        onClick={() => openDialog(<MergeDialog kept={first} others={[second]} />)}
+        onClick={() => openDialog(<MergeDialog kept={newer} others={[older]} isSameFact />)}
       >
         {t.merge}
       </Button>

@@ -1,13 +1,14 @@
 import { TriangleAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { ask, withQuery } from "../lib/api";
+import { ApiError, ask, change, withQuery } from "../lib/api";
 import { isConflict } from "../lib/errors";
-import { valueText } from "../lib/format";
+import { dayOf, fullTime, startOf, valueText } from "../lib/format";
 import { useViewer } from "../lib/viewer";
 import { words } from "../lib/words";
 import { Callout, Checkbox, Field } from "../ui/controls";
 import { FormDialog } from "../ui/Dialog";
-import { Diff, Value } from "../ui/Text";
+import { Diff, Text, Value } from "../ui/Text";
+import { toast } from "../ui/toast";
 import { type Memory, typedValue, type Version, write } from "./model";
 
 const t = words({
@@ -54,9 +55,31 @@ const t = words({
   rolledBack: ["Rolled back.", "已回滚。"],
   mergeTitle: [(n: number) => `Merge ${n} memories`, (n: number) => `合并 ${n} 条记忆`],
   mergeText: [
-    "The first is kept with the text below, and the others are deleted.",
-    "第一条会保留并改为下面的内容，其余的会被删除。",
+    "They become one memory, which says only what you leave below.",
+    "它们会合并为一条，只保留下面的内容。",
   ],
+  named: [(key: string) => `It is named ${key}.`, (key: string) => `名称为 ${key}。`],
+  namesLost: [
+    (keys: string) => `These names go: ${keys}.`,
+    (keys: string) => `以下名称将不再使用：${keys}。`,
+  ],
+  pinned: ["It is always recalled.", "它会被始终想起。"],
+  lasts: ["It doesn't expire.", "它不会过期。"],
+  lastsUntil: [
+    (time: string) => `It expires on ${time}.`,
+    (time: string) => `它将于 ${time} 过期。`,
+  ],
+  notMerged: [
+    "Nothing was merged: one of them has changed meanwhile. Read them again above.",
+    "尚未合并：其中一条在此期间被改动了，请重新查看上面的内容。",
+  ],
+  restoreTitle: ["Restore this memory?", "恢复这条记忆？"],
+  restoreText: [
+    "Its expiry has passed. Pick a new one, or leave it empty to keep it as long as its namespace allows.",
+    "它的过期时间已过。请选择新的日期；留空则在命名空间允许的期限内一直保留。",
+  ],
+  restore: ["Restore", "恢复"],
+  restored: ["Restored.", "已恢复。"],
   merge: ["Merge", "合并"],
   merged: ["Merged.", "已合并。"],
 });
@@ -78,7 +101,7 @@ export function AddDialog() {
       user: viewer.user ?? form.user,
       value: form.value,
       namespace: form.namespace.trim() || undefined,
-      expires_at: form.expires ? new Date(`${form.expires}T00:00`).toISOString() : undefined,
+      expires_at: startOf(form.expires),
       ...(key ? { key, expected_version: 0 } : { keep_both: keepsBoth }),
       reason: keepsBoth ? undefined : t.addTitle,
     };
@@ -106,7 +129,10 @@ export function AddDialog() {
 export function EditDialog({ memory }: { memory: Memory }) {
   const [text, setText] = useState(valueText(memory.value));
   const [seen, setSeen] = useState(memory);
-  const save = async (reason?: string) => {
+  const [expires, setExpires] = useState(dayOf(memory.expires_at));
+  const hasNewExpiry = expires !== dayOf(memory.expires_at);
+  const isOnlyExpiry = hasNewExpiry && text === valueText(memory.value);
+  const saveValue = async (reason?: string) => {
     const body = { value: typedValue(text, memory.value), reason, expected_version: seen.version };
     try {
       await write("PATCH", pathOf(memory), body, t.saved);
@@ -117,8 +143,24 @@ export function EditDialog({ memory }: { memory: Memory }) {
       throw new Error(t.notSaved);
     }
   };
+  const save = async (reason?: string) => {
+    if (!isOnlyExpiry) await saveValue(reason);
+    if (!hasNewExpiry) return;
+    await change("POST", `${pathOf(memory)}/settings`, {
+      expires_at: startOf(expires) ?? "never",
+      reason,
+    });
+    toast(t.saved);
+  };
   return (
-    <FormDialog title={t.editTitle} action={t.save} reason="required" hasFields onSubmit={save}>
+    <FormDialog
+      title={t.editTitle}
+      action={t.save}
+      reason={isOnlyExpiry ? "optional" : "required"}
+      hasFields
+      extras={<Field label={t.expires} type="date" value={expires} onChange={setExpires} />}
+      onSubmit={save}
+    >
       {seen !== memory && (
         <Callout tone="caution" icon={TriangleAlert}>
           <p>{t.overtaken}</p>
@@ -151,6 +193,21 @@ export function DeleteDialog({ memory }: { memory: Memory }) {
   );
 }
 
+export function RestoreDialog({ memory }: { memory: Memory }) {
+  const [expires, setExpires] = useState("");
+  const restore = () =>
+    write("POST", `${pathOf(memory)}/restore`, { expires_at: startOf(expires) }, t.restored);
+  return (
+    <FormDialog title={t.restoreTitle} action={t.restore} onSubmit={restore}>
+      <div class="quote">
+        <Value value={memory.value} />
+      </div>
+      <p class="lead">{t.restoreText}</p>
+      <Field label={t.expires} type="date" value={expires} onChange={setExpires} />
+    </FormDialog>
+  );
+}
+
 export function RollbackDialog({ memory, to }: { memory: Memory; to: Version }) {
   const rollBack = (reason?: string) => {
     const body = { version: to.version, reason, expected_version: memory.version };
@@ -174,38 +231,73 @@ export function RollbackDialog({ memory, to }: { memory: Memory; to: Version }) 
 interface MergeProps {
   kept: Memory;
   others: Memory[];
+  /** They say the same, so the text of the one that is kept is enough. */
+  isSameFact?: boolean;
   onMerged?: () => void;
 }
 
-export function MergeDialog({ kept, others, onMerged }: MergeProps) {
-  const [text, setText] = useState(valueText(kept.value));
+/** The name, recall and expiry that the server gives the merged memory. */
+function mergedSettings(memories: Memory[]): string {
+  const [key, ...lost] = memories.flatMap((memory) => memory.key ?? []);
+  const expiries = memories.flatMap((memory) => memory.expires_at ?? []).sort();
+  const last = expiries.length === memories.length && expiries.at(-1);
+  return [
+    key && t.named(key),
+    lost.length > 0 && t.namesLost(lost.join(", ")),
+    memories.some((memory) => memory.always_recalled) && t.pinned,
+    last ? t.lastsUntil(fullTime(last)) : expiries.length > 0 && t.lasts,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function MergeDialog({ kept, others, isSameFact, onMerged }: MergeProps) {
+  const [seen, setSeen] = useState([kept, ...others]);
+  const isOne = isSameFact ?? typeof kept.value !== "string";
+  const textOf = (memories: Memory[]) =>
+    [
+      ...new Set(memories.slice(0, isOne ? 1 : undefined).map(({ value }) => valueText(value))),
+    ].join("\n");
+  const [typed, setTyped] = useState<string>();
+  const text = typed ?? textOf(seen);
   const merge = async (reason?: string) => {
     const body = {
       memory_ids: others.map((other) => other.memory_id),
       value: typedValue(text, kept.value),
-      expected_version: kept.version,
+      expected_version: seen[0]?.version,
+      expected_versions: Object.fromEntries(
+        seen.slice(1).map((one) => [one.memory_id, one.version]),
+      ),
       reason,
     };
-    await write("POST", `${pathOf(kept)}/merge`, body, t.merged);
+    try {
+      await write("POST", `${pathOf(kept)}/merge`, body, t.merged);
+    } catch (error) {
+      if (!(error instanceof ApiError) || error.code !== "stale") throw error;
+      setSeen(await Promise.all(seen.map((memory) => ask<Memory>(pathOf(memory)))));
+      throw new Error(t.notMerged);
+    }
     onMerged?.();
   };
   return (
     <FormDialog
-      title={t.mergeTitle(others.length + 1)}
+      title={t.mergeTitle(seen.length)}
       action={t.merge}
       reason="required"
       hasFields
       onSubmit={merge}
     >
       <ul class="stack tight">
-        {[kept, ...others].map((memory) => (
+        {seen.map((memory) => (
           <li class="quote">
-            <Value value={memory.value} limit={200} />
+            <Value value={memory.value} limit={Infinity} />
           </li>
         ))}
       </ul>
-      <p class="lead">{t.mergeText}</p>
-      <Field label={t.value} rows={3} required autofocus value={text} onChange={setText} />
+      <p class="lead">
+        <Text>{`${t.mergeText} ${mergedSettings(seen)}`}</Text>
+      </p>
+      <Field label={t.value} rows={3} required autofocus value={text} onChange={setTyped} />
     </FormDialog>
   );
 }

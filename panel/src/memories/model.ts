@@ -1,4 +1,5 @@
 import { change } from "../lib/api";
+import { valueText } from "../lib/format";
 import { parseJson } from "../lib/json";
 import { named, words } from "../lib/words";
 import type { Trust } from "../ui/trust";
@@ -32,6 +33,7 @@ export interface Memory extends Stored {
   namespace: string;
   key: string | null;
   updated_at: string;
+  updated_by: string;
   expires_at: string | null;
   always_recalled: boolean;
   pending_approval_id: string | null;
@@ -46,6 +48,8 @@ interface Outcome {
   status: "applied" | "unchanged" | "pending" | "blocked";
   rule?: string;
   reason?: string;
+  memory?: Memory;
+  replaced?: { version: number; value: unknown };
 }
 
 export const memoryRules = words({
@@ -90,7 +94,14 @@ export const ownReasons = words({
   revocation_undone: ["A revocation was undone.", "一次撤销已被还原。"],
 });
 
+const QUOTED_LENGTH = 200;
+
 const t = words({
+  replaced: [
+    (old: string) => `Added in place of “${old}”.`,
+    (old: string) => `已添加，并替换了“${old}”。`,
+  ],
+  undone: ["Undone at once", "随即撤回"],
   unchanged: ["Nothing changed.", "没有任何变化。"],
   pending: ["The change waits for approval.", "这项修改正在等待批准。"],
   notJson: [
@@ -100,10 +111,32 @@ const t = words({
 });
 
 /** Sends a change through the write gate. One that the gate blocks is thrown as an error. */
-export async function write(method: string, path: string, body: object | undefined, done: string) {
-  const { status, rule = "", reason = "" } = await change<Outcome>(method, path, body);
+export async function submit(method: string, path: string, body?: object) {
+  const { status, rule = "", reason = "", ...rest } = await change<Outcome>(method, path, body);
   if (status === "blocked") throw new Error(named(memoryRules, rule, reason));
-  toast(status === "applied" ? done : t[status]);
+  return { status, ...rest };
+}
+
+/** The same, and says how it went. With `canUndo`, it offers to go back to the version before. */
+export async function write(
+  method: string,
+  path: string,
+  body: object | undefined,
+  done: string,
+  canUndo = false,
+) {
+  const { status, memory, replaced } = await submit(method, path, body);
+  const undo =
+    ({ memory_id: id, version }: Memory) =>
+    () =>
+      submit("POST", `/memories/${id}/rollback`, {
+        version: version - 1,
+        expected_version: version,
+        reason: t.undone,
+      });
+  const text = replaced ? t.replaced(valueText(replaced.value).slice(0, QUOTED_LENGTH)) : done;
+  if (status !== "applied") toast(t[status]);
+  else toast(text, memory && (canUndo || replaced) ? undo(memory) : undefined);
 }
 
 /** What was typed, as the same kind of value as `original`. */

@@ -1,11 +1,12 @@
 import { Bell, Check } from "lucide-preact";
+import { readProblem } from "../audit/Problem";
 import { change, withQuery } from "../lib/api";
 import { useList } from "../lib/resource";
 import { linkTo, linkToTurn } from "../lib/route";
 import { useViewer } from "../lib/viewer";
 import { named, words } from "../lib/words";
 import { Button } from "../ui/controls";
-import { Whose } from "../ui/labels";
+import { Actor, Whose } from "../ui/labels";
 import { Listed } from "../ui/states";
 import { Text, Time } from "../ui/Text";
 import { report } from "../ui/toast";
@@ -24,15 +25,23 @@ interface Alert {
   kind: string;
   subject: string | null;
   summary: string;
-  details: { key?: string | null; words?: string; turn_id?: string };
+  details: {
+    key?: string | null;
+    words?: string;
+    turn_id?: string;
+    changed_by?: string;
+    problem?: string;
+  };
   created_at: string;
 }
 
 function Row({ alert }: { alert: Alert }) {
-  const { key, words: quoted, turn_id: turn } = alert.details;
-  const href = turn ? linkToTurn(alert.subject ?? "", turn) : linkTo(alert.subject ?? "");
-  const acknowledge = () =>
-    report(change("POST", `/alerts/${alert.id}/acknowledge`, {}), t.acknowledged);
+  const { key, words: quoted, turn_id: turn, changed_by: actor } = alert.details;
+  const problem = readProblem(alert.details.problem ?? "");
+  const subject = turn ? linkToTurn(alert.subject ?? "", turn) : linkTo(alert.subject ?? "");
+  const href = alert.user === null ? (problem.href ?? "#/audit") : subject;
+  const mark = (action: string) => change("POST", `/alerts/${alert.id}/${action}`, {});
+  const acknowledge = () => report(mark("acknowledge"), t.acknowledged, () => mark("reopen"));
   return (
     <li class="row alert">
       <span class={`emblem tone-${alert.kind === "broken_anchor" ? "danger" : "untrusted"}`}>
@@ -43,6 +52,9 @@ function Row({ alert }: { alert: Alert }) {
         <p class="meta">
           {key && <Text>{`${key} · `}</Text>}
           {quoted && <Text>{`“${quoted}” · `}</Text>}
+          {problem.text && `${problem.text} · `}
+          {actor && <Actor label={actor} />}
+          {actor && " · "}
           <Time at={alert.created_at} />
           {href && " · "}
           {href && <a href={href}>{t.open}</a>} <Whose user={alert.user} />

@@ -4,11 +4,12 @@ import { language } from "../lib/preferences";
 import { useLoaded } from "../lib/resource";
 import { replace, route } from "../lib/route";
 import { useStore } from "../lib/store";
-import type { Viewer } from "../lib/viewer";
+import type { Account } from "../lib/viewer";
 import { Loaded, Loading } from "../ui/states";
 import { Toast, toastError } from "../ui/toast";
 import { Shell } from "./Shell";
 import { signInProblemText, SignIn } from "./SignIn";
+import type { Activity } from "./watch";
 
 /** Spends the code of a sign-in link. True until the server has answered. */
 function useSignInLink(): boolean {
@@ -28,8 +29,11 @@ function useSignInLink(): boolean {
 }
 
 function Session({ secret }: { secret: string }) {
-  const me = useLoaded(secret, () => ask<Viewer>("/me"));
-  if (me.data) return <Shell me={me.data} />;
+  // The marks are read before any page is, so that no change falls between the two.
+  const me = useLoaded(secret, () =>
+    Promise.all([ask<Account>("/me"), ask<Activity>("/activity")]),
+  );
+  if (me.data) return <Shell me={me.data[0]} activity={me.data[1]} />;
   return (
     <main class="sign-in">
       <Loaded from={me}>{() => null}</Loaded>

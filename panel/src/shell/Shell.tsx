@@ -11,15 +11,15 @@ import {
 import type { FunctionComponent } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Approvals } from "../approvals/Approvals";
-import { MOST_COUNTED, useWaitingCount } from "../approvals/watch";
 import { Audit } from "../audit/Audit";
 import { Conversations } from "../conversations/Conversations";
 import { Revocations } from "../conversations/Revocations";
 import { Scan } from "../conversations/Scan";
-import { signOut } from "../lib/api";
+import { signOut, withQuery } from "../lib/api";
+import { useResource } from "../lib/resource";
 import { type Route, route } from "../lib/route";
 import { useStore } from "../lib/store";
-import { type Role, type Viewer, ViewerContext } from "../lib/viewer";
+import { type Account, type Role, type Viewer, ViewerContext } from "../lib/viewer";
 import { words } from "../lib/words";
 import { Grants } from "../memories/Grants";
 import { Memories } from "../memories/Memories";
@@ -28,13 +28,16 @@ import { Tidy } from "../memories/Tidy";
 import { Overview } from "../overview/Overview";
 import { Button } from "../ui/controls";
 import { closeDialog, OpenDialog } from "../ui/Dialog";
-import { roles } from "../ui/labels";
+import { roles, staffName } from "../ui/labels";
 import { Page } from "../ui/Page";
 import { Empty } from "../ui/states";
 import { Text } from "../ui/Text";
 import { report } from "../ui/toast";
 import { Preferences } from "./Preferences";
 import { pickedUser, UserPicker } from "./UserPicker";
+import { type Activity, useWatch } from "./watch";
+
+const MOST_COUNTED = 20;
 
 const t = words({
   memories: ["Memories", "记忆"],
@@ -87,6 +90,12 @@ function NoPage() {
   );
 }
 
+function useWaitingCount({ role, user }: Viewer): number {
+  const path = withQuery("/approvals", { user, status: "pending", limit: MOST_COUNTED + 1 });
+  const { data } = useResource<{ approvals: unknown[] }>(role === "operator" ? null : path);
+  return data?.approvals.length ?? 0;
+}
+
 function Navigation({ viewer, current }: { viewer: Viewer; current?: SectionName }) {
   const waiting = useWaitingCount(viewer);
   return (
@@ -107,18 +116,20 @@ function Navigation({ viewer, current }: { viewer: Viewer; current?: SectionName
   );
 }
 
-export function Shell({ me }: { me: Viewer }) {
+export function Shell({ me, activity }: { me: Account; activity: Activity }) {
   const picked = useStore(pickedUser);
   const user = me.role === "admin" ? picked : me.user;
   const viewer = useMemo(() => ({ role: me.role, user }), [me.role, user]);
+  const name = me.name ?? me.user;
   const here = useStore(route);
   const page = here.page || SECTIONS_OF[me.role][0];
   const section = SECTIONS_OF[me.role].find((name) => Object.hasOwn(SECTIONS[name].pages, page));
   const Shown = (section && SECTIONS[section].pages[page]) ?? NoPage;
+  useWatch(activity, user, section === "conversations");
 
   const main = useRef<HTMLElement>(null);
   const focusPage = () => main.current?.focus({ preventScroll: true });
-  useLayoutEffect(closeDialog, [here]);
+  useLayoutEffect(closeDialog, [page, here.id, here.part]);
   // A memory opens in a drawer above its list, which stays where it is.
   useLayoutEffect(() => {
     scrollTo(0, 0);
@@ -141,9 +152,9 @@ export function Shell({ me }: { me: Viewer }) {
           <div class="account">
             <p>
               <b>
-                <Text>{me.user ?? roles[me.role]}</Text>
+                <Text>{name ?? roles[me.role]}</Text>
               </b>
-              {me.user && <span class="meta">{roles[me.role]}</span>}
+              <span class="meta">{name ? roles[me.role] : staffName("", me.token_id ?? "")}</span>
             </p>
             <Preferences />
             <Button

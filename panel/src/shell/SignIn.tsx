@@ -1,5 +1,5 @@
 import { CircleAlert } from "lucide-preact";
-import { signInProblem } from "../lib/api";
+import { endings, signInProblem } from "../lib/api";
 import { useStore } from "../lib/store";
 import { words } from "../lib/words";
 import { Callout } from "../ui/controls";
@@ -19,6 +19,10 @@ const t = words({
     "Keep this tab open. It will go on to your page once you have signed in.",
     "请保留此标签页。登录后，它会自动打开你要看的页面。",
   ],
+  unheard: [
+    "You are signed out in this browser, but Seamline couldn't be reached. The session ends there as soon as this page can reach it, and within 12 hours in any case.",
+    "你已在此浏览器中退出，但暂时连不上 Seamline。此页面一旦连上，会话就会结束；最迟 12 小时后也会失效。",
+  ],
   expired: ["Your session has ended.", "你的会话已结束。"],
   bad_link: ["That link has expired, or was used already.", "该链接已过期，或已被使用。"],
   unreachable: [
@@ -31,10 +35,12 @@ export const signInProblemText = () => signInProblem.value && t[signInProblem.va
 
 export function SignIn({ hasDestination }: { hasDestination: boolean }) {
   useStore(signInProblem);
+  const isUnheard = useStore(endings).length > 0;
   return (
     <main class="sign-in">
       <div class="card stack">
-        <img src="panel/icon.svg" alt="Seamline" width="44" height="44" />
+        {/* It could not be loaded offline. */}
+        {!isUnheard && <img src="panel/icon.svg" alt="Seamline" width="44" height="44" />}
         <div>
           <h1>{t.title}</h1>
           <p class="lead">{t.lead}</p>
@@ -42,6 +48,11 @@ export function SignIn({ hasDestination }: { hasDestination: boolean }) {
         {signInProblem.value && (
           <Callout tone="danger" icon={CircleAlert}>
             <span role="alert">{signInProblemText()}</span>
+          </Callout>
+        )}
+        {isUnheard && (
+          <Callout tone="caution" icon={CircleAlert}>
+            <span role="status">{t.unheard}</span>
           </Callout>
         )}
         <section>

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
 import { withQuery } from "../lib/api";
 import { useResource, useSettled } from "../lib/resource";
+import { route, setQuery } from "../lib/route";
 import { Store, useStore } from "../lib/store";
 import { useViewer } from "../lib/viewer";
 import { words } from "../lib/words";
@@ -18,7 +19,16 @@ const t = words({
 });
 
 /** The user to whom an admin has narrowed every page. */
-export const pickedUser = new Store<string | null>(null);
+export const pickedUser = new Store(route.value.query.get("user"));
+
+// It is kept in the address, and each follows the other.
+route.subscribe(() => {
+  const user = route.value.query.get("user");
+  if (user !== pickedUser.value) pickedUser.set(user);
+});
+pickedUser.subscribe(() => {
+  if (pickedUser.value !== route.value.query.get("user")) setQuery({ user: pickedUser.value });
+});
 
 function useUserNames(q: string, limit: number): string[] {
   const { data } = useResource<{ users: { user: string }[] }>(withQuery("/users", { q, limit }));

@@ -6,6 +6,7 @@ import { Store, useStore } from "../lib/store";
 import { words } from "../lib/words";
 import { Button, Field } from "./controls";
 import { Failure } from "./states";
+import { DrawerToast } from "./toast";
 
 const t = words({
   close: ["Close", "关闭"],
@@ -61,6 +62,7 @@ export function Dialog({ title, shape = "narrow", onClose = closeDialog, childre
         <Button kind="quiet" icon={X} label={t.close} onClick={onClose} />
       </header>
       {children}
+      {shape === "drawer" && <DrawerToast />}
     </dialog>
   );
 }
@@ -72,6 +74,10 @@ interface FormDialogProps extends Pick<DialogProps, "title" | "shape"> {
   reason?: "required" | "optional";
   /** Whether the form's own fields come before the reason. */
   hasFields?: boolean;
+  /** Fields that are seldom used, and come after it. */
+  extras?: ComponentChildren;
+  /** What is submitted. A failure is shown only while this stays the same. */
+  subject?: unknown;
   onSubmit: (reason: string | undefined) => Promise<unknown>;
   children?: ComponentChildren;
 }
@@ -80,9 +86,16 @@ interface FormDialogProps extends Pick<DialogProps, "title" | "shape"> {
 export function FormDialog({ reason, isReady = true, ...props }: FormDialogProps) {
   const [why, setWhy] = useState("");
   const { isBusy, error, run } = useAction();
+  const submitted = useRef<unknown>(undefined);
   const submit = (event: Event) => {
     event.preventDefault();
-    run(() => props.onSubmit(why.trim() || undefined).then(closeDialog));
+    submitted.current = props.subject;
+    const own = opened.value;
+    run(async () => {
+      await props.onSubmit(why.trim() || undefined);
+      // It may have opened another in its place.
+      if (opened.value === own) closeDialog();
+    });
   };
   return (
     <Dialog title={props.title} shape={props.shape}>
@@ -98,8 +111,9 @@ export function FormDialog({ reason, isReady = true, ...props }: FormDialogProps
             onChange={setWhy}
           />
         )}
+        {props.extras}
         <footer>
-          <Failure error={error} />
+          <Failure error={submitted.current === props.subject && error} />
           <Button onClick={closeDialog}>{t.cancel}</Button>
           <Button
             type="submit"

@@ -1,7 +1,7 @@
 import { ArrowLeft } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
-import { route } from "../lib/route";
+import { linkToList, route } from "../lib/route";
 import { useStore } from "../lib/store";
 import { Text } from "./Text";
 
@@ -25,7 +25,7 @@ export function Page({ title, lead, back, tabs, actions, children }: PageProps) 
       <header class="page-head">
         <div>
           {back && (
-            <a class="back" href={`#/${back[0]}`}>
+            <a class="back" href={linkToList(back[0])}>
               <ArrowLeft aria-hidden />
               {back[1]}
             </a>

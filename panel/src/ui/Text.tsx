@@ -2,7 +2,7 @@ import { useMemo, useState } from "preact/hooks";
 import { codePoints, type Piece, pieceReader, pieces, taggedText } from "../lib/characters";
 import { differences } from "../lib/differences";
 import { fullTime, relativeTime, valueText } from "../lib/format";
-import { words } from "../lib/words";
+import { named, words } from "../lib/words";
 
 const t = words({
   invisible: ["Invisible character", "不可见字符"],
@@ -12,10 +12,25 @@ const t = words({
   showAll: ["Show all", "显示全部"],
 });
 
+// What the server writes in a secret's place.
+const secrets = words({
+  "payment card": ["payment card", "银行卡"],
+  "PRC identity number": ["PRC identity number", "身份证号"],
+  "US social security number": ["US social security number", "美国社会安全号"],
+  "API key": ["API key", "API 密钥"],
+  "private key": ["private key", "私钥"],
+  password: ["password", "密码"],
+  "listed word": ["listed word", "保密词"],
+  "listed pattern": ["listed pattern", "保密内容"],
+});
+const MASK = new RegExp(`(?<=\\[)(?:${Object.keys(secrets).join("|")})(?=(?: …\\d{4})?\\])`, "g");
+
 const LONG_VALUE = 120;
+// A browser refuses a pattern that is much longer.
+const LONGEST_MARK = 4000;
 
 function show({ kind, text }: Piece) {
-  if (kind === "plain") return text;
+  if (kind === "plain") return text.replace(MASK, (secret) => named(secrets, secret));
   if (kind === "lookalike") {
     return (
       <span class="lookalike" title={t.lookalike}>
@@ -38,35 +53,41 @@ export function Text({ children }: { children: string }) {
   return <bdi class="text">{found.map(show)}</bdi>;
 }
 
-interface MarkedProps {
-  before: string;
-  mark: string;
-  after: string;
+/** Where any of `marks` stand in a text, in order and in any case. */
+function spansOf(text: string, marks: string[]): [number, number][] {
+  const patterns = [...new Set(marks)]
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length)
+    .map((mark) => mark.slice(0, LONGEST_MARK).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  if (patterns.length === 0) return [];
+  const found = text.matchAll(new RegExp(patterns.join("|"), "gi"));
+  return Array.from(found, ({ index, 0: mark }) => [index, index + mark.length]);
 }
 
-export function Marked({ before, mark, after }: MarkedProps) {
-  const read = pieceReader(before + mark + after);
+function Marked({ text, spans }: { text: string; spans: [number, number][] }) {
+  const read = pieceReader(text);
   return (
     <bdi class="text">
-      {read(before.length).map(show)}
-      {mark && <mark>{read(mark.length).map(show)}</mark>}
-      {read(after.length).map(show)}
+      {spans.map(([start, end], index) => [
+        read(start - (spans[index - 1]?.[1] ?? 0)).map(show),
+        <mark>{read(end - start).map(show)}</mark>,
+      ])}
+      {read(text.length).map(show)}
     </bdi>
   );
 }
 
 interface LongTextProps {
   text: string;
-  mark?: string;
+  marks?: string[];
   limit?: number;
 }
 
-/** Stored text, cut short until asked for. `mark` is highlighted, and never cut. */
-export function LongText({ text, mark = "", limit = 600 }: LongTextProps) {
+/** Stored text, cut short until asked for. `marks` are highlighted, and never cut. */
+export function LongText({ text, marks = [], limit = 600 }: LongTextProps) {
   const [isWhole, setWhole] = useState(false);
-  const found = text.includes(mark) ? mark : "";
-  const start = text.indexOf(found);
-  const end = start + found.length;
+  const spans = spansOf(text, marks);
+  const [start, end] = [spans[0]?.[0] ?? 0, spans.at(-1)?.[1] ?? 0];
   const betweenCharacters = (at: number) =>
     (text.codePointAt(at - 1) ?? 0) > 0xffff ? at + 1 : at;
   const from = isWhole || start < limit ? 0 : betweenCharacters(start - limit / 2);
@@ -74,7 +95,7 @@ export function LongText({ text, mark = "", limit = 600 }: LongTextProps) {
   return (
     <>
       {from > 0 && "… "}
-      <Marked before={text.slice(from, start)} mark={found} after={text.slice(end, to)} />
+      <Marked text={text.slice(from, to)} spans={spans.map(([a, b]) => [a - from, b - from])} />
       {to < text.length && "… "}
       {(from > 0 || to < text.length) && (
         <button class="link" type="button" onClick={() => setWhole(true)}>

@@ -19,6 +19,7 @@ export const statuses = words({
   released: ["Released", "已放行"],
   revoked: ["Revoked", "已撤销"],
   restored: ["Restored", "已恢复"],
+  reopened: ["Reopened", "已重新打开"],
   spent: ["Approved and run", "已批准并执行"],
   tainted: ["Tainted", "受污染"],
   stale: ["Out of date", "已失效"],
@@ -83,12 +84,24 @@ export const roles = words({
   system: ["System", "系统"],
 });
 
-/** "ann" for the API's "user ann (tok_12ab…)", and "Admin" for "admin (local)". */
+export const places = words({ commandLine: ["command line", "命令行"] });
+
+/** Tells apart those who aren't users: by their name, or else by how their token's id starts. */
+export function staffName(name: string, token: string): string {
+  if (token === "local") return places.commandLine;
+  return name || token.slice(0, "tok_1234".length);
+}
+
+/** "ann" for the API's "user ann (tok_12ab…)", and "Admin (Dana)" for "admin Dana (tok_34cd…)". */
 export function Actor({ label }: { label: string }) {
-  const [, role = label, name = ""] = /^(\w+) ?(.*?) ?(?:\([^()]*\))?$/.exec(label) ?? [];
+  const [, role = label, name = "", token = ""] =
+    /^(\w+) ?(.*?) ?(?:\(([^()]*)\))?$/.exec(label) ?? [];
+  const which = ["admin", "reviewer", "operator"].includes(role) && staffName(name, token);
   return (
     <span title={label}>
-      <Text>{role === "user" && name ? name : named(roles, role)}</Text>
+      <Text>
+        {role === "user" && name ? name : named(roles, role) + (which ? ` (${which})` : "")}
+      </Text>
     </span>
   );
 }

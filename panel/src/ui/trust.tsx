@@ -14,6 +14,7 @@ export const trusts = words({
 export const trustReasons = words({
   confirmed: ["Written or approved by a person.", "由本人写入或批准。"],
   unconfirmed: ["Noted by the assistant; not yet checked.", "助手记下的，还没有人核对过。"],
+  imported: ["Imported from a file; not yet confirmed.", "从文件导入，尚未确认。"],
   tainted: [
     "Noted with untrusted text in view, or in a chat that Seamline didn't see.",
     "记录时对话里有不可信内容，或该对话没有经过 Seamline。",
@@ -31,10 +32,17 @@ const TRUST_LOOKS: Record<Trust, [Tone, LucideIcon]> = {
   low: ["caution", TriangleAlert],
 };
 
-export function TrustBadge({ trust }: { trust: Trust }) {
+/** What a person writes is confirmed, unless it came from a file. */
+export const isImported = (trust: Trust, origin?: string) =>
+  origin === "user" && trust !== "confirmed";
+
+export const reasonForTrust = (trust: Trust, origin?: string) =>
+  trustReasons[isImported(trust, origin) && trust !== "low" ? "imported" : trust];
+
+export function TrustBadge({ trust, origin }: { trust: Trust; origin?: string }) {
   const [tone, icon] = TRUST_LOOKS[trust];
   return (
-    <Badge tone={tone} icon={icon} title={trustReasons[trust]}>
+    <Badge tone={tone} icon={icon} title={reasonForTrust(trust, origin)}>
       {trusts[trust]}
     </Badge>
   );

@@ -50,8 +50,8 @@ def visit(browser):
 def sign_in(seamline, visit):
     """Follows a link from `seamline open`, to the page `at`."""
 
-    def follow(role="user", user="ann", at="", **options):
-        whom = ["--user", user] if role == "user" else []
+    def follow(role="user", user="ann", at="", name=None, **options):
+        whom = ["--user", user] if role == "user" else ["--name", name] if name else []
         link = seamline.cli("open", "--role", role, *whom).stdout.strip()
         page = visit(f"{link}?next={at}", **options)
         page.locator(".shell").wait_for()

@@ -1,6 +1,7 @@
 """How much is fetched and drawn is asserted. Run with -s to see the times."""
 
 import json
+import re
 import time
 from contextlib import contextmanager
 
@@ -19,7 +20,7 @@ def step(page, what):
     asked = []
 
     def note(request):
-        if "/api/" in request.url and "status=pending" not in request.url:
+        if "/api/" in request.url and not re.search("/activity|status=pending", request.url):
             asked.append(request.url)
 
     page.on("request", note)
