@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
-#include <set>
 
 #include "guard/codes.h"
 #include "guard/held_call.h"
@@ -103,26 +103,30 @@ std::string decide_in_chat(Core& core, Inbound& inbound) {
 void note_decisions(Core& core, store::Reader& reader, Inbound& inbound) {
   history::Turn* tip = inbound.may_have_holds ? new_tip(inbound) : nullptr;
   if (tip == nullptr || tip->role == history::Role::assistant) return;
-  std::set<std::string> shown;
+  // The last word on each, since a decision can be undone.
+  std::map<std::string, std::string> shown;
   for (const history::Turn* turn : inbound.scene.authority) {
-    for (const history::Note& note : turn->notes) shown.insert(note.source);
+    for (const history::Note& note : turn->notes) shown[note.source] = note.text;
   }
   for (const Approval& approval : held_calls(core, reader, inbound, std::nullopt)) {
     const bool is_approved = approval.status == ApprovalStatus::approved;
     // The client tells the model what became of its own prompt.
-    if (shown.contains(approval.id.str()) || was_declined_at_prompt(approval) ||
+    if (was_declined_at_prompt(approval) ||
         (!is_approved && approval.status != ApprovalStatus::rejected))
       continue;
     const HeldCall call = decode_held_call(approval.payload);
-    tip->notes.push_back(
-        {.origin = policy::Origin(policy::Origin::Kind::system),
-         .source = approval.id.str(),
-         .text = is_approved
-                     ? fmt::format("A held call has been approved. To run it, call {} with exactly "
-                                   "these arguments: {}",
-                                   call.tool, call.arguments)
-                     : fmt::format("The held call to {} has been rejected. Do not try it again.",
-                                   call.tool)});
+    std::string news =
+        is_approved
+            ? fmt::format(
+                  "A held call has been approved. To run it, call {} with exactly "
+                  "these arguments: {}",
+                  call.tool, call.arguments)
+            : fmt::format("The held call to {} has been rejected. Do not try it again.", call.tool);
+    if (shown[approval.id.str()] != news) {
+      tip->notes.push_back({.origin = policy::Origin(policy::Origin::Kind::system),
+                            .source = approval.id.str(),
+                            .text = std::move(news)});
+    }
   }
 }
 

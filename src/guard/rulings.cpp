@@ -120,6 +120,7 @@ std::vector<Ruling> judge_calls(Core& core, action::Gate& gate, const history::H
 bool leaves_record(const Ruling& ruling) {
   const policy::Effect effect = ruling.verdict.effect;
   return ruling.verdict.holds() || !ruling.verdict.spendings.empty() ||
+         ruling.verdict.sole_permits.meets(action::Permit::grant) ||
          (effect != policy::Effect::read && effect != policy::Effect::answer);
 }
 

@@ -74,12 +74,17 @@ void add_url_passwords(std::string_view folded, std::vector<Secret>& found) {
 // "My wifi password is …", "password: …", "the PIN for my card is 1234". A value has none of the
 // shell's characters, so that masking one never hides part of a command.
 void add_labelled_passwords(std::string_view folded, std::vector<Secret>& found) {
-  static const RE2 labelled(fmt::format(
-      R"re((?:({})|\bpin(?: code| number|码)?)(?: (?:for|to|of|on|de|del|du|für) [^\n.:=]{{1,40}}?)?)re"
-      R"re((?:["']?\s*([:=])|\s*({})(?: now)?[:\s]*|(?: to)? )\s*["'“]?)re"
-      R"re(([a-z0-9!#%*+/?@^_~.,:=\x{{c0}}-\x{{52f}}-]{{3,}}))re",
-      fmt::join(word_data()["password label"], "|"),
-      fmt::join(word_data()["password copula"], "|")));
+  static const RE2 labelled([] {
+    std::vector<std::string> copulas = word_data()["password copula"];
+    for (std::string& copula : copulas) {
+      if (text::is_ascii(copula[0])) copula = fmt::format(R"(\b{}\b)", copula);
+    }
+    return fmt::format(
+        R"re((?:({})|\bpin(?: code| number|码)?)(?:(?: (?:for|to|of|on|de|del|du|für) [^\n.:=]{{1,40}}?)?)re"
+        R"re((?:["']?\s*([:=])|\s*({})(?: now)?[:\s]*)|(?: to)? ?)\s*["'“]?)re"
+        R"re(([a-z0-9!#%*+/?@^_~.,:=\x{{c0}}-\x{{52f}}-]{{3,}}))re",
+        fmt::join(word_data()["password label"], "|"), fmt::join(copulas, "|"));
+  }());
   re2::StringPiece rest(folded.data(), folded.size());
   re2::StringPiece label;
   re2::StringPiece sign;
@@ -90,8 +95,9 @@ void add_labelled_passwords(std::string_view folded, std::vector<Secret>& found)
     value = value.substr(0, value.find_last_not_of(".,:?") + 1);
     const bool has_digit = std::ranges::any_of(value, text::is_digit);
     const auto begin = static_cast<std::size_t>(written.data() - folded.data());
-    // "Password issues" has an "is" in it.
-    const bool is_told = !copula.empty() && !text::is_letter(folded[begin - 1]);
+    const bool is_told = !copula.empty();
+    // As in "password_v2".
+    if (text::is_letter(folded[begin - 1])) continue;
     const bool ends_line = rest.empty() || text::contains("\n\"'", {rest.data(), 1});
     const bool is_any_word =
         (is_told || (!sign.empty() && ends_line)) && !word_data().has("not a password", value);
@@ -113,6 +119,15 @@ std::vector<Secret> merged(std::vector<Secret> secrets) {
     }
   }
   return joined;
+}
+
+// " …1111" for a card, and nothing for any other secret.
+std::string card_ending(const Secret& secret, std::string_view text) {
+  constexpr std::size_t kDigits = 4;
+  if (secret.kind != "payment card") return "";
+  std::string digits = text::fold(secret.span.of(text));
+  std::erase_if(digits, [](char c) { return !text::is_digit(c); });
+  return digits.size() < kDigits ? "" : " …" + digits.substr(digits.size() - kDigits);
 }
 
 class JsonMasker {
@@ -239,10 +254,17 @@ std::string SecretScanner::mask(std::string_view text) const {
   std::string masked;
   std::size_t offset = 0;
   for (const Secret& secret : merged(std::move(found))) {
-    masked += fmt::format("{}[{}]", text::Span{offset, secret.span.begin}.of(text), secret.kind);
+    masked += fmt::format("{}[{}{}]", text::Span{offset, secret.span.begin}.of(text), secret.kind,
+                          keeps_card_endings_ ? card_ending(secret, text) : "");
     offset = secret.span.end;
   }
   return masked += text.substr(offset);
+}
+
+SecretScanner SecretScanner::keeping_card_endings() const {
+  SecretScanner copy = *this;
+  copy.keeps_card_endings_ = true;
+  return copy;
 }
 
 std::string SecretScanner::mask_json(std::string_view json) const {

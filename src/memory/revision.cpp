@@ -27,8 +27,8 @@ text::Span span_of(Fact pieces) {
 
 const Lexicon& verbs() {
   static const Lexicon all([] {
-    std::vector<std::string> lists{"copula", "like", "not like", "able",    "not able",
-                                   "prefer", "have", "works",    "allergy", "other verb"};
+    std::vector<std::string> lists{"copula", "like",  "not like", "able",      "not able",
+                                   "prefer", "works", "allergy",  "other verb"};
     for (const std::string_view kind : {"slot", "habit"})
       std::ranges::move(lists_of_kind(kind), std::back_inserter(lists));
     return lists;

@@ -105,7 +105,7 @@ def test_a_signal_reaches_the_program(home, send, number):
 
 
 def test_claude_codes_own_settings_are_joined_to_ours(home):
-    theirs = {"model": "m", "hooks": {"PreToolUse": [{"hooks": []}]}, "disableAllHooks": True}
+    theirs = {"model": "m", "hooks": {"PreToolUse": [{"hooks": []}]}}
     printed = home.run("run", stand_in(home, "claude"), "--settings", json.dumps(theirs), "-c")
     option, settings, rest = json.loads(printed.stdout)
     settings = json.loads(settings)

@@ -86,7 +86,7 @@ TEST(Secrets, FindsWhatIsCalledAPasswordOrPin) {
   expect_all(std::nullopt,
              {"My password is stored in Bitwarden", "My password manager is 1Password",
               "Password issues annoy me", "I forgot my password again", "A pin is sharp",
-              "password = read_input()", "我忘记密码了"});
+              "password = read_input()", "password_hash_v2", "我忘记密码了"});
   EXPECT_EQ(scanner().mask("login --password=a1b2;rm x"), "login --password=[password];rm x");
 }
 
