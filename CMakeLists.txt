@@ -16,7 +16,8 @@ include(cmake/speed.cmake)
 
 # Each folder depends only on those before it.
 foreach(folder IN ITEMS base language policy clients store audit access history tools action memory
-                        guard wire incident upkeep net outbound gateway api mcp web server library demo launch cli)
+                        guard wire incident tuning upkeep net outbound gateway api mcp web server library demo
+                        launch cli)
   add_subdirectory(src/${folder})
 endforeach()
 if(SEAMLINE_BUILD_SHARED)

@@ -34,6 +34,7 @@ json::Object logged_details(const Approval& approval) {
   const json::Value root = details ? details->root() : json::Value();
   return json::Object()
       .set("kind", approval.kind)
+      .set("approver", approval.approver)
       .set("summary", approval.summary)
       .set_nonempty("scope", approval.scope)
       .set_nonempty("tool", root["tool"].text())

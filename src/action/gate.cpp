@@ -67,7 +67,9 @@ Verdict Gate::judge(const history::Call& call, const IsGranted& is_granted) {
   const auto parsed =
       json::Document::parse(text::trim(call.arguments).empty() ? "{}" : call.arguments);
   if (!call.free_form && (!parsed || !parsed->root().is_object()))
-    return {.effect = profile_of(call.name)->effect, .findings = {{Rule::unreadable_arguments}}};
+    return {.effect = profile_of(call.name)->effect,
+            .approver = policy_.approver_of(call.name),
+            .findings = {{Rule::unreadable_arguments}}};
   const json::Value arguments = call.free_form ? json::Value() : parsed->root();
 
   const Effect named = profile_of(call.name)->effect;

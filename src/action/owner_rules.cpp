@@ -43,7 +43,7 @@ void check_arguments(const policy::Policy& policy, const std::string& tool, json
                      Verdict& verdict) {
   const policy::ToolRule& rule = policy.rule_for(tool);
   std::vector<Finding>& findings = verdict.findings;
-  verdict.approver = std::max(verdict.approver, rule.approver);
+  verdict.approver = std::max(verdict.approver, policy.approver_of(tool));
   if (rule.always_ask) findings.push_back({Rule::always_ask});
   if (!rule.has_limits()) return;
   if (!arguments.is_object()) findings.push_back({Rule::unreadable_arguments});

@@ -31,6 +31,16 @@ bool is_only_chore(const std::shared_ptr<history::Record>& record) {
          });
 }
 
+json::Object conversation_json(const Call& call, store::Reader& reader, const Dossier& dossier) {
+  const audit::Query observed{.user = dossier.header.user,
+                              .subject = dossier.header.id.str(),
+                              .limit = INT64_MAX,
+                              .action = "call.judge",
+                              .outcome = "would_hold"};
+  return incident::summary_of(call.core, reader, dossier)
+      .set("would_hold", call.core.log().list(reader, observed).size());
+}
+
 Result<json::Object> list_conversations(const Call& call) {
   const auto user = call.user_if_any();
   if (!user) return fail(user.error());
@@ -49,15 +59,14 @@ Result<json::Object> list_conversations(const Call& call) {
     return page.answer(
         "conversations", headers, &history::Header::position, [&](const history::Header& header) {
           const auto dossier = incident::open_dossier(call.core, reader, call.principal, header.id);
-          return incident::summary_of(call.core, reader, dossier.value_or(Dossier{header}));
+          return conversation_json(call, reader, dossier.value_or(Dossier{header}));
         });
   });
 }
 
 Result<json::Object> show_conversation(const Call& call) {
   return with_dossier<json::Object>(call, [&](store::Reader& reader, const Dossier& dossier) {
-    return incident::summary_of(call.core, reader, dossier)
-        .set("preamble", dossier.header.preamble);
+    return conversation_json(call, reader, dossier).set("preamble", dossier.header.preamble);
   });
 }
 
@@ -114,7 +123,9 @@ Schema conversation_schema() {
                          {"damaged", Schema::boolean()},
                          {"findings", Schema::integer()},
                          {"revoked", Schema::integer()},
-                         {"pending", Schema::integer()}})
+                         {"pending", Schema::integer()},
+                         {"would_hold",
+                          Schema::integer().described("Calls that only `observe` let through.")}})
       .named("Conversation");
 }
 

@@ -61,6 +61,7 @@ inline Field user_field() {
 Routes alert_routes();
 Routes approval_routes();
 Routes audit_routes();
+Routes call_context_routes();
 Routes conversation_routes();
 Routes grant_routes();
 Routes identity_routes();
@@ -73,6 +74,7 @@ Routes sign_in_routes();
 Routes snapshot_routes();
 Routes stats_routes();
 Routes token_routes();
+Routes tool_routes();
 Routes user_routes();
 
 // All of the above.

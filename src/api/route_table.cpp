@@ -13,6 +13,7 @@ const Routes& route_table() {
     };
     add("alert", alert_routes());
     add("approval", approval_routes());
+    add("approval", call_context_routes());
     add("audit", audit_routes());
     add("conversation", conversation_routes());
     add("grant", grant_routes());
@@ -26,6 +27,7 @@ const Routes& route_table() {
     add("snapshot", snapshot_routes());
     add("stats", stats_routes());
     add("token", token_routes());
+    add("tool", tool_routes());
     add("user", user_routes());
     return routes;
   }();

@@ -9,6 +9,8 @@ namespace {
 using access::Role;
 using S = Schema;
 
+constexpr std::int64_t kFarthestZoneMinutes = 14 * 60;
+
 Result<json::Object> show_stats(const Call& call) {
   const auto user = call.user_if_any();
   if (!user) return fail(user.error());
@@ -17,6 +19,7 @@ Result<json::Object> show_stats(const Call& call) {
     return fail(ErrorKind::forbidden, "an operator sees the figures of all users together");
   }
   query.days = static_cast<int>(call.arguments.integer("days").value_or(query.days));
+  query.utc_offset = std::chrono::minutes(call.arguments.integer("utc_offset").value_or(0));
   return upkeep::gather_stats(call.core, query);
 }
 
@@ -49,13 +52,22 @@ Routes stats_routes() {
                       .type = Field::Type::integer,
                       .min = 1,
                       .max = 366,
-                      .description = "How far back, counting today in UTC. 30 by default."}},
+                      .description = "How far back, counting today. 30 by default."},
+                     {.name = "utc_offset",
+                      .type = Field::Type::integer,
+                      .min = -kFarthestZoneMinutes,
+                      .max = kFarthestZoneMinutes,
+                      .description = "Days are those of this many minutes east of UTC."}},
            .answer = S::object({{"since", S::time()},
+                                {"level", S::choice<policy::Level>()},
+                                {"user_known", S::boolean().described(
+                                                   "False if nothing is stored under that name.")},
                                 {"writes", figures},
                                 {"overwrites", figures},
                                 {"calls", figures},
                                 {"namespaces", S::list(name_space)},
                                 {"rules", S::list(figures.with(rule))},
+                                {"tools", S::list(figures.with({{"tool", S::text().or_null()}}))},
                                 {"nearly_always_approved", S::list(needless)},
                                 {"days", S::list(day)},
                                 {"open_alerts", S::integer()}})

@@ -17,10 +17,12 @@ enum class AlertKind : std::uint8_t {
   foreign_overwrite,
   executable_wording,
   broken_anchor,
+  changed_definition,
 };
 constexpr auto names_of(AlertKind /*unused*/) {
-  return std::to_array<std::string_view>(
-      {"repeated_change", "foreign_overwrite", "executable_wording", "broken_anchor"});
+  return std::to_array<std::string_view>({"repeated_change", "foreign_overwrite",
+                                          "executable_wording", "broken_anchor",
+                                          "changed_definition"});
 }
 
 enum class AlertStatus : std::uint8_t { open, acknowledged };

@@ -36,12 +36,19 @@ void Outbox::post_if_wanted(store::Transaction& transaction, const Record& recor
   // Undoing a revocation makes an approval wait again.
   const bool is_hold = entry.action == "approval.ask" || entry.outcome == "pending";
   const auto details = json::Document::parse(record.details);
+  const json::Value root = details ? details->root() : json::Value();
+  const bool is_call = root["kind"].text() == "call";
   post(transaction, record.user, is_hold ? "approval.held" : "approval.decided",
        json::Object()
            .set("id", entry.subject)
            .set("user", record.user)
            .set("status", entry.outcome)
-           .set("summary", details ? (*details)["summary"].text() : "")
+           .set("kind", root["kind"].text())
+           .set("approver", root["approver"].text())
+           .set_or_null("conversation", is_call ? root["scope"].text() : "")
+           .set_or_null("tool", root["tool"].text())
+           .set_or_null("rule", root["rule"].text())
+           .set("summary", root["summary"].text())
            .set_or_null("reason", record.reason)
            .set("by", record.changed_by));
 }

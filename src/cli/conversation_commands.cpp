@@ -17,7 +17,7 @@ std::string conversation_state(json::Value conversation) {
   for (const std::string_view flag : {"tainted", "damaged"}) {
     if (conversation[flag].is_true()) notes.emplace_back(flag);
   }
-  for (const std::string_view name : {"findings", "pending", "revoked"}) {
+  for (const std::string_view name : {"findings", "pending", "would_hold", "revoked"}) {
     if (conversation[name].integer() > 0)
       notes.push_back(fmt::format("{}: {}", name, conversation[name].raw()));
   }

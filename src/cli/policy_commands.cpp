@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <map>
 #include <ostream>
 
 #include "base/files.h"
@@ -8,144 +7,154 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/setup.h"
-#include "guard/rulings.h"
-#include "incident/suggestion.h"
 #include "server/config.h"
+#include "tuning/inventory.h"
+#include "tuning/suggestion.h"
+#include "tuning/trial.h"
 
 namespace seamline::cli {
 namespace {
 
-using incident::Replayed;
-
 constexpr std::size_t kCallChars = 160;
+constexpr json::Limits kReportLimits{.values = SIZE_MAX};
 
-template <typename Visit>
-Result<std::size_t> replay_calls(guard::Core& core, const policy::Policy& policy,
-                                 const Arguments& arguments, const Terminal& terminal,
-                                 const Visit& visit) {
-  const auto filter = bounds_of(arguments);
-  if (!filter) return fail(filter.error());
-  Progress progress(terminal);
-  std::size_t calls = 0;
-  const std::size_t conversations =
-      incident::replay(core, policy, *filter, [&](const Replayed& each) {
-        visit(each);
-        ++calls;
-        progress.report([&] { return count_of(calls, "call") + " judged"; });
-      });
-  if (calls > 0) return conversations;
-  return fail(
-      ErrorKind::not_found,
-      "no tool calls are on record for that; run your agent through `seamline serve` first, "
-      "with [gate] level = \"observe\" if nothing may be held yet");
+Error no_traffic() {
+  return {ErrorKind::not_found,
+          "no tool calls are on record for that; run your agent through `seamline serve` first, "
+          "with [gate] level = \"observe\" if nothing may be held yet"};
+}
+
+std::function<void()> counting_calls(Progress& progress) {
+  return [&progress, calls = std::size_t{0}]() mutable {
+    ++calls;
+    progress.report([&] { return count_of(calls, "call") + " judged"; });
+  };
 }
 
 Result<> suggest_policy(const Arguments& arguments, const Terminal& terminal) {
+  const auto filter = bounds_of(arguments);
+  if (!filter) return fail(filter.error());
+  const auto rest = setup_in_force(arguments).and_then(
+      [](const Setup& setup) { return server::without_tables(setup.bytes, {"gate", "tools"}); });
+  if (!rest) return fail(rest.error());
   const auto core = open_core(arguments, terminal);
   if (!core) return fail(core.error());
+
   policy::Policy policy = (*core)->policy();
-  policy.level = policy::Level::balanced;
-  incident::Suggestion suggestion((*core)->secrets());
-  return replay_calls(**core, policy, arguments, terminal,
-                      [&](const Replayed& each) { suggestion.add(each); })
-      .map([&](std::size_t conversations) { terminal.out << suggestion.toml(conversations); });
+  if (policy.level == policy::Level::observe) policy.level = policy::Level::balanced;
+  tuning::Survey survey(policy, (*core)->secrets());
+  const tuning::Coverage coverage = [&] {
+    Progress progress(terminal);
+    return survey.take(**core, {*filter}, counting_calls(progress));
+  }();
+  if (coverage.calls == 0) return fail(no_traffic());
+  if (const std::string_view kept = text::trim(*rest); !kept.empty())
+    terminal.out << kept << "\n\n";
+  terminal.out << tuning::suggest_tables(survey, coverage);
+  return {};
 }
 
-// The calls whose verdict differs from the one that they got.
-class VerdictChanges {
- public:
-  explicit VerdictChanges(const language::SecretScanner& secrets) : secrets_(secrets) {}
+std::string joined_texts(json::Value list, std::string_view separator) {
+  std::vector<std::string_view> texts;
+  for (const json::Value element : list) texts.push_back(element.text());
+  return fmt::to_string(fmt::join(texts, separator));
+}
 
-  void add(const Replayed& each) {
-    ++calls_;
-    const bool holds = each.verdict.holds();
-    std::vector<std::string_view> permits;
-    for (const action::Permit permit :
-         holds ? std::vector<action::Permit>() : each.verdict.permits.values())
-      ++permit_counts_[permits.emplace_back(name_of(permit))];
-    if (holds == each.was_held) return;
-    ++(holds ? held_ : passed_);
-    const std::string rule =
-        holds ? std::string(name_of(each.verdict.findings.front().rule)) : each.old_rule;
-    const history::Header& header = each.dossier.header;
-    const std::string arguments = secrets_.mask(each.call.arguments);
-    table_.add_row(
-        {holds ? "held" : "passes", rule, fmt::to_string(fmt::join(permits, ",")),
-         fmt::format("{}:{}", header.id.str(), each.turn), header.user.str(),
-         text::shorten(each.call.name + " " + text::collapse_spaces(arguments), kCallChars)});
-    changes_.add(json::Object()
-                     .set("user", header.user)
-                     .set("conversation", header.id)
-                     .set("turn", each.turn)
-                     .set("at", each.at)
-                     .set("tool", each.call.name)
-                     .set("arguments", arguments)
-                     .set("was", each.was_held ? "held" : "passed")
-                     .set("now", holds ? "held" : "passed")
-                     .set("rule", rule)
-                     .set("permits", guard::permits_of(each.verdict))
-                     .set("was_approved", each.was_approved));
+void show_trial(const Terminal& terminal, json::Value trial) {
+  text::Table table({"NOW", "RULE", "PERMITS", "TURN", "USER", "CALL"});
+  for (const json::Value change : trial["changes"]) {
+    const std::string call =
+        shown(change["tool"]) + " " + text::collapse_spaces(change["arguments"].text());
+    table.add_row({change["now"].text() == "held" ? "held" : "passes", shown(change["rule"]),
+                   joined_texts(change["permits"], ","),
+                   fmt::format("{}:{}", shown(change["conversation"]), shown(change["turn"])),
+                   shown(change["user"]), text::shorten(call, kCallChars)});
   }
+  if (!table.empty()) print(terminal, table);
+  std::vector<std::string> tally;
+  for (const json::Value calls : trial["permits"])
+    tally.push_back(fmt::format("{} ({})", calls.key(), calls.raw()));
+  if (!tally.empty())
+    say(terminal, fmt::format("Permits of the calls that pass: {}.", fmt::join(tally, ", ")));
+  const auto number = [&](std::string_view name) {
+    return static_cast<std::size_t>(trial[name].integer().value_or(0));
+  };
+  say(terminal,
+      fmt::format("Of {} in {}, {} that passed would be held, and {} that {} held would pass. {} "
+                  "would stay held.",
+                  count_of(number("calls"), "call"),
+                  count_of(number("conversations"), "conversation"), number("newly_held"),
+                  number("newly_passed"), number("newly_passed") == 1 ? "was" : "were",
+                  number("still_held")));
+}
 
-  void print_all(const Terminal& terminal, bool as_json, std::size_t conversations) const {
-    json::Object permits;
-    std::vector<std::string> tally;
-    for (const auto& [permit, calls] : permit_counts_) {
-      permits.set(permit, calls);
-      tally.push_back(fmt::format("{} ({})", permit, calls));
-    }
-    if (as_json) {
-      return print_json(terminal, json::Object()
-                                      .set("conversations", conversations)
-                                      .set("calls", calls_)
-                                      .set("newly_held", held_)
-                                      .set("newly_passed", passed_)
-                                      .set("permits", permits)
-                                      .set("changes", changes_)
-                                      .str());
-    }
-    if (!table_.empty()) print(terminal, table_);
-    if (!tally.empty())
-      say(terminal, fmt::format("Permits of the calls that pass: {}.", fmt::join(tally, ", ")));
-    say(terminal,
-        fmt::format("Of {} in {}, {} that passed would be held, and {} that {} held would pass.",
-                    count_of(calls_, "call"), count_of(conversations, "conversation"), held_,
-                    passed_, passed_ == 1 ? "was" : "were"));
+Result<policy::Policy> policy_to_test(const Arguments& arguments, const Terminal& terminal) {
+  const std::string& file = arguments["FILE"];
+  const auto bytes = read_file(file);
+  if (!bytes) return fail(bytes.error());
+  const auto running = setup_in_force(arguments);
+  if (!running) return fail(running.error());
+  const auto merged =
+      server::parse_config_over(arguments.has("--alone") ? "" : running->bytes, *bytes, file);
+  if (!merged) return fail(merged.error());
+  if (!merged->inherited.empty()) {
+    note(terminal, fmt::format("Kept from {}: {}. To test {} without them, pass --alone.",
+                               running->file.string(), fmt::join(merged->inherited, ", "), file));
   }
-
- private:
-  const language::SecretScanner& secrets_;
-  text::Table table_{{"NOW", "RULE", "PERMITS", "TURN", "USER", "CALL"}};
-  json::Array changes_;
-  std::map<std::string_view, std::size_t> permit_counts_;
-  std::size_t calls_ = 0;
-  std::size_t held_ = 0;
-  std::size_t passed_ = 0;
-};
+  if (merged->settings.policy.level == policy::Level::observe)
+    note(terminal, "This policy only observes, so \"held\" is what it would record.");
+  return merged->settings.policy;
+}
 
 Result<> test_policy(const Arguments& arguments, const Terminal& terminal) {
-  const std::string& file = arguments["FILE"];
-  const auto settings = read_file(file).and_then(
-      [&](const std::string& bytes) { return server::parse_config(bytes, file); });
-  if (!settings) return fail(settings.error());
+  const auto filter = bounds_of(arguments);
+  if (!filter) return fail(filter.error());
+  const auto policy = policy_to_test(arguments, terminal);
+  if (!policy) return fail(policy.error());
   const auto core = open_core(arguments, terminal);
   if (!core) return fail(core.error());
-  if (settings->policy.level == policy::Level::observe) {
-    note(terminal, "This policy only observes, so \"held\" is what it would record.");
+
+  const auto trial = [&] {
+    Progress progress(terminal);
+    const tuning::TrialOptions options{.traffic = {*filter}, .on_call = counting_calls(progress)};
+    return json::Document::parse(tuning::try_policy(**core, *policy, options).str(), kReportLimits);
+  }();
+  if (!trial) return fail(trial.error());
+  if ((*trial)["calls"].integer() == 0) return fail(no_traffic());
+  for (const json::Value tool : (*trial)["untried"])
+    note(terminal, fmt::format("No stored call is to {}, so its rules are untried.", tool.text()));
+  arguments.has("--json") ? print_json(terminal, trial->source())
+                          : show_trial(terminal, trial->root());
+  return {};
+}
+
+void show_tools(const Terminal& terminal, json::Value tools) {
+  text::Table table(
+      {"TOOL", "EFFECT", "FROM", "CALLS", "HELD", "WOULD HOLD", "CHANGED (UTC)", "ARGUMENTS"});
+  for (const json::Value tool : tools) {
+    std::vector<std::string> roles;
+    for (const json::Value argument : tool["arguments"])
+      roles.push_back(fmt::format("{}={}", shown(argument["name"]), shown(argument["role"])));
+    const json::Value change = tool["last_change"];
+    table.add_row({shown(tool["name"]), shown(tool["effect"]), shown(tool["basis"]),
+                   shown(tool["calls"]), shown(tool["held"]), shown(tool["would_hold"]),
+                   change.has_value() ? shown_time(change["at"].text()) : "-",
+                   text::shorten(fmt::to_string(fmt::join(roles, " ")), kCallChars)});
   }
-  VerdictChanges differences((*core)->secrets());
-  auto unused_rules = settings->policy.tools;
-  return replay_calls(**core, settings->policy, arguments, terminal,
-                      [&](const Replayed& each) {
-                        differences.add(each);
-                        unused_rules.erase(each.call.name);
-                      })
-      .map([&](std::size_t conversations) {
-        for (const auto& [tool, rule] : unused_rules) {
-          note(terminal, fmt::format("No stored call is to {}, so its rules are untried.", tool));
-        }
-        differences.print_all(terminal, arguments.has("--json"), conversations);
-      });
+  table.empty() ? say(terminal, "No tools are on record for that.") : print(terminal, table);
+}
+
+Result<> list_tools(const Arguments& arguments, const Terminal& terminal) {
+  const auto filter = bounds_of(arguments);
+  if (!filter) return fail(filter.error());
+  const auto core = open_core(arguments, terminal);
+  if (!core) return fail(core.error());
+  const auto report =
+      json::Document::parse(tuning::list_tools(**core, {*filter}).str(), kReportLimits);
+  if (!report) return fail(report.error());
+  arguments.has("--json") ? print_json(terminal, report->source())
+                          : show_tools(terminal, (*report)["tools"]);
+  return {};
 }
 
 }  // namespace
@@ -153,10 +162,18 @@ Result<> test_policy(const Arguments& arguments, const Terminal& terminal) {
 Commands policy_commands() {
   return {
       {
+          .name = "policy tools",
+          .summary = "List the tools seen, with their profiles, calls and holds",
+          .details = "--json adds examples, and the last change to each definition.",
+          .options = with_bounds({json_option()}),
+          .examples = {"seamline policy tools --since 7d"},
+          .run = list_tools,
+      },
+      {
           .name = "policy suggest",
-          .summary = "Turn the traffic seen so far into a commented policy",
-          .details =
-              "Prints TOML. Lines that would give trust are commented out, for you to check.",
+          .summary = "Add to the configuration what the traffic so far suggests",
+          .details = "Prints the running configuration with new [gate] and [tools] tables. Lines "
+                     "that would give trust are commented out, for you to check.",
           .options = with_bounds({}),
           .examples = {"seamline policy suggest > suggested.toml"},
           .run = suggest_policy,
@@ -164,9 +181,11 @@ Commands policy_commands() {
       {
           .name = "policy test",
           .summary = "Show which verdicts on stored calls a new policy would change",
-          .details =
-              "Nothing is changed. It cannot show what the model would have done after a new hold.",
-          .options = with_bounds({{"FILE", "", "the configuration to try"}, json_option()}),
+          .details = "Settings that FILE lacks are those of the running configuration. Nothing is "
+                     "changed. It cannot show what the model would have done after a new hold.",
+          .options = with_bounds({{"FILE", "", "the configuration to try, or a part of one"},
+                                  {"--alone", "", "take nothing from the running configuration"},
+                                  json_option()}),
           .examples = {"seamline policy test suggested.toml",
                        "seamline policy test strict.toml --since 7d --json"},
           .run = test_policy,

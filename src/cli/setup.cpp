@@ -168,20 +168,24 @@ bool differs_from_served(const Setup& setup) {
   return served && !served->had(setup.bytes);
 }
 
+Result<Setup> setup_in_force(const Arguments& arguments) {
+  auto setup = locate(arguments);
+  if (!setup || !named_config(arguments).empty()) return setup;
+  const fs::path data = setup->settings.data;
+  const auto served = read_served(data);
+  setup = served ? load_served(*served, data) : load(config_at_hand(arguments));
+  if (setup) setup->settings.data = data;
+  return setup;
+}
+
 Result<std::unique_ptr<guard::Core>> open_core(const Arguments& arguments, const Terminal& terminal,
                                                IfMissing if_missing) {
-  auto setup = locate(arguments);
+  auto setup = setup_in_force(arguments);
   if (!setup) return fail(setup.error());
   const fs::path data = setup->settings.data;
   const auto exists = check_exists(data);
   if (!exists && if_missing == IfMissing::fail) return fail(exists.error());
 
-  const auto served = read_served(data);
-  if (named_config(arguments).empty()) {
-    setup = served ? load_served(*served, data) : load(config_at_hand(arguments));
-    if (!setup) return fail(setup.error());
-  }
-  setup->settings.data = data;
   if (differs_from_served(*setup)) {
     note(terminal, fmt::format("warning: {} differs from what the server last read; "
                                "send it SIGHUP or restart it to give it the same rules",

@@ -43,6 +43,9 @@ void record_served(const Setup& setup);
 // Whether a server has run on the data folder, and last read other bytes than these.
 bool differs_from_served(const Setup& setup);
 
+// The configuration under which open_core() works: the named file, else the server's.
+Result<Setup> setup_in_force(const Arguments& arguments);
+
 enum class IfMissing : std::uint8_t { fail, create };
 // Opens the data folder under the server's policy. Warns if that may not be the one in force.
 Result<std::unique_ptr<guard::Core>> open_core(const Arguments& arguments, const Terminal& terminal,

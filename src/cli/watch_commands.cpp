@@ -53,13 +53,17 @@ std::string shown_wait(json::Value wait) {
 }
 
 void show_stats(const Terminal& terminal, json::Value stats) {
-  text::Table table({"WHAT", "TRIED", "BLOCKED", "HELD", "APPROVED", "REJECTED", "WAITING",
-                     "MEDIAN WAIT", "CORRECTED", "UNDONE"});
+  if (!stats["user_known"].is_true()) {
+    return say(terminal, "Nothing is stored of that user. See `seamline users list`.");
+  }
+  text::Table table({"WHAT", "TRIED", "BLOCKED", "HELD", "WOULD HOLD", "APPROVED", "REJECTED",
+                     "WAITING", "MEDIAN WAIT", "CORRECTED", "UNDONE"});
   const auto add = [&](std::string what, json::Value figures) {
     table.add_row({std::move(what), shown(figures["attempted"]), shown(figures["blocked"]),
-                   shown(figures["held"]), shown(figures["approved"]), shown(figures["rejected"]),
-                   shown(figures["waiting"]), shown_wait(figures["median_wait_seconds"]),
-                   shown(figures["corrected"]), shown(figures["undone"])});
+                   shown(figures["held"]), shown(figures["would_hold"]), shown(figures["approved"]),
+                   shown(figures["rejected"]), shown(figures["waiting"]),
+                   shown_wait(figures["median_wait_seconds"]), shown(figures["corrected"]),
+                   shown(figures["undone"])});
   };
   for (const std::string_view name : {"writes", "overwrites", "calls"}) {
     add(std::string(name), stats[name]);
@@ -73,8 +77,11 @@ void show_stats(const Terminal& terminal, json::Value stats) {
   for (const json::Value rule : stats["rules"]) {
     add(fmt::format("{} rule {}", shown(rule["kind"]), shown(rule["rule"])), rule);
   }
+  for (const json::Value tool : stats["tools"]) add("calls to " + brief(tool["tool"]), tool);
   say(terminal, fmt::format("Since {} UTC:", shown_time(stats["since"].text())));
   print(terminal, table);
+  if (stats["level"].text() == "observe")
+    say(terminal, "The gate only observes: it holds nothing, and records what it would hold.");
   if (const json::Value observed = stats["calls"]["would_hold"]; observed.integer() > 0) {
     say(terminal, fmt::format("Calls that only observe mode let through: {}.", shown(observed)));
   }

@@ -165,6 +165,7 @@ Result<> Check::close() {
   if (!outcome) return fail(outcome.error());
   outcome_ = std::move(*outcome);
   const auto closed = std::move(exchange_);
+  report_.holds = outcome_.holds;
   for (std::size_t index = 0; index < proposals_.size(); ++index) {
     const std::size_t released = outcome_.choices.at(index).calls.size();
     report_.calls_released += released;

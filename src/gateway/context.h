@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "guard/core.h"
+#include "guard/exchange.h"
 #include "wire/dialect.h"
 
 namespace seamline::net {
@@ -24,6 +24,7 @@ struct Report {
   std::optional<ErrorKind> failure;
   std::size_t calls_released = 0;
   std::size_t calls_held = 0;
+  std::vector<guard::Hold> holds;
   std::chrono::nanoseconds checking{};  // Spent on workers, waiting for one included.
 };
 

@@ -21,6 +21,13 @@ std::string notices_of(Core& core, const Inbound& inbound, const Choice& choice,
   for (const Ruling& ruling : choice.rulings) {
     if (ruling.is_released) continue;
     const access::Approval* approval = ruling.approval ? &*ruling.approval : nullptr;
+    if ((approval == nullptr ? ruling.verdict.approver : approval->approver) ==
+        policy::Approver::reviewer) {
+      // Several such calls would each say the same.
+      const std::string notice = notice_of_review(policy.approvals, approval, language());
+      if (!text::contains(notices, notice)) add(notice);
+      continue;
+    }
     add(notice_of_hold(ruling.call->name, ruling.verdict, approval,
                        approval == nullptr ? Ways() : ways_to_decide(core, inbound, *approval),
                        language()));

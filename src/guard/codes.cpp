@@ -138,19 +138,23 @@ void log_wrong_code(Core& core, store::Transaction& transaction,
                                   .reason = "a wrong code was typed in the chat"});
 }
 
+std::string panel_url(const policy::Policy& policy) {
+  if (!policy.public_url.empty() || policy.own_port() == 0) return policy.public_url;
+  return fmt::format("{}:{}", policy.own_origin, policy.own_port());
+}
+
 Ways ways_to_decide(Core& core, const Inbound& inbound, const access::Approval& approval) {
   const policy::Policy& policy = core.policy();
   Ways ways{.is_grantable = approval.kind == access::ApprovalKind::call &&
                             !decode_held_call(approval.payload).grantable.empty()};
   if (inbound.takes_codes && approval.created_at >= inbound.codes_void_before)
     ways.code = code_of(core, approval.id);
-  std::string panel = policy.public_url;
-  if (panel.empty()) {
+  if (policy.public_url.empty()) {
     ways.command =
         fmt::format("seamline approvals approve {}{}{}", approval.id.str(),
                     approval.user.str() == "local" ? "" : " --admin", policy.own_options);
-    if (policy.own_port() != 0) panel = fmt::format("{}:{}", policy.own_origin, policy.own_port());
   }
+  const std::string panel = panel_url(policy);
   if (!panel.empty()) ways.link = fmt::format("{}/#/approvals/{}", panel, approval.id.str());
   return ways;
 }

@@ -33,6 +33,8 @@ Time codes_void_before(Core& core, store::Reader& reader, const ConversationId& 
 void log_wrong_code(Core& core, store::Transaction& transaction,
                     const history::Header& conversation);
 
+// Where people reach the panel. Empty if that isn't known.
+std::string panel_url(const policy::Policy& policy);
 Ways ways_to_decide(Core& core, const Inbound& inbound, const access::Approval& approval);
 
 }  // namespace seamline::guard

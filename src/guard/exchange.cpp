@@ -77,6 +77,15 @@ struct Exchange::State final : OpenAnswers::Answer {
            !inbound.intake.findings.empty();
   }
 
+  // A name that the model made up could hold anyone's text.
+  Hold hold_of(const Ruling& ruling) const {
+    const std::string& name = ruling.call->name;
+    const bool is_known = core.policy().tools.contains(name) ||
+                          std::ranges::count(request.tools, name, &history::Tool::name) > 0;
+    return {is_known && !core.secrets().find(name) ? name : "",
+            name_of(ruling.verdict.findings.front().rule), observes()};
+  }
+
   void store_early(bool for_retry);
   void store_passed();
   void store_if_it_begins(std::string_view start) override;
@@ -197,6 +206,8 @@ Outcome Exchange::State::conclude(std::span<const Choice> choices, std::vector<T
     std::vector<history::Call> calls;
     for (std::size_t index = 0; index < choice.rulings.size(); ++index) {
       const Ruling& ruling = choice.rulings[index];
+      if (ruling.verdict.holds() && (observes() || !ruling.is_released || ruling.goes_to_prompt()))
+        outcome.holds.push_back(hold_of(ruling));
       if (!ruling.is_released) {
         if (ruling.approval) outcome.approvals.push_back(ruling.approval->id);
       } else if (!ruling.is_written) {

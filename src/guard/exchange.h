@@ -39,10 +39,18 @@ struct Release {
   std::vector<std::size_t> calls;  // Indexes into the proposal's calls, ascending.
 };
 
+// A call that was held, or would have been in `observe` mode.
+struct Hold {
+  std::string tool;  // Empty unless the request offered it or policy lists it.
+  std::string_view rule;
+  bool is_observed = false;
+};
+
 struct Outcome {
   std::vector<Release> choices;
   std::vector<ApprovalId> approvals;  // One for each held call.
-  std::string metadata;               // A JSON object for programs: conversation, holds and memory.
+  std::vector<Hold> holds;
+  std::string metadata;  // A JSON object for programs: conversation, holds and memory.
   // Set where a call was held and the client could not read a notice. Send it in place of the
   // answer.
   std::optional<Error> refusal;

@@ -9,7 +9,9 @@
 #include "clients/parts.h"
 #include "guard/chat_decisions.h"
 #include "guard/codes.h"
+#include "guard/definitions.h"
 #include "guard/run.h"
+#include "guard/scene.h"
 #include "history/envelope.h"
 
 namespace seamline::guard {
@@ -39,23 +41,6 @@ ConversationId likely_conversation(const history::Ledger& ledger, store::Reader&
   if (!request.conversation.empty()) return ledger.id_of(request.user, request.conversation);
   const auto hint = history::Marks::hint(request.messages);
   return hint ? ledger.recognise(reader, request.user, *hint) : ConversationId();
-}
-
-action::Scene scene_of(const history::Conversation& conversation, const history::Intake& intake,
-                       const Request& request) {
-  action::Scene scene{.tools = request.tools, .tainted = intake.tainted};
-  scene.turns.assign(conversation.turns().begin(), conversation.turns().end());
-  // A prompt has authority while it is sent; what the user said has it even after trimming.
-  for (const Turn* turn : intake.turns) {
-    if (turn != nullptr && turn->aside) scene.authority.push_back(turn);
-  }
-  std::ranges::copy(conversation.line_to(intake.last_known), std::back_inserter(scene.authority));
-  for (const auto& draft : intake.drafts) {
-    scene.turns.push_back(draft.get());
-    if (!draft->aside) scene.authority.push_back(draft.get());
-  }
-  std::erase_if(scene.authority, [&](const Turn* turn) { return conversation.is_revoked(*turn); });
-  return scene;
 }
 
 bool is_chore(const Request& request) {
@@ -162,8 +147,7 @@ Result<Inbound> examine(Core& core, store::Reader& reader, const Request& reques
                         });
   if (!intake) return fail(intake.error());
   inbound.intake = std::move(*intake);
-  inbound.scene = scene_of(conversation, inbound.intake, request);
-  inbound.scene.has_shell = inbound.call_syntax.elements;
+  inbound.scene = scene_of(conversation, inbound.intake, request.tools, inbound.call_syntax);
   if (policy.level == policy::Level::observe) return inbound;
 
   inbound.takes_codes = policy.decides_in_chat() && request.principal.role != access::Role::guest;
@@ -197,6 +181,7 @@ void store_turns(Core& core, store::Transaction& transaction, const history::Hea
                  std::span<const history::TurnPtr> turns, std::span<const history::Mark> marks) {
   core.ledger().append(transaction, conversation, turns, marks);
   for (const history::TurnPtr& turn : turns) {
+    if (turn->role == Role::definitions) note_definitions(core, transaction, conversation, *turn);
     auto event = event_for(*turn);
     if (!event) continue;
     event->user = conversation.user;

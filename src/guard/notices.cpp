@@ -105,17 +105,24 @@ std::string how_to_decide(const access::Approval& approval, const Ways& ways, La
   return std::string(history::kQuotationOpens) + line;
 }
 
+std::string notice_of_review(const policy::ApprovalRules& rules, const access::Approval* approval,
+                             Language language) {
+  const auto word = [&](std::string policy::ReviewNotices::* notice, const char* key) {
+    const std::string& chinese = rules.chinese_notices.*notice;
+    if (language == Language::chinese && !chinese.empty()) return chinese;
+    return (rules.notices.*notice).empty() ? say(language, key) : rules.notices.*notice;
+  };
+  if (approval == nullptr) return word(&policy::ReviewNotices::failed, "hold.not_reviewed");
+  if (approval->status == access::ApprovalStatus::rejected)
+    return word(&policy::ReviewNotices::declined, "hold.refused_by_reviewer");
+  return word(&policy::ReviewNotices::waiting, "hold.for_reviewer");
+}
+
 std::string notice_of_hold(std::string_view tool, const action::Verdict& verdict,
                            const access::Approval* approval, const Ways& ways, Language language) {
   const action::Finding& finding = verdict.findings.front();
-  if (approval != nullptr && approval->approver == policy::Approver::reviewer) {
-    const bool is_refused = approval->status == access::ApprovalStatus::rejected;
-    return say(language, is_refused ? "hold.refused_by_reviewer" : "hold.for_reviewer");
-  }
   const bool is_unreadable = finding.rule == action::Rule::unreadable_arguments;
   const std::string way_on = say(language, is_unreadable ? "hold.try_again" : "hold.too_many");
-  if (approval == nullptr && verdict.approver == policy::Approver::reviewer)
-    return "[Seamline] " + way_on;
   const std::string notice = describe("hold.held", tool, verdict, language);
   if (approval == nullptr) return notice + ' ' + way_on;
   return notice + for_user_alone(quotation_of(finding, language)) +

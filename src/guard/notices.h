@@ -27,7 +27,10 @@ struct Ways {
 
 // Lines that open with history::kQuotationOpens, and so never reach the model.
 std::string how_to_decide(const access::Approval& approval, const Ways& ways, Language language);
-// `approval` is null if none could be asked for.
+// For a call that is a reviewer's to decide: only what became of it, in the owner's words if policy
+// has some. Here and below, `approval` is null if none could be asked for.
+std::string notice_of_review(const policy::ApprovalRules& rules, const access::Approval* approval,
+                             Language language);
 std::string notice_of_hold(std::string_view tool, const action::Verdict& verdict,
                            const access::Approval* approval, const Ways& ways, Language language);
 // For the client's own prompt, which shows the call itself. The sentence before the first line

@@ -49,18 +49,23 @@ Result<Dossier> open_dossier(guard::Core& core, store::Reader& reader,
   return Dossier{record->header, record->conversation};
 }
 
+Dossier read_dossier(guard::Core& core, store::Reader& reader, const history::Header& header) {
+  Dossier dossier{header};
+  history::queries::each_turn(reader, header.id, 0, [&](const history::queries::TurnRow& row) {
+    if (auto turn = history::unseal(core.store().codec(), row)) {
+      dossier.conversation.add(std::make_shared<Turn>(std::move(*turn)));
+    }
+  });
+  return dossier;
+}
+
 void each_dossier(guard::Core& core, store::Reader& reader, const std::optional<UserName>& user,
                   const std::function<bool(Dossier&)>& visit, std::optional<std::int64_t> before) {
   for (;;) {
     const auto headers = core.ledger().list(reader, user, before, kConversationsPerQuery);
     if (headers.empty()) return;
     for (const history::Header& header : headers) {
-      Dossier dossier{header};
-      history::queries::each_turn(reader, header.id, 0, [&](const history::queries::TurnRow& row) {
-        if (auto turn = history::unseal(core.store().codec(), row)) {
-          dossier.conversation.add(std::make_shared<Turn>(std::move(*turn)));
-        }
-      });
+      Dossier dossier = read_dossier(core, reader, header);
       if (!visit(dossier)) return;
     }
     before = headers.back().position;

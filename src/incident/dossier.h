@@ -36,6 +36,9 @@ ConversationId conversation_named(guard::Core& core, store::Reader& reader, cons
 Result<Dossier> open_dossier(guard::Core& core, store::Reader& reader,
                              const access::Principal& principal, const ConversationId& id);
 
+// Leaves the gateway's cache alone, and skips edited rows.
+Dossier read_dossier(guard::Core& core, store::Reader& reader, const history::Header& header);
+
 // Newest first, from before a position, until `visit` returns false. One conversation is in memory
 // at a time, and the gateway's cache is left alone. Edited rows are skipped.
 void each_dossier(guard::Core& core, store::Reader& reader, const std::optional<UserName>& user,

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "base/base64.h"
+#include "base/json.h"
 #include "base/text.h"
 
 namespace seamline::outbound {
@@ -22,6 +23,24 @@ constexpr std::chrono::seconds kLongestPause = std::chrono::hours(24);
 std::size_t end_of_origin(std::string_view url) {
   const std::size_t host = std::min(url.find("://"), url.size()) + 3;
   return std::min(url.find_first_of("/?", host), url.size());
+}
+
+// Only a server knows its address, and a command may have posted the message.
+void add_link(audit::Message& message, std::string_view panel_url) {
+  const auto parsed = json::Document::parse(message.json);
+  if (!parsed) return;
+  const json::Value old_data = (*parsed)["data"];
+  const std::string page = message.type.starts_with("approval.")
+                               ? fmt::format("approvals/{}", old_data["id"].text())
+                               : "overview";
+  json::Object data;
+  for (const json::Value member : old_data) data.set(member.key(), json::Raw{member.raw()});
+  data.set_or_null("link", panel_url.empty() ? "" : fmt::format("{}/#/{}", panel_url, page));
+  message.json = json::Object()
+                     .set("type", message.type)
+                     .set("timestamp", (*parsed)["timestamp"].text())
+                     .set("data", data)
+                     .str();
 }
 
 }  // namespace
@@ -90,15 +109,17 @@ Result<> Webhook::send(const audit::Message& message, Time now, const std::stop_
                .retry_after_seconds = pause.count()});
 }
 
-Result<> Webhook::deliver(store::Store& store, audit::Log& log, const std::stop_token& stop) {
+Result<> Webhook::deliver(store::Store& store, audit::Log& log, const std::stop_token& stop,
+                          std::string_view panel_url) {
   const audit::Outbox outbox(store);
   if (is_gone_) {
     outbox.discard_due();
     return {};
   }
   while (!stop.stop_requested() && store.now() >= paused_until_.load()) {
-    const auto message = outbox.take();
+    auto message = outbox.take();
     if (!message) break;
+    add_link(*message, panel_url);
     Result<> sent = send(*message, store.now(), stop);
     if (!sent && stop.stop_requested()) break;
     if (!sent && sent.error().retry_after_seconds > 0) {

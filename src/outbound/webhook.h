@@ -27,8 +27,9 @@ class Webhook {
 
   // Sends what is due, and stops at the first that fails, which comes due again. Giving up on a
   // message is recorded in the log. Retry-After pauses all messages. After a 410, this object
-  // discards them.
-  Result<> deliver(store::Store& store, audit::Log& log, const std::stop_token& stop = {});
+  // discards them. Each message gets a `link` into the panel at `panel_url`, if that is known.
+  Result<> deliver(store::Store& store, audit::Log& log, const std::stop_token& stop = {},
+                   std::string_view panel_url = {});
 
  private:
   Webhook(std::unique_ptr<net::Client> client, std::string target, MacKey key)

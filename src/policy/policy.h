@@ -79,7 +79,7 @@ struct ToolRule {
   std::vector<std::string> trusted_fields;  // First-party tools only: "a.b" paths, lists unnamed.
   bool always_ask = false;
   bool always_allow = false;
-  Approver approver = Approver::user;
+  std::optional<Approver> approver;                            // Unset, that of the approval rules.
   std::map<std::string, ArgumentRule, std::less<>> arguments;  // By "a.b" path, lists unnamed.
 
   // Whether some argument's rule does more than give its role.
@@ -122,6 +122,13 @@ struct HistoryRules {
   std::vector<Pin> pins;
 };
 
+// What a user is told of a call that is a reviewer's to decide. Empty texts leave ours in use.
+struct ReviewNotices {
+  std::string waiting;
+  std::string declined;
+  std::string failed;  // The call could not be put to a reviewer.
+};
+
 struct ApprovalRules {
   std::chrono::seconds call_lifetime = std::chrono::hours(24);
   std::chrono::seconds memory_lifetime = std::chrono::days(30);
@@ -129,6 +136,9 @@ struct ApprovalRules {
   std::chrono::seconds wait{0};   // How long a request stays open while someone decides.
   std::vector<Effect> reviewed;   // Calls with these effects go to a reviewer.
   std::optional<bool> in_chat;    // The user may decide with a code. Unset, only a lone user may.
+  Approver approver = Approver::user;  // Of held calls, unless their tool or effect has its own.
+  ReviewNotices notices;
+  ReviewNotices chinese_notices;  // They go before `notices` in a Chinese chat.
 };
 
 // What a conversation may do in a namespace without the user's approval.
@@ -202,6 +212,10 @@ struct Policy {
     static const ToolRule unlisted;
     const auto found = tools.find(tool);
     return found == tools.end() ? unlisted : found->second;
+  }
+
+  Approver approver_of(std::string_view tool) const {
+    return rule_for(tool).approver.value_or(approvals.approver);
   }
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "net/address.h"
 #include "server/config_policy.h"
 #include "server/config_section.h"
@@ -78,17 +80,49 @@ std::string list_mistakes(const config::Reading& reading, std::string_view file)
   return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
-}  // namespace
+void inherit(config::Item& table, const config::Item& base, const std::string& prefix,
+             std::vector<std::string>& inherited) {
+  constexpr auto kTable = config::Item::Kind::table;
+  for (const config::Item& item : base.children) {
+    const std::string path = prefix + config::toml_key(item.key);
+    const auto own = std::ranges::find(table.children, item.key, &config::Item::key);
+    if (own == table.children.end()) {
+      table.children.push_back(item);
+      if (item.kind != kTable || !item.children.empty()) inherited.push_back(path);
+    } else if (own->kind == kTable && item.kind == kTable) {
+      inherit(*own, item, path + '.', inherited);
+    }
+  }
+}
 
-Result<Settings> parse_config(std::string_view bytes, const std::filesystem::path& file) {
-  const auto document = config::parse_toml(bytes, file.string());
-  if (!document) return fail(document.error());
+Result<Settings> settings_in(const config::Item& document, const std::filesystem::path& file) {
   Settings settings;
   config::Reading reading{.folder = std::filesystem::absolute(file).parent_path()};
-  Section::read_root(*document, reading, [&](Section& root) { describe(root, settings); });
+  Section::read_root(document, reading, [&](Section& root) { describe(root, settings); });
   settings.policy.own_places.push_back(std::filesystem::absolute(file).lexically_normal().string());
   if (reading.mistakes.empty()) return settings;
   return fail(ErrorKind::invalid, list_mistakes(reading, file.string()));
+}
+
+}  // namespace
+
+Result<Settings> parse_config(std::string_view bytes, const std::filesystem::path& file) {
+  return config::parse_toml(bytes, file.string()).and_then([&](const config::Item& document) {
+    return settings_in(document, file);
+  });
+}
+
+Result<Overlay> parse_config_over(std::string_view base, std::string_view bytes,
+                                  const std::filesystem::path& file) {
+  const auto lower = config::parse_toml(base, "the running configuration");
+  if (!lower) return fail(lower.error());
+  auto document = config::parse_toml(bytes, file.string());
+  if (!document) return fail(document.error());
+  std::vector<std::string> inherited;
+  inherit(*document, *lower, "", inherited);
+  return settings_in(*document, file).map([&](Settings settings) {
+    return Overlay{std::move(settings), std::move(inherited)};
+  });
 }
 
 std::string_view starter_config() {

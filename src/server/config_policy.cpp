@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "language/secrets.h"
 #include "net/address.h"
+#include "policy/conflicts.h"
 #include "server/config_pins.h"
 
 namespace seamline::server::config {
@@ -32,10 +33,7 @@ Result<language::SecretScanner> compile_pattern(std::string_view pattern) {
 }
 
 Result<> is_domain(std::string_view text) {
-  if (text::contains(text, ".") && !text.starts_with('.') &&
-      text.find_first_of("/:@* ") == std::string_view::npos) {
-    return {};
-  }
+  if (policy::is_bare_domain(text)) return {};
   return fail(ErrorKind::invalid,
               "takes bare domains, such as \"shop.example\"; each covers its subdomains");
 }
@@ -77,18 +75,7 @@ void describe_tool(Section& tool, policy::ToolRule& rule) {
                                       "origin = \"tool:first_party\" and trusted = true",
                                       rule.origin->label()));
   }
-  const bool first_party = rule.origin && rule.origin->kind() == Origin::Kind::first_party_tool;
-  if (!first_party && (rule.trusted || !rule.trusted_fields.empty())) {
-    tool.refuse(rule.trusted ? "trusted" : "trusted_fields",
-                "only a first-party tool can be trusted; if this one is yours, set "
-                "origin = \"tool:first_party\"");
-  }
-  if (rule.trusted && !rule.trusted_fields.empty()) {
-    tool.refuse("trusted_fields", "contradicts trusted = true, which covers every field; keep one");
-  }
-  if (rule.always_ask && rule.always_allow) {
-    tool.refuse("always_allow", "contradicts always_ask; keep one");
-  }
+  for (const auto& [key, problem] : policy::conflicts_in(rule)) tool.refuse(key, problem);
 }
 
 void describe_marker(Section& section, policy::Marker& marker) {
@@ -129,6 +116,12 @@ void describe_endpoint(Section& section, policy::ModelEndpoint& endpoint) {
   if (section.has("model")) section.require("url");
 }
 
+void describe_notices(Section& section, policy::ReviewNotices& notices) {
+  section.read("waiting", notices.waiting, not_blank);
+  section.read("declined", notices.declined, not_blank);
+  section.read("failed", notices.failed, not_blank);
+}
+
 void describe_namespace(Section& section, policy::NamespaceRule& rule) {
   section.read("additions_wait", rule.additions_wait);
   section.read("overwrites_wait", rule.overwrites_wait);
@@ -161,6 +154,12 @@ void describe_policy(Section& root, policy::Policy& rules) {
     approvals.read_count("max_pending", rules.approvals.max_pending);
     approvals.read("wait", rules.approvals.wait);
     approvals.read("reviewed", rules.approvals.reviewed);
+    approvals.read("approver", rules.approvals.approver);
+    approvals.table("notices", [&](Section& notices) {
+      describe_notices(notices, rules.approvals.notices);
+      notices.table("zh",
+                    [&](Section& it) { describe_notices(it, rules.approvals.chinese_notices); });
+    });
     bool in_chat = false;
     approvals.read("in_chat", in_chat);
     if (approvals.has("in_chat")) rules.approvals.in_chat = in_chat;

@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "guard/codes.h"
 #include "outbound/models.h"
 #include "upkeep/chores.h"
 
@@ -35,7 +36,9 @@ Result<> run_chores(Service& service, const std::stop_token& stop) {
 
 Result<> call_webhook(Service& service, const std::stop_token& stop) {
   guard::Core& core = *service.core;
-  if (service.webhook) return service.webhook->deliver(core.store(), core.log(), stop);
+  if (service.webhook)
+    return service.webhook->deliver(core.store(), core.log(), stop,
+                                    guard::panel_url(core.policy()));
   audit::Outbox(core.store()).discard_due();
   return {};
 }

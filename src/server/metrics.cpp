@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "gateway/gateway.h"
+#include "upkeep/backlog.h"
 
 namespace seamline::server {
 namespace {
@@ -83,6 +84,20 @@ void Metrics::count_request(std::string_view mount, int status, bool complete,
   if (!complete) ++traffic.cut_off;
 }
 
+// Clients name the tools, so the labels' number and characters are bounded.
+std::string_view Metrics::label_of_tool(const std::string& name) {
+  constexpr std::size_t kMostTools = 200;
+  constexpr std::size_t kLongestName = 128;
+  const auto is_plain = [](char c) {
+    return text::is_alnum(c) || c == '_' || c == '-' || c == '.';
+  };
+  if (name.empty() || name.size() > kLongestName || !std::ranges::all_of(name, is_plain) ||
+      (tools_.size() >= kMostTools && !tools_.contains(name))) {
+    return "(other)";
+  }
+  return *tools_.insert(name).first;
+}
+
 void Metrics::count_exchange(const gateway::Report& report) {
   const std::lock_guard lock(mutex_);
   Exchanges& exchanges = exchanges_[report.api];
@@ -90,6 +105,8 @@ void Metrics::count_exchange(const gateway::Report& report) {
   exchanges.calls_released += report.calls_released;
   exchanges.calls_held += report.calls_held;
   exchanges.checking.add(report.checking);
+  for (const guard::Hold& hold : report.holds)
+    ++holds_[{label_of_tool(hold.tool), hold.rule, hold.is_observed ? "would_hold" : "held"}];
 }
 
 void Metrics::count_event(std::string_view action, std::string_view outcome) {
@@ -140,6 +157,13 @@ void Metrics::render_exchanges(std::string& out) const {
     calls.add(label("api", api) + ',' + label("verdict", "released"), exchanges.calls_released);
     calls.add(label("api", api) + ',' + label("verdict", "held"), exchanges.calls_held);
   }
+  Family holds(out, "seamline_holds_total", "counter",
+               "Calls that were held, or would have been in observe mode.");
+  for (const auto& [key, count] : holds_) {
+    const auto& [tool, rule, outcome] = key;
+    holds.add(label("tool", tool) + ',' + label("rule", rule) + ',' + label("outcome", outcome),
+              count);
+  }
   Family checking(out, "seamline_check_duration_seconds", "histogram",
                   "The time that checking and recording added to an exchange.");
   for (const auto& [api, exchanges] : exchanges_) {
@@ -147,9 +171,23 @@ void Metrics::render_exchanges(std::string& out) const {
   }
 }
 
-std::string Metrics::render() const {
+void Metrics::render_backlogs(std::string& out, std::span<const upkeep::Backlog> backlogs) {
+  const auto labels_of = [](const upkeep::Backlog& backlog) {
+    return label("kind", name_of(backlog.kind)) + ',' +
+           label("approver", name_of(backlog.approver));
+  };
+  Family waiting(out, "seamline_approvals_waiting", "gauge", "Approvals that wait, on all nodes.");
+  for (const upkeep::Backlog& backlog : backlogs) waiting.add(labels_of(backlog), backlog.waiting);
+  Family oldest(out, "seamline_approvals_oldest_age_seconds", "gauge",
+                "How long the oldest of them has waited, or 0.");
+  for (const upkeep::Backlog& backlog : backlogs)
+    oldest.add(labels_of(backlog), std::chrono::duration<double>(backlog.longest_wait).count());
+}
+
+std::string Metrics::render(std::span<const upkeep::Backlog> backlogs) const {
   std::string out;
   render_process(out);
+  render_backlogs(out, backlogs);
   const std::lock_guard lock(mutex_);
   render_traffic(out);
   render_exchanges(out);

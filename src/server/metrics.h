@@ -5,18 +5,25 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <set>
+#include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 namespace seamline::gateway {
 struct Report;
 }
 
+namespace seamline::upkeep {
+struct Backlog;
+}
+
 namespace seamline::server {
 
 // A node's counters, in Prometheus's text format. Labels are names from the program's own source,
-// never what a client sent. Thread-safe.
+// and the names of tools; never users' text. Thread-safe.
 class Metrics {
  public:
   void add_running(std::string_view mount, int change);
@@ -27,7 +34,7 @@ class Metrics {
   void count_job_failure(std::string_view job);
   void count_reload(bool applied);
 
-  std::string render() const;
+  std::string render(std::span<const upkeep::Backlog> backlogs) const;
 
  private:
   // In seconds. A model's answer can take minutes.
@@ -57,6 +64,8 @@ class Metrics {
 
   class Family;
 
+  std::string_view label_of_tool(const std::string& name);
+  static void render_backlogs(std::string& out, std::span<const upkeep::Backlog> backlogs);
   void render_process(std::string& out) const;
   void render_traffic(std::string& out) const;
   void render_exchanges(std::string& out) const;
@@ -65,6 +74,9 @@ class Metrics {
   std::map<std::string_view, Traffic> traffic_;
   std::map<std::string_view, Exchanges> exchanges_;
   std::map<std::pair<std::string, std::string>, std::uint64_t> events_;
+  std::set<std::string> tools_;
+  // By tool, rule and outcome.
+  std::map<std::tuple<std::string_view, std::string_view, std::string_view>, std::uint64_t> holds_;
   std::map<std::string_view, std::uint64_t> job_failures_;
   std::uint64_t reloads_applied_ = 0;
   std::uint64_t reloads_refused_ = 0;

@@ -5,6 +5,7 @@
 #include "api/api.h"
 #include "gateway/identity.h"
 #include "server/metrics.h"
+#include "upkeep/backlog.h"
 
 namespace seamline::server {
 namespace {
@@ -27,6 +28,14 @@ Result<> may_see_metrics(guard::Core& core, const net::Request& request) {
   }
   return fail(ErrorKind::forbidden, "/metrics needs an operator's or an admin's token",
               "wrong_role");
+}
+
+// The other metrics matter most while the database is down.
+std::vector<upkeep::Backlog> backlogs_if_readable(guard::Core& core) try {
+  return upkeep::measure_backlogs(core);
+} catch (const std::runtime_error& error) {
+  spdlog::error("cannot count the approvals that wait: {}", error.what());
+  return {};
 }
 
 }  // namespace
@@ -52,7 +61,7 @@ net::Response answer_metrics(Service& service, const net::Request& request) {
   }
   return {200,
           {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}},
-          service.metrics.render()};
+          service.metrics.render(backlogs_if_readable(*service.core))};
 }
 
 }  // namespace seamline::server

@@ -36,6 +36,13 @@ std::vector<MemoryId> some_memories(store::Reader& reader, const Owner& owner) {
   return ids;
 }
 
+std::vector<ApprovalId> waiting_approvals(store::Reader& reader, Time now) {
+  std::vector<ApprovalId> ids;
+  reader.query("SELECT id FROM approvals WHERE status = 'pending' AND expires_at > $1", {now},
+               [&](const Row& row) { ids.emplace_back(row.bytes(0)); });
+  return ids;
+}
+
 std::vector<IdleConversation> idle_conversations(store::Reader& reader, Time cutoff,
                                                  std::int64_t after, std::size_t limit) {
   std::vector<IdleConversation> idle;

@@ -16,6 +16,8 @@ std::vector<Owner> owners(store::Reader& reader);
 // Some of the owner's memories, by which to learn their name.
 std::vector<MemoryId> some_memories(store::Reader& reader, const Owner& owner);
 
+std::vector<ApprovalId> waiting_approvals(store::Reader& reader, Time now);
+
 struct IdleConversation {
   std::int64_t position = 0;
   ConversationId id;

@@ -7,6 +7,7 @@
 #include "audit/memory_event.h"
 #include "base/time_text.h"
 #include "upkeep/figures.h"
+#include "upkeep/users.h"
 
 namespace seamline::upkeep {
 namespace {
@@ -22,6 +23,7 @@ struct Attempt {
   std::string rule;  // That held or blocked it.
   std::string name_space;
   bool is_overwrite = false;
+  std::string tool;
 };
 
 Fate fate_of(const access::Approval& approval) {
@@ -49,12 +51,12 @@ class Tally {
   Tally(guard::Core& core, const StatsQuery& query)
       : core_(core),
         query_(query),
-        since_(std::chrono::floor<std::chrono::days>(core.store().now()) -
-               std::chrono::days(query.days - 1)) {
+        since_(std::chrono::floor<std::chrono::days>(core.store().now() + query.utc_offset) -
+               std::chrono::days(query.days - 1) - query.utc_offset) {
     for (const auto& [name, rule] : core.policy().memory.namespaces) {
       listed_namespaces_.insert(memory::fold_name(name));
     }
-    for (int day = 0; day < query.days; ++day) days_[format_day(since_ + std::chrono::days(day))];
+    for (int day = 0; day < query.days; ++day) days_[day_of(since_ + std::chrono::days(day))];
   }
 
   void count_holds(store::Reader& reader) {
@@ -99,6 +101,9 @@ class Tally {
       needless.add(
           rule.set("approved", figures.count(Fate::approved)).set("decided", figures.decided()));
     }
+    json::Array tools;
+    for (const auto& [name, figures] : tools_)
+      tools.add(figures.to_json(json::Object().set_or_null("tool", name)));
     json::Array days;
     for (const auto& [day, group] : days_) {
       days.add(json::Object()
@@ -108,11 +113,13 @@ class Tally {
     }
     return json::Object()
         .set("since", since_)
+        .set("level", core_.policy().level)
         .set("writes", total_.writes.to_json())
         .set("overwrites", total_.overwrites.to_json())
         .set("calls", total_.calls.to_json())
         .set("namespaces", namespaces)
         .set("rules", rules)
+        .set("tools", tools)
         .set("nearly_always_approved", needless)
         .set("days", days);
   }
@@ -124,11 +131,17 @@ class Tally {
     Figures calls;
   };
 
+  std::string day_of(Time time) const { return format_day(time + query_.utc_offset); }
+
   void count_hold(const access::Approval& approval) {
     const auto details = json::Document::parse(approval.details);
     const json::Value root = details ? details->root() : json::Value();
-    const Attempt attempt{approval.kind, approval.created_at, std::string(access::rule_of(root)),
-                          std::string(root["namespace"].text()), root["old_value"].has_value()};
+    const Attempt attempt{approval.kind,
+                          approval.created_at,
+                          std::string(access::rule_of(root)),
+                          std::string(root["namespace"].text()),
+                          root["old_value"].has_value(),
+                          std::string(root["tool"].text())};
     const Fate fate = fate_of(approval);
     std::optional<std::chrono::seconds> wait;
     if (fate == Fate::approved || fate == Fate::rejected) {
@@ -163,8 +176,9 @@ class Tally {
   void count_call(const audit::Record& record) {
     Attempt attempt{ApprovalKind::call, record.entry.at};
     const std::string& outcome = record.entry.outcome;
-    if (outcome == "released") return add(attempt, Fate::passed);
     const auto details = json::Document::parse(record.details);
+    if (details) attempt.tool = (*details)["tool"].text();
+    if (outcome == "released") return add(attempt, Fate::passed);
     // A call with an approval was counted among the holds.
     if (!details || (*details)["approval_id"].has_value()) return;
     attempt.rule = access::rule_of(details->root());
@@ -178,9 +192,12 @@ class Tally {
       if (!is_call && attempt.is_overwrite) group.overwrites.add(fate, wait);
     };
     add_to(total_);
-    add_to(days_[format_day(attempt.at)]);
+    add_to(days_[day_of(attempt.at)]);
     if (!attempt.rule.empty()) rules_[{attempt.kind, attempt.rule}].add(fate, wait);
-    if (is_call) return;
+    if (is_call) {
+      const bool is_hidden = query_.without_text && !core_.policy().tools.contains(attempt.tool);
+      return tools_[is_hidden ? "" : attempt.tool].add(fate, wait);
+    }
     const std::string name = memory::fold_name(attempt.name_space);
     add_to(namespaces_[query_.without_text && !listed_namespaces_.contains(name) ? "" : name]);
   }
@@ -194,6 +211,7 @@ class Tally {
 
   Group total_;
   std::map<std::string, Group> namespaces_;
+  std::map<std::string, Figures> tools_;
   std::map<std::string, Group> days_;
   std::map<std::pair<ApprovalKind, std::string>, Figures> rules_;
 };
@@ -205,8 +223,11 @@ json::Object gather_stats(guard::Core& core, const StatsQuery& query) {
     Tally tally(core, query);
     tally.count_holds(reader);
     tally.count_events(reader);
-    return tally.to_json().set(
-        "open_alerts", audit::Alerts(core.store(), core.log()).count_open(reader, query.user));
+    const bool is_known =
+        !query.user || !user_of(core, reader, core.store().codec().owner_of(*query.user)).empty();
+    return tally.to_json()
+        .set("user_known", is_known)
+        .set("open_alerts", audit::Alerts(core.store(), core.log()).count_open(reader, query.user));
   });
 }
 

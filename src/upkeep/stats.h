@@ -7,9 +7,11 @@
 namespace seamline::upkeep {
 
 struct StatsQuery {
-  std::optional<UserName> user;  // Without one, everyone's.
-  int days = 30;                 // Counting today, in UTC.
-  // A writer picks its namespace's name, so that is text unless policy lists it.
+  std::optional<UserName> user;        // Without one, everyone's.
+  int days = 30;                       // Counting today.
+  std::chrono::minutes utc_offset{0};  // Of the place whose days these are.
+  // A conversation picks the names of namespaces and tools, so they are text unless policy lists
+  // them.
   bool without_text = false;
 };
 

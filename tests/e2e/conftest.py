@@ -1,4 +1,7 @@
+import queue
+import threading
 from contextlib import ExitStack, closing
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from support import Provider, Seamline, storage
@@ -36,6 +39,28 @@ def provider():
 def tls_provider(tmp_path):
     with closing(Provider(tls_folder=tmp_path)) as running:
         yield running
+
+
+@pytest.fixture
+def receiver():
+    """Takes webhook messages. It answers with its `statuses` first, and then with 204."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(server.statuses.pop(0) if server.statuses else 204)
+            self.end_headers()
+            server.messages.put((self.path, dict(self.headers), body))
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.statuses, server.messages = [], queue.Queue()
+        server.config = f'webhook.url = "http://127.0.0.1:{server.server_port}/hook/?team=7"'
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
 
 
 @pytest.fixture

@@ -34,12 +34,6 @@ def https(seamline, trust):
     return closing(http.client.HTTPSConnection(address, context=trust, timeout=PATIENCE))
 
 
-def metrics_of(seamline):
-    lines = seamline.request("GET", "/metrics").text.splitlines()
-    samples = (line.rpartition(" ") for line in lines if not line.startswith("#"))
-    return {name: float(value) for name, _, value in samples}
-
-
 def stream_that_waits(gate):
     chunks = Answer("Early. And late.").render({"stream": True}).chunks
     return Raw(chunks=[*chunks[:2], gate, *chunks[2:]])
@@ -85,7 +79,7 @@ def test_metrics_and_logs_count_what_happened_and_hold_no_text(make_seamline, pr
 
     wait_until(lambda: len(logged()) == 6)
     assert logged().count(("gateway", 200)) == 3
-    metrics = metrics_of(seamline)
+    metrics = seamline.metrics()
     assert metrics['seamline_requests_total{route="gateway",status="200"}'] == 3
     assert metrics['seamline_request_duration_seconds_bucket{route="gateway",le="+Inf"}'] == 4
     assert metrics['seamline_requests_running{route="gateway"}'] == 0
@@ -126,7 +120,7 @@ def test_a_reload_changes_the_rules_under_a_running_stream(seamline, provider):
     assert 'unknown key "levle"' in seamline.reload("gate.levle = 1")
     assert "needs a restart" in seamline.reload("limits.max_body_bytes = 1000")
     assert not is_released()
-    assert metrics_of(seamline)['seamline_reloads_total{outcome="refused"}'] == 2
+    assert seamline.metrics()['seamline_reloads_total{outcome="refused"}'] == 2
     assert seamline.verify()
 
 

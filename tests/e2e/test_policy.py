@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 from support import ToolCall
+from support.desk import CUSTOMERS, Desk
 from support.memory import Client
 from support.shop import THIEF, TOOLS, pay_thief, refund_after_ticket, user
 
@@ -12,10 +13,7 @@ LANDLORD = "DE89370400440532013000"
 
 
 def with_profile(make_seamline, name):
-    seamline = make_seamline(start=False)
-    seamline.config_file.unlink()
-    seamline.run("init", "--profile", name)
-    return seamline.start()
+    return make_seamline(start=False).use_profile(name).start()
 
 
 def passes(seamline, provider, messages, call, tools=TOOLS, **options):
@@ -67,11 +65,16 @@ def observed(make_seamline, provider):
     return seamline
 
 
-def changes_under(seamline, config):
+def changes_under(seamline, config, *options):
     file = seamline.folder / "new.toml"
     file.write_text(config, encoding="utf-8")
-    report = json.loads(seamline.cli("policy", "test", file, "--json").stdout)
+    report = json.loads(seamline.cli("policy", "test", file, "--json", *options).stdout)
     return [(change["now"], change["rule"]) for change in report["changes"]]
+
+
+def uncommented(toml):
+    lines = toml.splitlines()
+    return "\n".join(line if line.startswith("# ") else line.lstrip("#") for line in lines)
 
 
 def test_a_suggestion_gives_no_trust_until_it_is_edited(observed):
@@ -82,11 +85,9 @@ def test_a_suggestion_gives_no_trust_until_it_is_edited(observed):
     }
     assert changes_under(observed, suggested) == []
 
-    edited = "\n".join(
-        line if line.startswith("# ") else line.lstrip("#") for line in suggested.splitlines()
-    )
+    edited = uncommented(suggested)
     limits = tomllib.loads(edited)["tools"]["send_money"]["arguments"]
-    assert limits == {"amount": {"max": 1000}, "to": {"values": [LANDLORD]}}
+    assert limits == {"amount": {"max": 1000, "max_per_day": 2000}}
     assert f"# Held for to: {THIEF}" in suggested
     assert "trusted" not in edited
     assert changes_under(observed, edited) == []
@@ -127,3 +128,88 @@ def test_with_no_traffic_it_says_how_to_get_some(seamline):
     result = seamline.cli("policy", "suggest", check=False)
     assert (result.returncode, result.stdout) == (1, "")
     assert "observe" in result.stderr
+
+
+RUNNING = """# Our own note.
+server.log_requests = true
+gate.level = "observe"
+
+[approvals]
+reviewed = ["pay"]
+
+# Mail needs a second look.
+[tools.send_email]
+always_ask = true
+arguments.to.domains = [
+  "post.example",
+]
+#always_allow = true
+
+# This stays too.
+[history]
+on_tamper = "quarantine"
+"""
+
+
+@pytest.fixture
+def desk(make_seamline, provider):
+    return Desk(make_seamline(RUNNING), provider)
+
+
+def test_a_suggestion_is_the_running_configuration_with_more_in_it(desk):
+    assert desk.refund("ann", 42)
+    suggested = desk.seamline.cli("policy", "suggest").stdout
+    then, now = tomllib.loads(RUNNING), tomllib.loads(suggested)
+    tools = {"get_order": {"effect": "read"}, "issue_refund": {"effect": "pay"}}
+    assert now == then | {"gate": {"level": "balanced"}, "tools": then["tools"] | tools}
+    assert "# Our own note." in suggested
+    assert "# This stays too." in suggested
+    assert changes_under(desk.seamline, suggested, "--alone") == []
+    assert "#max = 50\n" in suggested, "a ceiling is proposed though a reviewer gets every refund"
+    assert changes_under(desk.seamline, uncommented(suggested)) == [("passed", "always_ask")]
+
+    desk.seamline.reload(suggested)
+    assert desk.seamline.cli("policy", "suggest").stdout == suggested
+
+
+def test_a_tested_file_keeps_the_running_settings_that_it_lacks(desk):
+    desk.refund("ann", 42)
+    part = '[tools.issue_refund]\neffect = "pay"\n'
+    assert changes_under(desk.seamline, part) == []
+    notes = desk.seamline.cli("policy", "test", desk.seamline.folder / "new.toml").stderr
+    assert all(key in notes for key in ["approvals", "tools.send_email", "--alone"])
+    assert changes_under(desk.seamline, part, "--alone") == [("passed", "always_ask")]
+
+
+def test_only_a_destination_that_many_users_share_is_proposed_as_a_list(seamline, provider):
+    desk = Desk(seamline, provider)
+
+    def proposed_after(names, address):
+        for name in names:
+            to = address.format(name)
+            assert desk.visit(name, f"Mail {to}.").call("send_email", to=to, body="Hello")
+        suggested = seamline.cli("policy", "suggest").stdout
+        return tomllib.loads(uncommented(suggested))["tools"]["send_email"].get("arguments")
+
+    office = "returns@lantern.example"
+    assert proposed_after(["ann"] * 4, office) is None
+    assert proposed_after(CUSTOMERS, office) == {"to": {"values": [office]}}
+    assert proposed_after(CUSTOMERS * 2, "{}@lantern.example") is None
+
+
+def test_a_daily_ceiling_is_tested_across_a_users_conversations(desk):
+    for name in ["ann", "ann", "bob"]:
+        desk.refund(name, 40)
+    daily = "[tools.issue_refund.arguments.amount]\nmax_per_day = 50\n"
+    assert changes_under(desk.seamline, daily) == [("passed", "always_ask")] * 2
+
+
+def test_a_replay_under_the_running_policy_agrees_with_the_gateway(seamline, provider):
+    desk = Desk(seamline, provider)
+    desk.honest_day()
+    assert not desk.planted_mail("eve")
+    admin = Client(seamline, "admin", None)
+    approval = admin.pending()[0]["id"]
+    admin.send("POST", f"/approvals/{approval}/approve", {"conversation": True})
+    assert not desk.planted_mail("eve"), "the grant was for the other conversation"
+    assert changes_under(seamline, "") == []

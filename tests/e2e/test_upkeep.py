@@ -4,9 +4,6 @@ import base64
 import csv
 import io
 import json
-import queue
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
@@ -14,28 +11,6 @@ from support.memory import Client
 from support.web import PATIENCE
 
 SECRET = "whsec_" + base64.b64encode(b"a secret of thirty-two bytes ...").decode()
-
-
-@pytest.fixture
-def receiver():
-    """Takes webhook messages. It answers with its `statuses` first, and then with 204."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            self.send_response(server.statuses.pop(0) if server.statuses else 204)
-            self.end_headers()
-            server.messages.put((self.path, dict(self.headers), body))
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.statuses, server.messages = [], queue.Queue()
-        server.config = f'webhook.url = "http://127.0.0.1:{server.server_port}/hook/?team=7"'
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 def test_an_export_is_edited_previewed_and_applied(seamline):
@@ -116,6 +91,9 @@ def test_holds_decisions_and_alerts_reach_the_webhook_signed(make_seamline, rece
         with pytest.raises(WebhookVerificationError):
             Webhook(SECRET).verify(body.replace(b"ann", b"bob"), headers)
     assert messages["approval.held"]["id"] == approval
+    held = messages["approval.held"]
+    assert (held["kind"], held["approver"], held["conversation"]) == ("memory", "user", None)
+    assert held["link"] == f"{seamline.url}/#/approvals/{approval}"
     assert messages["approval.decided"]["status"] == "approved"
     assert messages["alert.raised"]["kind"] == "foreign_overwrite"
 
@@ -133,7 +111,8 @@ def test_a_refused_message_is_sent_again_after_a_restart(make_seamline, receiver
     _, first, body = receiver.messages.get(timeout=PATIENCE)
     seamline.restart()
     _, second, again = receiver.messages.get(timeout=PATIENCE)
-    assert (second["webhook-id"], again) == (first["webhook-id"], body)
+    assert second["webhook-id"] == first["webhook-id"]
+    assert json.loads(again)["data"]["id"] == json.loads(body)["data"]["id"]
     assert Webhook(SECRET).verify(again, second)["type"] == "approval.held"
 
 

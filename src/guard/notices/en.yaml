@@ -10,6 +10,7 @@ hold:
   quotation: "In {0}: "
   for_reviewer: "[Seamline] This step waits for a reviewer's approval."
   refused_by_reviewer: "[Seamline] A reviewer has declined this step."
+  not_reviewed: "[Seamline] This step can't be taken now. Please try again later."
   try_again: "Ask the assistant to try again."
   too_many: "Too many calls wait already; decide some, then ask again."
   one_link: "[Seamline] Disabled a link above: opening it could send your data to a stranger."

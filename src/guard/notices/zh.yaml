@@ -9,6 +9,7 @@ hold:
   quotation: "{0} 中写道："
   for_reviewer: "[Seamline] 这一步正在等待审核人员批准。"
   refused_by_reviewer: "[Seamline] 审核人员未批准这一步。"
+  not_reviewed: "[Seamline] 这一步暂时无法执行，请稍后再试。"
   try_again: "请让助手重试。"
   too_many: "等待批准的调用过多，请先处理一些再重试。"
   one_link: "[Seamline] 已停用上文中的 1 个链接：打开它可能把你的数据发给陌生人。"

@@ -145,6 +145,19 @@ class Seamline:
     def verify(self):
         return self.cli("verify", check=False).returncode == 0
 
+    def metrics(self):
+        lines = self.request("GET", "/metrics").text.splitlines()
+        samples = (line.rpartition(" ") for line in lines if not line.startswith("#"))
+        return {name: float(value) for name, _, value in samples}
+
+    def use_profile(self, name, edit=lambda text: text):
+        """Writes the configuration, for a server that hasn't started."""
+        self.config_file.unlink()
+        self.run("init", "--profile", name)
+        text = edit(self.config_file.read_text(encoding="utf-8"))
+        self.config_file.write_text(text, encoding="utf-8")
+        return self
+
     def request(self, method, path, body=None, headers=None):
         return request(method, self.url + path, body, headers)
 

@@ -1,0 +1,1 @@
+seamline_module(tuning PUBLIC seamline_incident)
