@@ -5,6 +5,7 @@ import { linkToTurn } from "../lib/route";
 import { seesText, useViewer } from "../lib/viewer";
 import { named, words } from "../lib/words";
 import { type Memory, memoryRules } from "../memories/model";
+import { CallContext } from "../review/CallContext";
 import { Callout } from "../ui/controls";
 import { Passage } from "../ui/Passage";
 import { Diff, LongText, Marked, Text, Value } from "../ui/Text";
@@ -92,6 +93,7 @@ export function CallDetails({ approval }: { approval: HeldCall }) {
           ))}
         </section>
       </div>
+      <CallContext approval={approval} />
     </>
   );
 }

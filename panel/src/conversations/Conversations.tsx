@@ -2,6 +2,7 @@ import {
   Ban,
   Download,
   Droplet,
+  Eye,
   Hand,
   MessagesSquare,
   ScanSearch,
@@ -27,6 +28,7 @@ const t = words({
   untitled: ["Conversation", "对话"],
   turns: [(n: number) => plural(n, "turn"), (n: number) => `${n} 轮`],
   pending: [(n: number) => `${n} waiting`, (n: number) => `${n} 项待决定`],
+  wouldHold: [(n: number) => `${n} would be held`, (n: number) => `${n} 次本应拦下`],
   findings: [(n: number) => plural(n, "finding"), (n: number) => `${n} 处异常`],
   revoked: [(n: number) => `${n} revoked`, (n: number) => `${n} 条已撤销`],
   tainted: ["Tainted", "受污染"],
@@ -58,6 +60,11 @@ function Flags({ of }: { of: Conversation }) {
       {of.pending > 0 && (
         <Badge tone="accent" icon={Hand}>
           {t.pending(of.pending)}
+        </Badge>
+      )}
+      {of.would_hold > 0 && (
+        <Badge tone="danger" icon={Eye}>
+          {t.wouldHold(of.would_hold)}
         </Badge>
       )}
       {of.revoked > 0 && <Badge icon={Ban}>{t.revoked(of.revoked)}</Badge>}

@@ -15,6 +15,7 @@ export interface Conversation {
   findings: number;
   revoked: number;
   pending: number;
+  would_hold: number;
   preamble?: string | null;
 }
 

@@ -55,6 +55,7 @@ const byCode = words({
 
 // The server's message for these has particulars, such as a line or a limit, so it is shown too.
 const withParticulars = words({
+  invalid_rule: ["One of the corrections isn't valid.", "有一项更正无效。"],
   invalid_file: ["The file can't be read.", "无法读取这个文件。"],
   too_many_items: [
     "The file has too many memories. Split it.",

@@ -4,6 +4,8 @@ import { useList } from "../lib/resource";
 import { linkTo, linkToTurn } from "../lib/route";
 import { useViewer } from "../lib/viewer";
 import { named, words } from "../lib/words";
+import { DefinitionChange } from "../tools/DefinitionChange";
+import { linkToTool } from "../tools/model";
 import { Button } from "../ui/controls";
 import { Whose } from "../ui/labels";
 import { Listed } from "../ui/states";
@@ -24,8 +26,29 @@ interface Alert {
   kind: string;
   subject: string | null;
   summary: string;
-  details: { key?: string | null; words?: string; turn_id?: string };
+  details: {
+    key?: string | null;
+    words?: string;
+    turn_id?: string;
+    tool?: string;
+    before?: string;
+    after?: string;
+  };
   created_at: string;
+}
+
+function ChangedTool({ tool = "", before, after }: Alert["details"]) {
+  const name = (
+    <code>
+      <Text>{tool}</Text>
+    </code>
+  );
+  return (
+    <>
+      {useViewer().role === "admin" ? <a href={linkToTool(tool)}>{name}</a> : name}
+      <DefinitionChange before={before} after={after} />
+    </>
+  );
 }
 
 function Row({ alert }: { alert: Alert }) {
@@ -47,6 +70,7 @@ function Row({ alert }: { alert: Alert }) {
           {href && " · "}
           {href && <a href={href}>{t.open}</a>} <Whose user={alert.user} />
         </p>
+        {alert.kind === "changed_definition" && <ChangedTool {...alert.details} />}
       </div>
       <Button icon={Check} onClick={acknowledge}>
         {t.acknowledge}

@@ -1,4 +1,4 @@
-import { Lightbulb } from "lucide-preact";
+import { Eye, Lightbulb, UserX } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { callRules } from "../approvals/model";
 import { Verification } from "../audit/Verification";
@@ -11,7 +11,7 @@ import { memoryRules } from "../memories/model";
 import { Callout, Segments } from "../ui/controls";
 import { namespaces } from "../ui/labels";
 import { Page } from "../ui/Page";
-import { Loaded } from "../ui/states";
+import { Empty, Loaded } from "../ui/states";
 import { Text } from "../ui/Text";
 import { Alerts } from "./Alerts";
 import { Bar, Columns, Legend } from "./charts";
@@ -26,6 +26,21 @@ const t = words({
   period: ["Period", "时间范围"],
   days: [(n: number) => `${n} days`, (n: number) => `${n} 天`],
   heldCalls: ["Calls held", "拦下的调用"],
+  wouldHold: ["Would be held", "本应拦下的调用"],
+  observes: [
+    "The gate only observes. Calls that it would hold are recorded, and then run.",
+    "闸门目前只观察：本应拦下的调用会被记录，但照常执行。",
+  ],
+  toTools: ["Go through the tools", "逐一检查工具"],
+  noUser: ["No such user", "没有这个用户"],
+  noUserText: [
+    "Nothing is stored under this name. Names must match to the letter.",
+    "没有以这个名称保存的任何内容。名称必须完全一致。",
+  ],
+  zone: [(zone: string) => `Days in ${zone}`, (zone: string) => `按 ${zone} 分日`],
+  byTool: ["By tool", "按工具"],
+  held: [(n: number) => `${n} held`, (n: number) => `${n} 次已拦下`],
+  observed: [(n: number) => `${n} would be held`, (n: number) => `${n} 次本应拦下`],
   heldOverwrites: ["Overwrites held", "拦下的覆盖"],
   outOf: [(n: string) => `of ${n} attempted`, (n: string) => `共尝试 ${n} 次`],
   corrected: ["Corrected or undone", "被更正或撤回"],
@@ -55,6 +70,21 @@ const waitOf = ({ median_wait_seconds: wait }: Figures) =>
 
 const fixesOf = ({ corrected, undone }: Figures) => corrected + undone;
 
+const holdsOf = ({ held, would_hold }: Figures) => [
+  held > 0 && t.held(held),
+  would_hold > 0 && t.observed(would_hold),
+];
+
+/** The browser's present one, in minutes east. */
+const utcOffset = () => -new Date().getTimezoneOffset();
+
+function zoneName(): string {
+  const minutes = Math.abs(utcOffset());
+  if (minutes === 0) return "UTC";
+  const rest = minutes % 60 === 0 ? "" : `:${String(minutes % 60).padStart(2, "0")}`;
+  return `UTC${utcOffset() < 0 ? "−" : "+"}${Math.floor(minutes / 60)}${rest}`;
+}
+
 function Tile({ name, value, note }: { name: string; value: number; note: string }) {
   return (
     <div class="card">
@@ -70,7 +100,9 @@ function Daily({ stats, kind }: { stats: Stats; kind: "calls" | "writes" }) {
     <section class="card stack">
       <div class="row">
         <h2>{t[kind]}</h2>
-        <span class="meta push">{waitOf(stats[kind])}</span>
+        <span class="meta push">
+          {[waitOf(stats[kind]), t.zone(zoneName())].filter(Boolean).join(" · ")}
+        </span>
       </div>
       <Columns days={stats.days.map((one) => ({ day: one.day, figures: one[kind] }))} />
       <Legend of={stats[kind]} />
@@ -113,7 +145,11 @@ function Report({ stats }: { stats: Stats }) {
     const decided = one.approved + one.rejected;
     return {
       name: named(one.kind === "call" ? callRules : memoryRules, one.rule),
-      notes: [isTuner && one.rule, decided > 0 && t.approved(percent(one.approved / decided))],
+      notes: [
+        isTuner && one.rule,
+        one.would_hold > 0 && t.observed(one.would_hold),
+        decided > 0 && t.approved(percent(one.approved / decided)),
+      ],
       figures: one,
     };
   });
@@ -125,9 +161,31 @@ function Report({ stats }: { stats: Stats }) {
     ],
     figures: one.writes,
   }));
+  const byTool = stats.tools.map((one): Share => ({
+    name: one.tool ?? t.others,
+    notes: holdsOf(one),
+    figures: one,
+  }));
+  const observes = stats.level === "observe";
+  const showsObserved = observes || calls.would_hold > 0;
+  if (!stats.user_known && role === "admin") {
+    return <Empty icon={UserX} title={t.noUser} text={t.noUserText} />;
+  }
   return (
     <>
-      <dl class="tiles">
+      {observes && (
+        <Callout tone="untrusted" icon={Eye}>
+          {t.observes} {role === "admin" && <a href="#/tools">{t.toTools}</a>}
+        </Callout>
+      )}
+      <dl class={showsObserved ? "tiles five" : "tiles"}>
+        {showsObserved && (
+          <Tile
+            name={t.wouldHold}
+            value={calls.would_hold}
+            note={t.outOf(calls.attempted.toLocaleString())}
+          />
+        )}
         <Tile
           name={t.heldCalls}
           value={calls.held}
@@ -156,6 +214,7 @@ function Report({ stats }: { stats: Stats }) {
         <Daily stats={stats} kind="calls" />
         <Daily stats={stats} kind="writes" />
         <Breakdown title={t.byRule} shares={byRule} />
+        <Breakdown title={t.byTool} shares={byTool} />
         <Breakdown title={t.byNamespace} shares={byNamespace} />
       </div>
     </>
@@ -165,7 +224,7 @@ function Report({ stats }: { stats: Stats }) {
 export function Overview() {
   const { user } = useViewer();
   const [days, setDays] = useState("7");
-  const stats = useResource<Stats>(withQuery("/stats", { user, days }));
+  const stats = useResource<Stats>(withQuery("/stats", { user, days, utc_offset: utcOffset() }));
   const periods = [7, 30, 90].map((n): [string, string] => [String(n), t.days(n)]);
   return (
     <Page

@@ -16,6 +16,9 @@ export interface Figures {
 }
 
 export interface Stats {
+  level: string;
+  user_known: boolean;
+  tools: (Figures & { tool: string | null })[];
   writes: Figures;
   overwrites: Figures;
   calls: Figures;
@@ -46,5 +49,6 @@ export const alertKinds = words({
   ],
   foreign_overwrite: ["Someone other than the user overwrote a memory", "记忆被用户以外的人覆盖"],
   executable_wording: ["A write was worded like an instruction", "写入的内容带有指令式措辞"],
+  changed_definition: ["A tool's definition changed", "一个工具的定义发生了变更"],
   broken_anchor: ["A conversation or a record was tampered with", "对话或记录被人改动过"],
 });

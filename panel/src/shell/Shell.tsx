@@ -7,6 +7,7 @@ import {
   type LucideIcon,
   MessagesSquare,
   ScrollText,
+  Wrench,
 } from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
@@ -26,6 +27,7 @@ import { Memories } from "../memories/Memories";
 import { Snapshots } from "../memories/Snapshots";
 import { Tidy } from "../memories/Tidy";
 import { Overview } from "../overview/Overview";
+import { Tools } from "../tools/Tools";
 import { Button } from "../ui/controls";
 import { closeDialog, OpenDialog } from "../ui/Dialog";
 import { roles } from "../ui/labels";
@@ -41,6 +43,7 @@ const t = words({
   approvals: ["Approvals", "审批"],
   conversations: ["Conversations", "对话"],
   overview: ["Overview", "概览"],
+  tools: ["Tools", "工具"],
   audit: ["Audit log", "审计日志"],
   sections: ["Sections", "栏目"],
   skip: ["Skip to the page", "跳到正文"],
@@ -50,7 +53,7 @@ const t = words({
   home: ["Go to the start", "回到首页"],
 });
 
-type SectionName = "memories" | "approvals" | "conversations" | "overview" | "audit";
+type SectionName = "memories" | "approvals" | "conversations" | "overview" | "tools" | "audit";
 
 const SECTIONS: Record<
   SectionName,
@@ -66,13 +69,14 @@ const SECTIONS: Record<
     pages: { conversations: Conversations, scan: Scan, revocations: Revocations },
   },
   overview: { icon: ChartColumn, pages: { overview: Overview } },
+  tools: { icon: Wrench, pages: { tools: Tools } },
   audit: { icon: ScrollText, pages: { audit: Audit } },
 };
 
 // The API enforces each role's rights. This only keeps pages that it would refuse out of sight.
 const SECTIONS_OF: Record<Role, [SectionName, ...SectionName[]]> = {
   user: ["memories", "approvals", "conversations", "overview", "audit"],
-  admin: ["overview", "approvals", "memories", "conversations", "audit"],
+  admin: ["overview", "approvals", "tools", "memories", "conversations", "audit"],
   reviewer: ["approvals"],
   operator: ["overview"],
 };
