@@ -1,5 +1,6 @@
 import pytest
 from playwright.sync_api import expect
+from support.desk import Desk
 from support.memory import Client
 from support.panel import button, form, play_refund
 from support.seamline import ROOT
@@ -43,6 +44,24 @@ def test_no_page_has_a_serious_finding_or_scrolls_sideways(seamline, provider, s
         check(page)
     page.locator(".account button").last.click()
     page.locator(".sign-in").wait_for()
+    check(page)
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_nor_do_the_pages_of_tools(seamline, provider, sign_in, device):
+    desk = Desk(seamline, provider)
+    desk.refund("ann", 42)
+    desk.planted_mail("eve")
+    page = sign_in("admin", at="tools", **device)
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    page.locator(".tool-list").wait_for()
+    check(page)
+    page.get_by_role("link", name="issue_refund").click()
+    page.locator(".rule-fields button").click()
+    page.locator(".trial-bar").wait_for()
+    check(page)
+    page.locator(".trial-bar a").click()
+    page.locator(".trial").wait_for()
     check(page)
 
 
