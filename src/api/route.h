@@ -62,6 +62,7 @@ Routes activity_routes();
 Routes alert_routes();
 Routes approval_routes();
 Routes audit_routes();
+Routes call_context_routes();
 Routes conversation_routes();
 Routes grant_routes();
 Routes identity_routes();
@@ -74,6 +75,7 @@ Routes sign_in_routes();
 Routes snapshot_routes();
 Routes stats_routes();
 Routes token_routes();
+Routes tool_routes();
 Routes user_routes();
 
 // All of the above.

@@ -14,6 +14,7 @@ const Routes& route_table() {
     add("activity", activity_routes());
     add("alert", alert_routes());
     add("approval", approval_routes());
+    add("approval", call_context_routes());
     add("audit", audit_routes());
     add("conversation", conversation_routes());
     add("grant", grant_routes());
@@ -27,6 +28,7 @@ const Routes& route_table() {
     add("snapshot", snapshot_routes());
     add("stats", stats_routes());
     add("token", token_routes());
+    add("tool", tool_routes());
     add("user", user_routes());
     return routes;
   }();

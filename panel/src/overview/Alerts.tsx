@@ -5,6 +5,8 @@ import { useList } from "../lib/resource";
 import { linkTo, linkToTurn } from "../lib/route";
 import { useViewer } from "../lib/viewer";
 import { named, words } from "../lib/words";
+import { DefinitionChange } from "../tools/DefinitionChange";
+import { linkToTool } from "../tools/model";
 import { Button } from "../ui/controls";
 import { Actor, Whose } from "../ui/labels";
 import { Listed } from "../ui/states";
@@ -31,8 +33,25 @@ interface Alert {
     turn_id?: string;
     changed_by?: string;
     problem?: string;
+    tool?: string;
+    before?: string;
+    after?: string;
   };
   created_at: string;
+}
+
+function ChangedTool({ tool = "", before, after }: Alert["details"]) {
+  const name = (
+    <code>
+      <Text>{tool}</Text>
+    </code>
+  );
+  return (
+    <>
+      {useViewer().role === "admin" ? <a href={linkToTool(tool)}>{name}</a> : name}
+      <DefinitionChange before={before} after={after} />
+    </>
+  );
 }
 
 function Row({ alert }: { alert: Alert }) {
@@ -59,6 +78,7 @@ function Row({ alert }: { alert: Alert }) {
           {href && " · "}
           {href && <a href={href}>{t.open}</a>} <Whose user={alert.user} />
         </p>
+        {alert.kind === "changed_definition" && <ChangedTool {...alert.details} />}
       </div>
       <Button icon={Check} onClick={acknowledge}>
         {t.acknowledge}
