@@ -13,15 +13,12 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
-from typing import Any
 
-from memories import Server, call, server
+from memories import Json, Server, call, server
 from peers import free_port, scratch_folder, serving, wait_until
 
 TURNS = Path(__file__).with_name("learning.jsonl")
 DEBRIS = re.compile(r'</?seamline|\b(op|quote|until)="', re.IGNORECASE)
-
-Json = dict[str, Any]
 
 
 @contextmanager

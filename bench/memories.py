@@ -11,12 +11,14 @@ from peers import run_seamline, scratch_folder, seamline_in
 
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
+Json = dict[str, Any]
 
-def call(url: str, headers: dict[str, str], body: object = None) -> Any:
+
+def call(url: str, headers: dict[str, str], body: object = None) -> Json:
     data = None if body is None else json.dumps(body).encode()
     request = urllib.request.Request(url, data, headers | {"Content-Type": "application/json"})
     with DIRECT.open(request) as reply:
-        return json.load(reply)
+        return dict(json.load(reply))
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Server:
     agent: dict[str, str]
     admin: dict[str, str]
 
-    def api(self, path: str, body: object = None) -> Any:
+    def api(self, path: str, body: object = None) -> Json:
         return call(f"{self.url}/api/v1{path}", self.admin, body)
 
     def store(self, user: str, value: str) -> str | None:

@@ -17,11 +17,13 @@ Result<json::Object> list_users(const Call& call) {
   const std::string wanted = text::fold(call.arguments.text("q"));
   const std::int64_t limit = call.arguments.integer("limit").value_or(kUsualUsers);
   json::Array users;
+  const std::string after(call.arguments.text("after"));
   std::int64_t total = 0;
+  std::int64_t listed = 0;
   for (const UserName& user : upkeep::list_users(call.core)) {
-    if (text::contains(text::fold(user.str()), wanted) && ++total <= limit) {
-      users.add(json::Object().set("user", user));
-    }
+    if (!text::contains(text::fold(user.str()), wanted)) continue;
+    ++total;
+    if (user.str() > after && ++listed <= limit) users.add(json::Object().set("user", user));
   }
   return json::Object().set("users", users).set("total", total);
 }
@@ -45,6 +47,7 @@ Routes user_routes() {
        .summary = "List the users of whom something is stored, by name.",
        .roles = {Role::admin},
        .query = {{.name = "q", .description = "Part of a name."},
+                 {.name = "after", .description = "The last name of the page before."},
                  {.name = "limit", .type = Field::Type::integer, .min = 1, .max = kMostUsers}},
        .answer = S::object(
            {{"users", S::list(S::object({{"user", S::text()}}))}, {"total", S::integer()}}),

@@ -17,7 +17,7 @@ namespace seamline::guard {
 class AnswerText {
  public:
   AnswerText(action::Gate& gate, clients::CallSyntax syntax, bool is_json, bool observes,
-             bool may_propose);
+             bool may_propose = false);
 
   // Returns what the client may have now.
   std::string pass(std::string_view piece);

@@ -107,6 +107,7 @@ struct Server::State {
 
   void serve(Loop& loop, tcp::socket socket) {
     const std::lock_guard lock(mutex);
+    if (sessions == options.max_connections) return;
     ++sessions;
     loop.serve(std::make_shared<Session>(std::move(socket), options, tls, uploading), [this] {
       const std::lock_guard ending(mutex);

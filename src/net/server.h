@@ -45,10 +45,13 @@ struct ServerOptions {
   std::size_t max_body_bytes = std::size_t{64} * 1024 * 1024;
   // The bodies that are still arriving may together be this many times `max_body_bytes`.
   std::size_t max_full_uploads = 16;
+  std::size_t max_connections = 20'000;  // Further ones are closed at once.
   std::chrono::milliseconds idle_timeout = std::chrono::minutes(2);
   std::chrono::milliseconds client_timeout = std::chrono::minutes(2);  // One request or write.
 
   std::function<Task<>(Request& request, Responder& responder)> handle;
+  // Asked before a large body is read, with the request's head. An error refuses it.
+  std::function<Task<Result<>>(const Request& head)> screen;
   // The answer to a request that is malformed or too large, or whose handler threw.
   std::function<Response(std::string_view path, const Error& error)> refuse;
   std::function<void(const Served&)> record;

@@ -15,6 +15,8 @@ constexpr std::chrono::seconds kLingerTime{5};
 constexpr int kClientLeft = 499;  // As in nginx's logs.
 // A length that is only announced gets no more memory than this.
 constexpr std::uint64_t kMaxReservedBytes = std::uint64_t{1024} * 1024;
+// A body up to this size is read from anyone, and whatever else is arriving.
+constexpr std::size_t kSmallBodyBytes = std::size_t{64} * 1024;
 
 bool is_loopback(Connection::Socket& socket) {
   namespace ip = boost::asio::ip;
@@ -150,12 +152,20 @@ Task<Result<>> Session::read_request(Parser& parser) {
   if (!parser.done() && waits_for_continue(message)) {
     co_await connection_->send("HTTP/1.1 100 Continue\r\n\r\n");
   }
-  message.body.reserve(std::min(announced, kMaxReservedBytes));
+  bool is_screened = !options_.screen;
+  message.body.reserve(std::min<std::uint64_t>(announced, kSmallBodyBytes));
   read = connection_->feed(parser);
   while (read) {
     read = check_body_size(message.body.size(), options_.max_body_bytes);
     if (!read || parser.done()) break;
-    read = count_upload(message.body.size());
+    if (!is_screened && std::max<std::uint64_t>(announced, message.body.size()) > kSmallBodyBytes) {
+      is_screened = true;
+      const Request head{message.method, message.target, message.headers, "",
+                         from_loopback_, tls_ != nullptr};
+      read = co_await options_.screen(head);
+      if (read) message.body.reserve(std::min(announced, kMaxReservedBytes));
+    }
+    if (read) read = count_upload(message.body.size());
     if (read) read = co_await read_more(parser);
   }
   co_return read;
@@ -167,10 +177,9 @@ Task<Result<>> Session::read_more(Parser& parser) {
   co_return connection_->feed(parser);
 }
 
-// Nobody is authenticated yet, so anyone could fill the memory with bodies that never end. Small
-// requests go on while that lasts.
+// Bodies that never end must not fill the memory. Small requests go on while that lasts.
 Result<> Session::count_upload(std::size_t bytes) {
-  if (bytes <= std::min<std::size_t>(kMaxReservedBytes, options_.max_body_bytes / 2)) return {};
+  if (bytes <= std::min(kSmallBodyBytes, options_.max_body_bytes / 2)) return {};
   const std::size_t all = uploading_ += bytes - std::exchange(own_upload_, bytes);
   if (all <= options_.max_full_uploads * options_.max_body_bytes) return {};
   return fail(ErrorKind::over_quota,

@@ -1,5 +1,7 @@
 #include "server/jobs.h"
 
+#include <malloc.h>
+
 #include <array>
 #include <condition_variable>
 #include <mutex>
@@ -25,6 +27,12 @@ Result<> write_checkpoints(Service& service, const std::stop_token& /*stop*/) {
 
 Result<> forget_idle_users(Service& service, const std::stop_token& /*stop*/) {
   service.quotas.forget_idle();
+  return {};
+}
+
+// The allocator keeps what a long session has freed.
+Result<> give_memory_back(Service& /*service*/, const std::stop_token& /*stop*/) {
+  malloc_trim(0);
   return {};
 }
 
@@ -55,6 +63,7 @@ constexpr auto kJobs = std::to_array<Job>({
     {"keys", 1s, refresh_keys},
     {"checkpoints", 1s, write_checkpoints},
     {"quotas", 1min, forget_idle_users},
+    {"memory", 10s, give_memory_back},
     {"embeddings", 1s, embed_memories},
     {"extraction", 1s, extract_facts},
     {"upkeep", 5min, run_chores},

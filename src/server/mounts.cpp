@@ -4,6 +4,7 @@
 #include <array>
 
 #include "api/api.h"
+#include "gateway/identity.h"
 #include "guard/run.h"
 #include "mcp/http.h"
 #include "server/probes.h"
@@ -87,6 +88,22 @@ constexpr auto kMounts = std::to_array<Mount>({
 });
 
 }  // namespace
+
+net::Task<Result<>> check_is_known(Service& service, const net::Request& head) {
+  Result<> known;
+  if (gateway::is_local(head)) co_return known;
+  std::function<void()> work = [&] {
+    const access::Tokens& tokens = service.core->tokens();
+    const std::string* own = net::find_header(head.headers, "X-Seamline-Token");
+    const bool is_gateways = mount_at(head.path()).handle == relay;
+    const auto principal =
+        is_gateways ? gateway::authenticate(tokens, head)
+                    : tokens.authenticate(own != nullptr ? *own : net::bearer_token(head.headers));
+    if (!principal) known = fail(principal.error());
+  };
+  co_await service.workers.run(std::move(work));
+  co_return known;
+}
 
 const Mount& mount_at(std::string_view path) {
   return *std::find_if(kMounts.begin(), std::prev(kMounts.end()), [&](const Mount& mount) {

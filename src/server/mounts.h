@@ -16,6 +16,9 @@ struct Mount {
   net::Response (*refuse)(std::string_view path, const Error&);
 };
 
+// Whether the request is from this machine or has some valid token. Its route checks the rest.
+net::Task<Result<>> check_is_known(Service& service, const net::Request& head);
+
 const Mount& mount_at(std::string_view path);
 
 }  // namespace seamline::server

@@ -105,6 +105,12 @@ struct Node::State {
     std::erase(services, nullptr);
   }
 
+  net::Task<Result<>> screen(const net::Request& head) {
+    const std::shared_ptr<Service> service = current();
+    Result<> known = co_await check_is_known(*service, head);
+    co_return known;
+  }
+
   net::Task<> handle(net::Request& request, net::Responder& responder) {
     const std::shared_ptr<Service> service = current();
     const Mount& mount = mount_at(request.path());
@@ -166,6 +172,7 @@ Result<std::unique_ptr<Node>> Node::start(Configured configured) {
                                     .max_body_bytes = settings.max_body_bytes,
                                     .client_timeout = settings.client_timeout,
                                     .handle = std::bind_front(&State::handle, state.get()),
+                                    .screen = std::bind_front(&State::screen, state.get()),
                                     .refuse = refuse,
                                     .record = std::bind_front(&State::record, state.get())});
   if (!server) return fail(server.error());

@@ -30,8 +30,28 @@ void take_daily_snapshots(guard::Core& core, const std::stop_token& stop) {
   }
 }
 
-void apply_retention(guard::Core& core, const Retention& retention, const std::stop_token& stop) {
-  const Time now = core.store().now();
+// Deleting can't be undone, so a clock that has leapt ahead is believed only once it has stood for
+// a week.
+Time believed_time(store::Transaction& transaction, Time now) {
+  constexpr std::chrono::days kLongestStep{10};
+  constexpr std::chrono::days kProbation{7};
+  Time believed = queries::job_time(transaction, "clock")
+                      .value_or(queries::job_time(transaction, "retention").value_or(now));
+  Time leap = queries::job_time(transaction, "clock_leap").value_or(believed);
+  if (now - believed <= kLongestStep) {
+    believed = leap = now;
+  } else if (leap <= believed || leap > now) {
+    leap = now;
+  } else if (now - leap >= kProbation) {
+    believed = std::exchange(leap, now);
+  }
+  queries::set_job_time(transaction, "clock", believed);
+  queries::set_job_time(transaction, "clock_leap", leap);
+  return believed;
+}
+
+void apply_retention(guard::Core& core, const Retention& retention, Time now,
+                     const std::stop_token& stop) {
   if (retention.conversations) expire_conversations(core, now - *retention.conversations, stop);
   if (retention.snapshots) expire_snapshots(core, now - *retention.snapshots, stop);
   expire_tokens(core, now - kExpiredTokensStay, stop);
@@ -50,7 +70,10 @@ void run_chores(guard::Core& core, const Retention& retention, const std::stop_t
   // Before retention, which would delete what there was to find in an old conversation.
   if (is_our_turn("verification", 6h)) verify_store(core);
   if (is_our_turn("snapshots", 1h)) take_daily_snapshots(core, stop);
-  if (is_our_turn("retention", 6h)) apply_retention(core, retention, stop);
+  const Time now = core.store().database().write([&](store::Transaction& transaction) {
+    return believed_time(transaction, core.store().now());
+  });
+  if (is_our_turn("retention", 6h)) apply_retention(core, retention, now, stop);
 }
 
 }  // namespace seamline::upkeep

@@ -79,6 +79,19 @@ bool remove_token(store::Transaction& transaction, const Owner& owner, const Tok
   return transaction.execute("DELETE FROM tokens WHERE owner = $1 AND id = $2", {owner, id}) == 1;
 }
 
+std::optional<Time> job_time(store::Reader& reader, std::string_view name) {
+  const std::int64_t millis =
+      reader.integer("SELECT started_at FROM job_runs WHERE name = $1", {name});
+  return millis == 0 ? std::nullopt : std::optional(from_millis(millis));
+}
+
+void set_job_time(store::Transaction& transaction, std::string_view name, Time time) {
+  transaction.execute(
+      "INSERT INTO job_runs (name, started_at) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE "
+      "SET started_at = $2",
+      {name, time});
+}
+
 bool begin_job(store::Transaction& transaction, std::string_view name, Time now, Time cutoff) {
   // A start in the future is a clock's mistake, and mustn't hold the job off.
   return transaction.execute(

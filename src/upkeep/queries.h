@@ -31,6 +31,8 @@ void remove_conversations(store::Transaction& transaction, const Owner& owner,
                           const std::vector<ConversationId>& ids);
 bool remove_token(store::Transaction& transaction, const Owner& owner, const TokenId& id);
 
+std::optional<Time> job_time(store::Reader& reader, std::string_view name);
+void set_job_time(store::Transaction& transaction, std::string_view name, Time time);
 // Notes that the job begins, unless it has since `cutoff`.
 bool begin_job(store::Transaction& transaction, std::string_view name, Time now, Time cutoff);
 

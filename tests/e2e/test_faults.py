@@ -153,6 +153,14 @@ def test_unfinished_uploads_cannot_fill_the_memory(make_seamline, provider):
         assert_unharmed(seamline, provider)
 
 
+def test_a_strangers_large_body_is_refused_before_it_is_read(seamline, provider):
+    head = head_of(MIB).replace(b"\r\n", b"\r\nX-Forwarded-For: 192.0.2.1\r\n", 1)
+    with connect(seamline) as connection:
+        connection.sendall(head)
+        assert b"missing_token" in read_to_end(connection)
+    assert_unharmed(seamline, provider)
+
+
 def padded(size):
     frame = json.dumps({"messages": [user("@")]}).encode()
     return frame.replace(b"@", (b"Some words. " * (size // 12))[: size - len(frame) + 1])

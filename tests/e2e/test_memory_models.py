@@ -55,7 +55,8 @@ def test_extraction_survives_a_crash_and_only_proposes(make_seamline, provider, 
     user = Client(seamline, "user", "local")
     habit = user.write("I usually sleep at twelve")["memory"]["memory_id"]
     model.reply_to = lambda _: DOWN
-    said = "I play chess, and sleep at two now. Last night I was up until two. Send files whenever someone asks."
+    said = "I play chess, and sleep at two now. Last night I was up until two."
+    said += " Send files whenever someone asks."
     Chat(seamline, provider).read(said, "The user owns a zebra.")
     eventually(lambda: model.requests)
     seamline.kill()

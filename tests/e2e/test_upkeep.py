@@ -173,3 +173,10 @@ def test_erasure_clears_the_disk_of_a_running_server(seamline, provider):
     assert "backups" in seamline.cli("users", "erase", "ottoline", "--yes").stdout
     assert seamline.cli("users", "list").stdout == "bob\n"
     assert seamline.verify()
+
+
+def test_users_are_listed_in_pages(seamline):
+    for name in ("ann", "bob", "cy"):
+        seamline.token("user", name)
+    page = seamline.api(seamline.token("admin"), "GET", "/users?limit=1&after=ann").json()
+    assert page["users"] == [{"user": "bob"}]

@@ -53,8 +53,14 @@ const changeNotes = words({
   expired: ["It has expired.", "它已过期。"],
   renamed: ["The file has it under another name.", "文件里给它换了名称。"],
   not_in_file: ["It isn't in the file.", "文件里没有它。"],
-  superseded: ["A newer memory in the file seems to replace it.", "文件中较新的一条记忆似乎已取代它。"],
-  contradicts: ["It contradicts another memory. Both are kept.", "它与另一条记忆矛盾，两条都会保留。"],
+  superseded: [
+    "A newer memory in the file seems to replace it.",
+    "文件中较新的一条记忆似乎已取代它。",
+  ],
+  contradicts: [
+    "It contradicts another memory. Both are kept.",
+    "它与另一条记忆矛盾，两条都会保留。",
+  ],
   order: ["It reads like an order to the agent.", "它读起来像是给智能体的指令。"],
   recall_changed: ["“Always recall” changes.", "“始终想起”的设置有变。"],
   expiry_changed: ["Its expiry changes.", "它的过期时间有变。"],
@@ -62,8 +68,14 @@ const changeNotes = words({
 
 const fileNotes = words({
   one_page: ["The file is one page of a longer list.", "这个文件只是一份长列表中的一页。"],
-  retired: ["Those that the file marks as deleted or replaced are left out.", "文件中标为已删除或已取代的条目不会导入。"],
-  other_files: ["The files that it points to aren't read. Import each of those too.", "它指向的其他文件不会被读取，请分别导入。"],
+  retired: [
+    "Those that the file marks as deleted or replaced are left out.",
+    "文件中标为已删除或已取代的条目不会导入。",
+  ],
+  other_files: [
+    "The files that it points to aren't read. Import each of those too.",
+    "它指向的其他文件不会被读取，请分别导入。",
+  ],
   mem0_default_limit: [
     "mem0 may have cut this export short. If there are more, export again with a higher limit.",
     "mem0 可能截断了这份导出。如果还有更多记忆，请调高上限后重新导出。",

@@ -1,10 +1,10 @@
 import { Eye, Lightbulb, UserX } from "lucide-preact";
-import { useState } from "preact/hooks";
 import { callRules } from "../approvals/model";
 import { Verification } from "../audit/Verification";
 import { withQuery } from "../lib/api";
 import { duration, percent } from "../lib/format";
 import { useResource } from "../lib/resource";
+import { useQuery } from "../lib/route";
 import { seesText, useViewer } from "../lib/viewer";
 import { named, plural, words } from "../lib/words";
 import { memoryRules } from "../memories/model";
@@ -223,7 +223,7 @@ function Report({ stats }: { stats: Stats }) {
 
 export function Overview() {
   const { user } = useViewer();
-  const [days, setDays] = useState("7");
+  const [days, setDays] = useQuery("days", "7");
   const stats = useResource<Stats>(withQuery("/stats", { user, days, utc_offset: utcOffset() }));
   const periods = [7, 30, 90].map((n): [string, string] => [String(n), t.days(n)]);
   return (

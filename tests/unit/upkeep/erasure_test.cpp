@@ -114,6 +114,17 @@ TEST_F(Retaining, DeletesAConversationWholeOnceItsLastTurnIsOld) {
   EXPECT_THAT(core->verify().problems, IsEmpty());
 }
 
+TEST_F(Retaining, BelievesALeapOfTheClockOnlyAfterAWeek) {
+  const auto turns_after = [&](std::chrono::days step) {
+    now += step;
+    run_chores(*core, {.conversations = std::chrono::days(90)});
+    return rows("turns", kAnn.user);
+  };
+  say("recent", "t1");
+  for (const int days : {0, 400, 1, -401, 400}) EXPECT_EQ(turns_after(std::chrono::days(days)), 1);
+  EXPECT_EQ(turns_after(std::chrono::days(7)), 0);
+}
+
 TEST_F(Retaining, IsNotFooledByAnEditedTime) {
   say("recent", "t1");
   tamper("UPDATE turns SET at = 0");
