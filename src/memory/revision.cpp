@@ -125,6 +125,10 @@ std::optional<text::Span> item_about(std::string_view text, Fact fact, const Voc
   Tokens lead = fact[0].tokens;
   while (!lead.empty() && verbs().at_end(lead).size == 0 && is_named(lead.back().span))
     lead = lead.first(lead.size() - 1);
+  // In a language whose verbs we don't know, a long second piece is more likely a clause.
+  if (lead.size() < fact[0].tokens.size() && fact[1].tokens.size() > 1 &&
+      std::ranges::none_of(fact, &Piece::has_verb))
+    lead = {};
   if (lead.size() < fact[0].tokens.size())
     cuts.push_back({fact[0].tokens[lead.size()].span.begin, span_of(fact.subspan(1)).begin});
   return cuts.size() == 1 ? std::optional(cuts[0]) : std::nullopt;

@@ -51,6 +51,7 @@ TEST(Revision, ForgettingTakesOneFactOrItem) {
             "I am allergic to eggs");
   EXPECT_EQ(revised("我对花生和鸡蛋过敏", "鸡蛋过敏", ""), "我对花生过敏");
   EXPECT_EQ(revised("I like tea; my dog is Rex", "tea", ""), "my dog is Rex");
+  EXPECT_EQ(revised("Hat ein Boot und spielt Schach", "Das Boot ist weg", ""), "spielt Schach");
   EXPECT_EQ(revised("I like tea", "tea", ""), "");
 }
 
