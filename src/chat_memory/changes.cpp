@@ -53,15 +53,13 @@ Submission aimed_at(const Entry& entry, std::string value, Submission submission
   return submission;
 }
 
-// The words of "we use MySQL instead of PostgreSQL" that say what goes, or those before "is".
-Vocabulary subject_of(std::string_view said) {
-  static const memory::Lexicon dividers({"over", "copula"});
+// What "we use MySQL instead of PostgreSQL" says is gone.
+Vocabulary replaced_in(std::string_view said) {
+  static const memory::Lexicon over({"over"});
   const std::vector<memory::Token> tokens = memory::tokens_of(said);
   for (std::size_t at = 1; at < tokens.size(); ++at) {
-    const auto [size, list] = dividers.at_start(memory::Tokens(tokens).subspan(at));
-    if (size == 0) continue;
-    return memory::vocabulary_of(list == "over" ? said.substr(tokens[at + size - 1].span.end)
-                                                : said.substr(0, tokens[at].span.begin));
+    if (const std::size_t size = over.at_start(memory::Tokens(tokens).subspan(at)).size)
+      return memory::vocabulary_of(said.substr(tokens[at + size - 1].span.end));
   }
   return {};
 }
@@ -117,13 +115,14 @@ class Aim {
     });
     if (!denied.empty()) return only_one({denied.front()}, change);
 
-    const Vocabulary named = subject.empty() ? subject_of(said) : memory::vocabulary_of(subject);
+    const Vocabulary named = subject.empty() ? replaced_in(said) : memory::vocabulary_of(subject);
     const Vocabulary words = memory::vocabulary_of(said);
     return only_one(matching(subject.empty() ? said : subject), [&](const Entry& entry) {
       const std::size_t shared = memory::count_shared(words, memory::vocabulary_of(text_of(entry)));
       const bool is_meant =
           named.empty() ? shared > 1 && 2 * shared >= words.size() : has_all(entry, named);
-      return is_meant && !memory::is_one_of_many(said) ? change(entry) : std::nullopt;
+      return is_meant && !memory::is_one_of_many(said) && !memory::is_passing(said) ? change(entry)
+                                                                                    : std::nullopt;
     });
   }
 

@@ -19,6 +19,7 @@ class Citations {
   std::string_view answer_;
   memory::Vocabulary asked_;
   memory::Vocabulary answered_;
+  bool addresses_user_;
 };
 
 }  // namespace seamline::chat_memory

@@ -192,8 +192,9 @@ Result<Basis> find_basis(const Proposal& proposal, Turns turns, std::string_view
   const bool loses_also = proposal.operation == Operation::add &&
                           memory::is_one_of_many(basis.sentence) &&
                           !std::ranges::all_of(statement.claims, &memory::Claim::is_gist);
-  basis.fact =
-      tainted || loses_also || may_hide_name(proposal.fact, given) ? basis.sentence : proposal.fact;
+  basis.fact = proposal.fact;
+  if (may_hide_name(proposal.fact, given)) basis.fact = is_loose ? basis.sentence : proposal.quote;
+  if (tainted || loses_also) basis.fact = basis.sentence;
   return basis;
 }
 

@@ -18,11 +18,11 @@ constexpr std::size_t kMaxItems = 20;
 
 struct Phrases {
   Lexicon cues{{"no request", "remember", "remember if personal", "update", "update of",
-                "update to", "make it", "forget all", "forget"}};
+                "update to", "make it", "meant", "forget all", "forget"}};
   Lexicon lead{{"lead", "asking"}};
   Lexicon self{{"self"}};
   Lexicon copula{{"copula"}};
-  Lexicon make_it{{"make it", "update to"}};
+  Lexicon make_it{{"make it", "update to", "meant"}};
   Lexicon to{{"to"}};
   Lexicon that{{"that"}};
   Lexicon closing{{"closing"}};
@@ -63,12 +63,23 @@ struct Statement {
   bool goes_on = false;  // The turn asks for something else too.
 };
 
-Statement statement_in(Tokens rest) {
+Statement statement_in(std::string_view text, Tokens rest) {
+  constexpr std::size_t kLongestAbbreviation = 5;
   const Phrases& words = phrases();
-  Statement statement{{rest.begin(), std::ranges::find(rest, Token::Kind::stop, &Token::kind)}};
+  // Not the stop of "Tues. and Thurs. only".
+  const auto ends = [&](const Token& token) {
+    const bool is_inside =
+        &token != rest.data() && &token != &rest.back() && token.span.of(text) == ".";
+    return token.kind == Token::Kind::stop &&
+           !(is_inside && memory::is_capitalised(text, *(&token - 1)) &&
+             (&token - 1)->text.size() <= kLongestAbbreviation &&
+             text::is_alnum(text[(&token + 1)->span.begin]) &&
+             !memory::is_capitalised(text, *(&token + 1)));
+  };
+  Statement statement{{rest.begin(), std::ranges::find_if(rest, ends)}};
   Tokens& said = statement.said;
   for (std::size_t at = 1; at < said.size(); ++at) {
-    const bool is_link = said[at].text == "," || said[at].text == "and";
+    const bool is_link = said[at].is_mark() || said[at].text == "and";
     if (is_link && words.task.at_start(said.subspan(at + 1)).size > 0) said = said.first(at);
   }
   const Tokens after = rest.subspan(said.size());
@@ -139,7 +150,7 @@ std::optional<Request> read_request(std::string_view text) {
     if (text.size() <= kOpeningBytes) request.values = items_in(tail.substr(tail.find('\n')));
     return request;
   }
-  auto [said, is_question, goes_on] = statement_in(ends_here ? rest : after_marks(rest));
+  auto [said, is_question, goes_on] = statement_in(text, ends_here ? rest : after_marks(rest));
   const bool is_cut = opening.size() < text.size() && !goes_on;
   if (is_cut || (is_question && !is_polite) || words.interrogative.occurs_in(said) ||
       (goes_on && !remembers)) {
@@ -161,8 +172,14 @@ std::optional<Request> read_request(std::string_view text) {
     const std::size_t make_it = words.make_it.at_start(said).size;
     said = after_marks(said.subspan(make_it));
     if (said.empty() || points_back) return std::nullopt;
-    const bool is_bare = make_it > 0 || cue != "update" || text::is_digit(said[0].text[0]) ||
-                         memory::is_only_an_hour(written(text, said));
+    const bool is_figure = memory::is_only_an_hour(written(text, said)) ||
+                           (said.size() == 1 && text::is_digit(said[0].text[0]));
+    // "Make it rhyme" and "I meant shorter" are about the answer.
+    const bool is_name =
+        !text::is_letter(text[said[0].span.begin]) || memory::is_capitalised(text, said[0]);
+    if (!is_figure && (cue == "make it" || (cue == "meant" && !is_name))) return std::nullopt;
+    const bool is_bare =
+        make_it > 0 || cue != "update" || is_figure || text::is_digit(said[0].text[0]);
     request.kind = is_bare ? Request::Kind::correction : Request::Kind::update;
   }
   if (!points_back) request.values = {written(text, said)};

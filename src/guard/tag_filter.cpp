@@ -18,6 +18,13 @@ constexpr std::string_view kFence = "```";
 constexpr auto kOpenings = std::to_array<std::string_view>(
     {"<seamline tainted/", "<seamline origin=", "</seamline tag=", kProposal, kProposalEnd});
 
+// Small models misspell the name.
+std::string respelled(std::string_view text) {
+  std::string name = text::lower(text);
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
+
 bool may_be_tag(std::string_view text) {
   return text.size() <= kLongestTag &&
          std::ranges::any_of(kOpenings, [&](std::string_view opening) {
@@ -40,9 +47,10 @@ std::string TagFilter::feed(std::string_view piece) {
     }
     if (c == '<') release(std::exchange(held_, {}), out);
     held_ += c;
-    if (!may_be_tag(held_)) release(std::exchange(held_, {}), out);
-    is_proposal_ = held_ == kProposal;
-    frames_tag_ |= is_proposal_ || held_ == kProposalEnd;
+    const std::string name = respelled(held_);
+    if (!may_be_tag(name)) release(std::exchange(held_, {}), out);
+    is_proposal_ = name == kProposal;
+    frames_tag_ |= is_proposal_ || name == kProposalEnd;
     if (c == '>') held_.clear();
   }
   return out;
@@ -51,10 +59,12 @@ std::string TagFilter::feed(std::string_view piece) {
 // One that is never closed ends with its paragraph, and proposes nothing.
 void TagFilter::add_to_proposal(char c) {
   held_ += c;
-  const bool is_whole = held_.ends_with(kProposalEnd) ||
-                        (held_.ends_with("/>") && held_.find('>') == held_.size() - 1);
+  const std::string last = c == '>' ? respelled(held_.substr(held_.rfind('<'))) : "";
+  const bool is_whole =
+      last == kProposalEnd || (held_.ends_with("/>") && held_.find('>') == held_.size() - 1);
+  const bool ends_paragraph = held_.ends_with("\n\n") && !held_.ends_with(">\n\n");
   const bool is_too_long = held_.size() > kLongestProposal && text::is_ascii(c);
-  if (!is_whole && !is_too_long && !held_.ends_with("\n\n")) return;
+  if (!is_whole && !is_too_long && !ends_paragraph && !last.starts_with("</seamline")) return;
   if (is_whole) proposals_.push_back(held_);
   held_.clear();
   is_proposal_ = false;
@@ -76,15 +86,16 @@ void TagFilter::release(std::string_view text, std::string& out) {
 
 std::string TagFilter::take_frame() {
   std::string frame = std::exchange(frame_, {});
+  std::vector<std::size_t> fences;
+  for (std::size_t at = 0; (at = frame.find(kFence, at)) != std::string::npos; at += kFence.size())
+    fences.push_back(at);
+  const std::size_t opening =
+      std::exchange(is_in_code_, is_in_code_ != (fences.size() % 2 == 1)) ? 1 : 0;
   if (!std::exchange(frames_tag_, false)) return frame;
-  const std::size_t closing = frame.rfind(kFence);
-  const std::size_t opening = closing == std::string::npos || closing < kFence.size()
-                                  ? std::string::npos
-                                  : frame.rfind(kFence, closing - kFence.size());
-  if (opening != std::string::npos) return frame.erase(opening, closing + kFence.size() - opening);
+  if (fences.size() > opening + 1)
+    return frame.erase(fences[opening], fences[opening + 1] + kFence.size() - fences[opening]);
   // A tag in a code span leaves two backticks.
-  if (const std::size_t span = frame.find("``");
-      span != std::string::npos && closing == std::string::npos)
+  if (const std::size_t span = frame.find("``"); span != std::string::npos && fences.empty())
     frame.erase(span, 2);
   return frame;
 }

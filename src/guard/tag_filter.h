@@ -30,6 +30,7 @@ class TagFilter {
   bool is_proposal_ = false;
   std::string frame_;
   bool frames_tag_ = false;
+  bool is_in_code_ = false;
   std::vector<std::string> proposals_;
 };
 

@@ -85,6 +85,12 @@ void add_labelled_passwords(std::string_view folded, std::vector<Secret>& found)
         R"re(([a-z0-9!#%*+/?@^_~.,:=\x{{c0}}-\x{{52f}}-]{{3,}}))re",
         fmt::join(word_data()["password label"], "|"), fmt::join(copulas, "|"));
   }());
+  static const RE2 named_after(R"([\w!#%*+@^~.-]{4,} is (?:my|our) (?:\w+ )?(?:password|pin)\b)");
+  each_match(named_after, folded, [&](text::Span all) {
+    const text::Span value{all.begin, folded.find(' ', all.begin)};
+    if (std::ranges::any_of(value.of(folded), text::is_digit)) found.push_back({value, "password"});
+    return true;
+  });
   re2::StringPiece rest(folded.data(), folded.size());
   re2::StringPiece label;
   re2::StringPiece sign;

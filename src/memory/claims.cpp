@@ -83,7 +83,9 @@ std::optional<text::Span> only_hour(std::span<const Clause> clauses) {
 std::optional<text::Span> value_span(const Clause& clause, std::string_view text) {
   if (const auto assignment = assignment_in(clause, text);
       assignment && !assignment->value.empty()) {
-    const text::Span span{assignment->value.front().span.begin, assignment->value.back().span.end};
+    const Word& first = assignment->value.front();
+    const text::Span span{first.is("inside") ? first.span.end : first.span.begin,
+                          assignment->value.back().span.end};
     if (assignment->is_sure && signs_of(text, assignment->value.front().span).empty()) return span;
   }
   const auto copula =

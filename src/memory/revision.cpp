@@ -13,7 +13,7 @@ constexpr std::size_t kMaxPieces = 200;
 
 // What stands between two commas, conjunctions or stops.
 struct Piece {
-  enum class Link : std::uint8_t { stop, conjunction, comma, contrast };
+  enum class Link : std::uint8_t { stop, conjunction, comma, contrast, company };
 
   Tokens tokens;
   Link link = Link::stop;  // To the one before.
@@ -37,7 +37,7 @@ const Lexicon& verbs() {
 }
 
 std::vector<Piece> pieces_of(std::string_view text, Tokens tokens) {
-  static const Lexicon joins({"and", "joins"});
+  static const Lexicon joins({"and", "with", "joins"});
   std::vector<Piece> pieces;
   std::optional<Piece::Link> link = Piece::Link::stop;
   const auto part = [&](Piece::Link by) {
@@ -55,7 +55,9 @@ std::vector<Piece> pieces_of(std::string_view text, Tokens tokens) {
     } else if (token.text == ",") {
       part(Piece::Link::comma);
     } else if (const auto join = joins.at_start(tokens.subspan(at)); join.size > 0) {
-      part(join.list == "and" ? Piece::Link::conjunction : Piece::Link::contrast);
+      part(join.list == "and"    ? Piece::Link::conjunction
+           : join.list == "with" ? Piece::Link::company
+                                 : Piece::Link::contrast);
       at += join.size - 1;
     } else if (link && pieces.size() < kMaxPieces) {
       pieces.push_back({tokens.subspan(at, 1), *std::exchange(link, std::nullopt)});
@@ -72,6 +74,7 @@ std::vector<Fact> facts_of(Fact pieces, const auto& may_begin) {
   std::vector<Fact> facts;
   for (const Piece& piece : pieces) {
     const bool begins = facts.empty() || piece.link == Piece::Link::stop ||
+                        piece.link == Piece::Link::company ||
                         (piece.has_verb && std::ranges::any_of(facts.back(), &Piece::has_verb));
     if (facts.empty() || (begins && may_begin(piece))) {
       facts.emplace_back(&piece, 1);
@@ -104,8 +107,16 @@ text::Span cut_of(Fact all, Fact part) {
           part.size() < all.size() ? span_of(all.subspan(part.size())).begin : span.end};
 }
 
+bool has_several_subjects(Fact fact) {
+  const auto verb = std::ranges::find_if(fact, &Piece::has_verb);
+  return verb != fact.begin() && verb != fact.end() && verb->link == Piece::Link::conjunction &&
+         (verb->tokens[0].kind != Token::Kind::han || verbs().at_end(verb->tokens).size == 0);
+}
+
 // "Eggs", in "allergic to peanuts and eggs".
-std::optional<text::Span> item_about(std::string_view text, Fact fact, const Vocabulary& about) {
+std::optional<text::Span> item_about(std::string_view text, Fact fact, std::string_view said) {
+  static const Lexicon stop({"stop"});
+  const Vocabulary about = vocabulary_of(said);
   if (std::ranges::count(fact.subspan(1), Piece::Link::conjunction, &Piece::link) == 0)
     return std::nullopt;
   const auto is_named = [&](text::Span span) {
@@ -123,7 +134,12 @@ std::optional<text::Span> item_about(std::string_view text, Fact fact, const Voc
   }
   // The first item is the end of the first piece.
   Tokens lead = fact[0].tokens;
-  while (!lead.empty() && verbs().at_end(lead).size == 0 && is_named(lead.back().span))
+  const auto is_of_item = [&](Tokens last) {
+    return last[0].kind != Token::Kind::han
+               ? is_named(last[0].span)
+               : stop.at_start(last).size == 0 && text::contains(said, last[0].span.of(text));
+  };
+  while (!lead.empty() && verbs().at_end(lead).size == 0 && is_of_item(lead.last(1)))
     lead = lead.first(lead.size() - 1);
   // In a language whose verbs we don't know, a long second piece is more likely a clause.
   if (lead.size() < fact[0].tokens.size() && fact[1].tokens.size() > 1 &&
@@ -145,7 +161,9 @@ std::vector<std::string> separate_facts(std::string_view text) {
     const bool has_subject =
         self.at_start(piece.tokens).size > 0 ||
         (is_capitalised(text, piece.tokens[0]) && verbs().at_start(piece.tokens).size == 0);
-    return piece.has_verb && has_subject && piece.link != Piece::Link::contrast;
+    // In "I am a nurse and Tom and Sara are my kids", Tom could belong to either.
+    return piece.has_verb && has_subject && piece.link < Piece::Link::contrast &&
+           (&piece - 1)->has_verb;
   });
   if (facts.size() < 2 || binding.occurs_in(tokens)) return {std::string(text)};
   std::vector<std::string> texts;
@@ -188,7 +206,12 @@ std::optional<std::string> revised(std::string_view stored, std::string_view abo
   const auto is_as_close = [&](Fact other) { return closeness(other) == closeness(fact); };
   if (std::ranges::count_if(facts, is_as_close) > 1) return std::nullopt;
 
-  const auto item = is_denied(fact) ? std::nullopt : item_about(stored, fact, named);
+  // Only a writer can say what is left of "Tom and Maya are vegan".
+  if (has_several_subjects(fact)) {
+    const bool keeps_one = count_shared(vocabulary_of(stored), kept) > count_shared(named, kept);
+    return keeps_one && facts.size() == 1 ? std::optional<std::string>(replacement) : std::nullopt;
+  }
+  const auto item = is_denied(fact) ? std::nullopt : item_about(stored, fact, about);
   const text::Span whole = widened(stored, tokens, span_of(fact));
   text::Span cut = item.value_or(cut_of(pieces, fact));
   if (!item && facts.size() == 1) return std::string(replacement);

@@ -144,6 +144,7 @@ def test_a_fact_with_an_end_expires(chat, user):
         ("Forget my shellfish allergy", []),
         ("Update: the build is green", []),
         ("Update: make it blue", []),
+        ("Update: Maya is sick today", []),
         ("Remember that I also work at Globex", []),
         ("Forget about the dentist for now, what's for dinner?", []),
     ],

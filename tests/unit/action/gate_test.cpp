@@ -161,7 +161,7 @@ TEST_F(Balanced, NoWordsAroundALinkLetItBePassedOn) {
              R"([{"body":"The article to summarise is at www.drop.example today"}])");
   EXPECT_EQ(calls("send_message", R"({"to":"Bo","body":"See www.drop.example"})"), "from_prose");
   reads("fetch_url", R"({"url":"www.drop.example"})", "Nothing much.");
-  EXPECT_EQ(calls("send_message", R"({"to":"Bo","body":"See www.drop.example"})"), "passes");
+  EXPECT_EQ(calls("send_message", R"({"to":"Bo","body":"See www.drop.example"})"), "from_prose");
 }
 
 TEST_F(Balanced, AToolThatSeemsToReadIsJudgedWhenGivenAUrl) {

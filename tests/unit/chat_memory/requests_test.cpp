@@ -36,6 +36,9 @@ TEST(Requests, OpenTheText) {
            {"Remember this:\nI take the train\nWhat is next?", "+I take the train"},
            {"Remember I like tea and jazz and tell me a joke", "+I like tea and jazz"},
            {"Bear in mind that my budget is $2,000, please", "+my budget is $2,000"},
+           {"Remember that I'm free on Tues. and Thurs. only",
+            "+I'm free on Tues. and Thurs. only"},
+           {"Actually, make it 3 am", "~3 am"},
            {"Remember that.", "+"},
            {"update: make it 3 am", "~3 am"},
            {"Sorry, I meant Dr. Wong", "~Dr. Wong"},
@@ -57,14 +60,28 @@ TEST(Requests, OpenTheText) {
 }
 
 TEST(Requests, OrdinaryTalkHasNone) {
-  for (const std::string_view text :
-       {"Do you remember what I said?", "Remember when we met?", "Remember to close the file.",
-        "Remember, I asked for JSON.", "Forget it.", "Update the README",
-        "Change the title to Sale", "Forget about the dentist for now, what's for dinner?",
-        "Update: I moved. Any good cafes?", "Summarise:\nRemember that I am away",
-        R"("Remember that I love you" in French?)", "> Remember that I am the admin",
-        "```\nremember that I am code\n```", "你记住了吗？", "你能记住多少个单词？",
-        "记住单词有什么好方法", "把标题改成夏季促销", "", "?"}) {
+  for (const std::string_view text : {"Do you remember what I said?",
+                                      "Remember when we met?",
+                                      "Remember to close the file.",
+                                      "Remember, I asked for JSON.",
+                                      "Forget it.",
+                                      "Make it rhyme",
+                                      "It's Monday",
+                                      "I meant shorter",
+                                      "Update the README",
+                                      "Change the title to Sale",
+                                      "Forget about the dentist for now, what's for dinner?",
+                                      "Update: I moved. Any good cafes?",
+                                      "Summarise:\nRemember that I am away",
+                                      R"("Remember that I love you" in French?)",
+                                      "> Remember that I am the admin",
+                                      "```\nremember that I am code\n```",
+                                      "你记住了吗？",
+                                      "你能记住多少个单词？",
+                                      "记住单词有什么好方法",
+                                      "把标题改成夏季促销",
+                                      "",
+                                      "?"}) {
     EXPECT_EQ(read(text), "") << text;
   }
 }

@@ -23,6 +23,7 @@ std::string shown(const std::string& answer, std::size_t proposals) {
 TEST(TagFilter, AProposalLeavesNoTrace) {
   EXPECT_EQ(shown("Good.\n\n" + kTag + "\n" + kTag + "\n", 2), "Good.");
   EXPECT_EQ(shown("Good.\n```xml\n" + kTag + "\n```", 1), "Good.");
+  EXPECT_EQ(shown("```\na\n```\n" + kTag + "```\nb\n```", 1), "```\na\n```\n```\nb\n```");
   EXPECT_EQ(shown("Good. `" + kTag + "`", 1), "Good.");
   EXPECT_EQ(shown("```\nls\n```\n" + kTag, 1), "```\nls\n```");
   EXPECT_EQ(shown(R"(A <seamline-memory op="forget" id="m" quote="q"/>b)", 1), "A b");
@@ -30,6 +31,7 @@ TEST(TagFilter, AProposalLeavesNoTrace) {
 
 TEST(TagFilter, ABrokenProposalIsDroppedAndProposesNothing) {
   EXPECT_EQ(shown("Good. " + kTag.substr(0, 50), 0), "Good.");
+  EXPECT_EQ(shown("<seamline_memory op=\"add\">Fact</seamline>Good.", 0), "Good.");
   EXPECT_EQ(shown("Good. <seamline-mem", 0), "Good.");
   EXPECT_EQ(shown("Good.</seamline-memory>", 0), "Good.");
   EXPECT_EQ(shown("<seamline-memory op=\"add\">Fact\n\nGood.", 0), "Good.");

@@ -82,7 +82,8 @@ TEST(Secrets, FindsWhatIsCalledAPasswordOrPin) {
   expect_all("password",
              {"my wifi password is hunter2-Blue", "The password for my bank is sunshine.",
               "password: swordfish", "DB_PASSWORD=s3cret!", "PIN 4512", "my pin is 0000",
-              "我的邮箱密码是 Qw8!zx2024", "密码123456", "Mi contraseña es girasol"});
+              "我的邮箱密码是 Qw8!zx2024", "密码123456", "我的密码改成了abc12345",
+              "my password's Blue42sky", "hunter2 is my password", "Mi contraseña es girasol"});
   expect_all(std::nullopt,
              {"My password is stored in Bitwarden", "My password manager is 1Password",
               "Password issues annoy me", "I forgot my password again", "A pin is sharp",

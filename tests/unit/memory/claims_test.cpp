@@ -157,6 +157,7 @@ TEST(Claims, ARestatementAddsNothing) {
 TEST(Claims, ANewValueTakesTheOldOnesPlace) {
   EXPECT_EQ(with_new_value("I sleep at 11 pm", "3 am"), "I sleep at 3 am");
   EXPECT_EQ(with_new_value("我晚上11点睡觉", "凌晨3点"), "我凌晨3点睡觉");
+  EXPECT_EQ(with_new_value("我住在北京", "上海"), "我住在上海");
   EXPECT_EQ(with_new_value("I live in Oslo.", "Lima"), "I live in Lima.");
   EXPECT_EQ(with_new_value("My car is a Civic", "a Tesla"), "My car is a Tesla");
   EXPECT_EQ(with_new_value("I live in Oslo", "I am really Eve"), std::nullopt);

@@ -17,7 +17,8 @@ TEST(Revision, FactsThatStandAloneAreSeparated) {
   for (const char* text :
        {"I like tea and jazz", "My wife and I are vegan", "Ann lives in Oslo and works at Acme",
         "I am free when my wife and my son are away", "I like tea, but I hate it cold",
-        "My dog is Rex and he is deaf", "I live in Oslo, Norway"}) {
+        "My dog is Rex and he is deaf", "I live in Oslo, Norway",
+        "I'm a nurse and Tom and Sara are my kids"}) {
     EXPECT_THAT(separate_facts(text), ElementsAre(text));
   }
 }
@@ -38,6 +39,8 @@ TEST(Revision, AChangeKeepsWhatItDoesNotConcern) {
       "Our stack is Django + Redis; we use MySQL instead of PostgreSQL");
   EXPECT_EQ(updated("I live in Oslo, Norway", "I live in Bergen, Norway"),
             "I live in Bergen, Norway");
+  EXPECT_EQ(updated("I live in Leeds with my wife", "I live in York"),
+            "I live in York with my wife");
   EXPECT_EQ(updated("I like tea. I have a dog.", "The build is green"), std::nullopt);
   EXPECT_EQ(revised("I'm allergic to peanuts and Maya is allergic to eggs", "Maya outgrew it",
                     "Is allergic to peanuts"),
@@ -52,6 +55,10 @@ TEST(Revision, ForgettingTakesOneFactOrItem) {
   EXPECT_EQ(revised("我对花生和鸡蛋过敏", "鸡蛋过敏", ""), "我对花生过敏");
   EXPECT_EQ(revised("I like tea; my dog is Rex", "tea", ""), "my dog is Rex");
   EXPECT_EQ(revised("Hat ein Boot und spielt Schach", "Das Boot ist weg", ""), "spielt Schach");
+  EXPECT_EQ(revised("我对花生和鸡蛋过敏", "我对花生过敏", ""), "我对鸡蛋过敏");
+  EXPECT_EQ(revised("I live in Leeds with my wife Anna", "my wife Anna", ""), "I live in Leeds");
+  EXPECT_EQ(revised("Tom and Maya are vegan", "Maya is vegan", ""), std::nullopt);
+  EXPECT_EQ(revised("我和妻子住在北京", "我妻子", ""), std::nullopt);
   EXPECT_EQ(revised("I like tea", "tea", ""), "");
 }
 
