@@ -225,11 +225,12 @@ json::Object gather_stats(guard::Core& core, const StatsQuery& query) {
     tally.count_events(reader);
     const bool is_known =
         !query.user || !user_of(core, reader, core.store().codec().owner_of(*query.user)).empty();
-    return tally.to_json().set("user_known", is_known).set(
-        "open_alerts",
-        audit::Alerts(core.store(), core.log())
-            .count_open(reader, query.user,
-                        query.is_for_user ? audit::Audience::user : audit::Audience::admins));
+    return tally.to_json()
+        .set("user_known", is_known)
+        .set("open_alerts",
+             audit::Alerts(core.store(), core.log())
+                 .count_open(reader, query.user,
+                             query.is_for_user ? audit::Audience::user : audit::Audience::admins));
   });
 }
 
