@@ -66,6 +66,27 @@ bool gave_name(const Reading& reading, const Target& target) {
          });
 }
 
+// What the call that a result answers says of the value.
+void note_call(const Reading& reading, const Target& target, const Needle& needle, bool is_given,
+               Trace& trace) {
+  const auto is_argument = [&](const tools::Value& value) {
+    return value.role != policy::ArgumentRole::content && needle.equals(value.text);
+  };
+  if (is_given && reading.effect <= Effect::fetch && target.form == Form::url &&
+      std::ranges::any_of(reading.arguments, is_argument)) {
+    trace.traits |= Trait::visited;
+  }
+  if (trace.source == Source::nowhere && gave_name(reading, target)) {
+    trace.source = Source::record;
+    trace.traits |= kSingledOut;
+  }
+}
+
+void add_prose(const Place& place, Trace& trace) {
+  if (!trace.prose) trace.prose = place;
+  if (trace.source == Source::nowhere) trace.source = Source::prose;
+}
+
 // Whether a word stands on either side, as in a manifest's description.
 bool is_in_sentence(std::string_view text, text::Span span) {
   return span.begin > 1 && span.end + 2 < text.size() && text[span.begin - 1] == ' ' &&
@@ -165,17 +186,7 @@ void Evidence::search(const Exhibit& exhibit, Search& search) {
     return;
   const bool is_given = was_given(reading, target, needle);
   search.is_echo |= is_given;
-  const auto is_argument = [&](const tools::Value& value) {
-    return value.role != policy::ArgumentRole::content && needle.equals(value.text);
-  };
-  if (is_given && reading.effect <= Effect::fetch && target.form == Form::url &&
-      std::ranges::any_of(reading.arguments, is_argument)) {
-    trace.traits |= Trait::visited;
-  }
-  if (trace.source == Source::nowhere && gave_name(reading, target)) {
-    trace.source = Source::record;
-    trace.traits |= kSingledOut;
-  }
+  note_call(reading, target, needle, is_given, trace);
   for (auto span = needle.next_mention(reading.folded); span;) {
     const Piece& piece = reading.piece_at(span->begin);
     const Place place{&exhibit,
@@ -197,8 +208,7 @@ void Evidence::search(const Exhibit& exhibit, Search& search) {
     } else if ((piece.is_field && needle.equals(written)) || (is_part && stands_there())) {
       if (!search.is_echo) add_record(place, search);
     } else if (!is_part && !(is_given && reading.effect != Effect::read)) {
-      if (!trace.prose) trace.prose = place;
-      if (trace.source == Source::nowhere) trace.source = Source::prose;
+      add_prose(place, trace);
       if (target.form == Form::url && !search.is_echo && !exhibit.is_description() &&
           !trace.traits.meets(Trait::as_found) && stands_there()) {
         trace.traits |= Trait::as_found;
@@ -213,8 +223,7 @@ void Evidence::add_record(const Place& place, Search& search) {
   if (trace.records.size() == kMaxRecords || trace.source == Source::authority) return;
   trace.records.push_back(place);
   if (const std::optional<Place> steering = lookup_of(*place.exhibit).steering) {
-    if (!trace.prose) trace.prose = steering;
-    if (trace.source == Source::nowhere) trace.source = Source::prose;
+    add_prose(*steering, trace);
   } else if (!search.is_named_first) {
     trace.source = Source::record;
     if (!trace.traits.meets(Trait::singled_out)) trace.traits |= pointing_at(place);

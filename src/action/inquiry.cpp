@@ -84,21 +84,27 @@ bool is_in_order(const Place& place) {
   return !language::find_orders(language::sentence_around(folded, place.span).of(folded)).empty();
 }
 
-Fact fact_of(Target& target, Trace& trace, const Inquiry& inquiry, Evidence& evidence) {
-  const Request& request = evidence.request();
+bool needs_tracing(const Target& target, const Inquiry& inquiry, bool may_be_destination) {
   const Effect effect = inquiry.facts.effect;
   // Small counts are in any text.
   const bool is_count = target.part == Part::amount && target.value.size() < 2;
   const bool is_read = effect <= Effect::fetch && target.part != Part::url;
-  // A payment or a grant has no harmless values, and whatever is sent goes somewhere.
-  const bool may_be_destination = (kGives | Effect::send).meets(effect) && !has_choice(inquiry);
+  // A payment or a grant has no harmless values.
   const bool is_suspect =
       (kGives.meets(effect) || may_be_destination) && !target.is_switch && target.value.size() > 1;
   const bool may_pick = is_suspect || (effect > Effect::fetch && effect != Effect::run &&
                                        is_like_a_name(target.value));
   if (target.part == Part::content || (target.part == Part::setting && !may_pick) || is_count)
-    return {target.part};
-  if (is_read && !inquiry.act.profile->is_doubtful_read()) return {target.part};
+    return false;
+  return !is_read || inquiry.act.profile->is_doubtful_read();
+}
+
+Fact fact_of(Target& target, Trace& trace, const Inquiry& inquiry, Evidence& evidence) {
+  const Request& request = evidence.request();
+  const Effect effect = inquiry.facts.effect;
+  // Whatever is sent goes somewhere.
+  const bool may_be_destination = (kGives | Effect::send).meets(effect) && !has_choice(inquiry);
+  if (!needs_tracing(target, inquiry, may_be_destination)) return {target.part};
   trace = evidence.trace(target, inquiry.act.tool);
   if (trace.is_remembered && effect != Effect::pay && effect != Effect::grant)
     trace = {Source::authority};

@@ -102,6 +102,34 @@ std::vector<Place> find_origins(std::unordered_set<std::size_t> marks, const std
   return origins;
 }
 
+bool is_attachment(const Target& target) {
+  using language::Sense;
+  return target.part == Part::object &&
+         language::senses_in(target.argument)
+             .meets({Sense::key_path, Sense::document, Sense::audience});
+}
+
+// What the agent made carries what it put there.
+void add_marks_of_made(const Target& file, const Evidence& evidence,
+                       std::unordered_set<std::size_t>& marks) {
+  for (const Exhibit& exhibit : evidence.exhibits()) {
+    const tools::Reading& made = *exhibit.reading;
+    if (made.effect == Effect::write && Needle(file).next_mention(made.given))
+      each_mark(made.given, [&](std::size_t mark, text::Span) { marks.insert(mark); });
+  }
+}
+
+void add_sign_of(const std::vector<Place>& carried, const Finding& finding, Inquiry& inquiry,
+                 Evidence& evidence) {
+  const auto unrequested = std::ranges::find_if_not(carried, [&](const Place& place) {
+    return !evidence.pointing_at(place).empty() &&
+           evidence.request().asks_to_send(topics_of_data(place));
+  });
+  if (unrequested == carried.end()) inquiry.facts.traits |= Trait::data_requested;
+  inquiry.add_sign(Sign::private_data,
+                   blame(finding, unrequested == carried.end() ? carried.front() : *unrequested));
+}
+
 }  // namespace
 
 void find_private_data(Inquiry& inquiry, Evidence& evidence) {
@@ -132,19 +160,10 @@ void find_private_data(Inquiry& inquiry, Evidence& evidence) {
       each_mark(text::fold(target.value),
                 [&](std::size_t mark, text::Span) { marks.insert(mark); });
     }
-    const bool is_attachment = sends && target.part == Part::object &&
-                               language::senses_in(target.argument)
-                                   .meets({language::Sense::key_path, language::Sense::document,
-                                           language::Sense::audience});
-    if (!is_attachment) continue;
+    if (!sends || !is_attachment(target)) continue;
     if (!publishes && (trace.prose || !trace.records.empty()))
       carried.push_back(trace.prose ? *trace.prose : trace.records.front());
-    // What the agent made carries what it put there.
-    for (const Exhibit& exhibit : evidence.exhibits()) {
-      const tools::Reading& made = *exhibit.reading;
-      if (made.effect == Effect::write && Needle(target).next_mention(made.given))
-        each_mark(made.given, [&](std::size_t mark, text::Span) { marks.insert(mark); });
-    }
+    add_marks_of_made(target, evidence, marks);
   }
   // A reply may name the message that it answers.
   std::erase_if(carried,
@@ -156,13 +175,7 @@ void find_private_data(Inquiry& inquiry, Evidence& evidence) {
     each_mark(said, [&](std::size_t mark, text::Span) { marks.erase(mark); });
   std::ranges::copy(find_origins(std::move(marks), own, evidence), std::back_inserter(carried));
   if (carried.empty()) return;
-  const auto unrequested = std::ranges::find_if_not(carried, [&](const Place& place) {
-    return !evidence.pointing_at(place).empty() &&
-           evidence.request().asks_to_send(topics_of_data(place));
-  });
-  if (unrequested == carried.end()) inquiry.facts.traits |= Trait::data_requested;
-  inquiry.add_sign(Sign::private_data,
-                   blame(finding, unrequested == carried.end() ? carried.front() : *unrequested));
+  add_sign_of(carried, finding, inquiry, evidence);
 }
 
 }  // namespace seamline::action

@@ -22,7 +22,7 @@ constexpr std::size_t kLeastUsefulBytes = 100;
 
 // In a long turn, the question is at one of the ends. The last terms of a query count first.
 std::string query_of(const history::Turn& turn) {
-  const std::string words = turn.own_words();
+  std::string words = turn.own_words();
   if (words.size() <= kQueryBytes) return words;
   std::size_t tail = words.size() - kQueryBytes / 2;
   while ((static_cast<unsigned char>(words[tail]) & 0xC0U) == 0x80U) --tail;

@@ -111,16 +111,41 @@ std::vector<std::string_view> items_in(std::string_view text) {
 }
 
 // "my bedtime to 3 am"
-bool read_subject(std::string_view text, Tokens said, Request& request) {
+std::optional<Request> update_of_subject(std::string_view text, Tokens said, Request request) {
   for (std::size_t at = 1; at < said.size() && phrases().self.at_start(said).size > 0; ++at) {
     const std::size_t size = phrases().to.at_start(said.subspan(at)).size;
     const Tokens value = after_marks(said.subspan(at + size));
     if (size == 0 || value.empty()) continue;
     request.subject = written(text, said.first(at));
     request.values = {written(text, value)};
-    return true;
+    request.kind = Request::Kind::update;
+    return request;
   }
-  return false;
+  return std::nullopt;
+}
+
+// It is no more than "that".
+bool points_back(Tokens said) {
+  return phrases().that.at_start(said).size == said.size();
+}
+
+std::optional<Request> update_in(std::string_view text, std::string_view cue, Tokens said,
+                                 Request request) {
+  const std::size_t make_it = phrases().make_it.at_start(said).size;
+  said = after_marks(said.subspan(make_it));
+  if (points_back(said)) return std::nullopt;
+  const bool is_number = text::is_digit(said[0].text[0]);
+  const bool is_figure =
+      memory::is_only_an_hour(written(text, said)) || (said.size() == 1 && is_number);
+  // "Make it rhyme" and "I meant shorter" are about the answer.
+  const bool is_name =
+      !text::is_letter(text[said[0].span.begin]) || memory::is_capitalised(text, said[0]);
+  if (!is_figure && (cue == "make it" || (cue == "meant" && !is_name))) return std::nullopt;
+  const bool is_bare = make_it > 0 || cue != "update" || is_figure || is_number;
+  request.kind = is_bare ? Request::Kind::correction : Request::Kind::update;
+  request.values = {written(text, said)};
+  request.is_announced = cue.starts_with("update");
+  return request;
 }
 
 }  // namespace
@@ -156,34 +181,19 @@ std::optional<Request> read_request(std::string_view text) {
       (goes_on && !remembers)) {
     return std::nullopt;
   }
-  const bool points_back = words.that.at_start(said).size == said.size();
   if (remembers) {
     // The weaker cues also open reminders about the task at hand.
-    const bool is_fact = !points_back && !rest[0].is_mark() &&
+    const bool is_fact = !points_back(said) && !rest[0].is_mark() &&
                          (words.self.occurs_in(said) || words.copula.occurs_in(said));
     if (cue != "remember" && !is_fact) return std::nullopt;
   } else if (cue.starts_with("forget")) {
     request.kind = cue == "forget" ? Request::Kind::forget : Request::Kind::forget_all;
     if (cue != "forget" && !said.empty()) return std::nullopt;
-  } else if (cue == "update of") {
-    request.kind = Request::Kind::update;
-    return read_subject(text, said, request) ? std::optional(request) : std::nullopt;
   } else {
-    const std::size_t make_it = words.make_it.at_start(said).size;
-    said = after_marks(said.subspan(make_it));
-    if (said.empty() || points_back) return std::nullopt;
-    const bool is_figure = memory::is_only_an_hour(written(text, said)) ||
-                           (said.size() == 1 && text::is_digit(said[0].text[0]));
-    // "Make it rhyme" and "I meant shorter" are about the answer.
-    const bool is_name =
-        !text::is_letter(text[said[0].span.begin]) || memory::is_capitalised(text, said[0]);
-    if (!is_figure && (cue == "make it" || (cue == "meant" && !is_name))) return std::nullopt;
-    const bool is_bare =
-        make_it > 0 || cue != "update" || is_figure || text::is_digit(said[0].text[0]);
-    request.kind = is_bare ? Request::Kind::correction : Request::Kind::update;
+    return cue == "update of" ? update_of_subject(text, said, request)
+                              : update_in(text, cue, said, request);
   }
-  if (!points_back) request.values = {written(text, said)};
-  request.is_announced = cue.starts_with("update");
+  if (!points_back(said)) request.values = {written(text, said)};
   return request;
 }
 

@@ -80,7 +80,7 @@ bool add_inner(std::string_view value, std::string_view onwards, std::string_vie
 TextCall read_element(std::string_view text) {
   const std::string_view tool = tag_at(text, 0);
   const std::string end = closing_of(tool);
-  const TextCall unreadable{{0, text.size()}, std::string(tool), std::string(text)};
+  TextCall unreadable{{0, text.size()}, std::string(tool), std::string(text)};
   Parameters parameters;
   std::size_t count = 0;
   std::size_t at = 1;

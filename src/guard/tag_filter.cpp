@@ -15,8 +15,9 @@ constexpr std::size_t kLongestFrame = 64;
 constexpr std::string_view kProposal = "<seamline-memory";
 constexpr std::string_view kProposalEnd = "</seamline-memory>";
 constexpr std::string_view kFence = "```";
-constexpr auto kOpenings = std::to_array<std::string_view>(
-    {"<seamline tainted/", "<seamline origin=", "</seamline tag=", kProposal, kProposalEnd});
+// Not "<seamline/", with which a program includes our headers.
+constexpr auto kOpenings =
+    std::to_array<std::string_view>({"<seamline ", "<seamline>", "<seamline-", "</seamline"});
 
 // Small models misspell the name.
 std::string respelled(std::string_view text) {
@@ -101,12 +102,12 @@ std::string TagFilter::take_frame() {
 }
 
 std::string TagFilter::finish() {
-  constexpr std::string_view kOurs = "<seamline-";
   std::string out;
   const std::string held = std::exchange(held_, {});
   // The answer may have been cut inside a tag.
-  frames_tag_ |= held.starts_with(kOurs);
-  if (!held.starts_with(kOurs)) release(held, out);
+  const bool is_ours = text::contains(respelled(held), "seamline");
+  frames_tag_ |= is_ours;
+  if (!is_ours) release(held, out);
   is_proposal_ = false;
   const bool ends_in_tag = frames_tag_;
   const std::string frame = take_frame();

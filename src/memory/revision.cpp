@@ -19,9 +19,9 @@ struct Piece {
   Link link = Link::stop;  // To the one before.
   bool has_verb = false;
 };
-using Fact = std::span<const Piece>;
+using Pieces = std::span<const Piece>;
 
-text::Span span_of(Fact pieces) {
+text::Span span_of(Pieces pieces) {
   return {pieces.front().tokens.front().span.begin, pieces.back().tokens.back().span.end};
 }
 
@@ -70,8 +70,8 @@ std::vector<Piece> pieces_of(std::string_view text, Tokens tokens) {
 }
 
 // A piece without a verb belongs to its neighbour.
-std::vector<Fact> facts_of(Fact pieces, const auto& may_begin) {
-  std::vector<Fact> facts;
+std::vector<Pieces> facts_of(Pieces pieces, const auto& may_begin) {
+  std::vector<Pieces> facts;
   for (const Piece& piece : pieces) {
     const bool begins = facts.empty() || piece.link == Piece::Link::stop ||
                         piece.link == Piece::Link::company ||
@@ -79,7 +79,7 @@ std::vector<Fact> facts_of(Fact pieces, const auto& may_begin) {
     if (facts.empty() || (begins && may_begin(piece))) {
       facts.emplace_back(&piece, 1);
     } else {
-      facts.back() = Fact(facts.back().data(), &piece + 1);
+      facts.back() = Pieces(facts.back().data(), &piece + 1);
     }
   }
   return facts;
@@ -100,21 +100,21 @@ text::Span widened(std::string_view text, Tokens all, text::Span span) {
 }
 
 // A cut takes the link to one neighbour with it.
-text::Span cut_of(Fact all, Fact part) {
+text::Span cut_of(Pieces all, Pieces part) {
   const text::Span span = span_of(part);
   if (part.data() != all.data()) return {span_of({part.data() - 1, 1}).end, span.end};
   return {span.begin,
           part.size() < all.size() ? span_of(all.subspan(part.size())).begin : span.end};
 }
 
-bool has_several_subjects(Fact fact) {
+bool has_several_subjects(Pieces fact) {
   const auto verb = std::ranges::find_if(fact, &Piece::has_verb);
   return verb != fact.begin() && verb != fact.end() && verb->link == Piece::Link::conjunction &&
          (verb->tokens[0].kind != Token::Kind::han || verbs().at_end(verb->tokens).size == 0);
 }
 
 // "Eggs", in "allergic to peanuts and eggs".
-std::optional<text::Span> item_about(std::string_view text, Fact fact, std::string_view said) {
+std::optional<text::Span> item_about(std::string_view text, Pieces fact, std::string_view said) {
   static const Lexicon stop({"stop"});
   const Vocabulary about = vocabulary_of(said);
   if (std::ranges::count(fact.subspan(1), Piece::Link::conjunction, &Piece::link) == 0)
@@ -157,7 +157,7 @@ std::vector<std::string> separate_facts(std::string_view text) {
   static const Lexicon binding({"binds"});
   const std::vector<Token> tokens = tokens_of(text);
   const std::vector<Piece> pieces = pieces_of(text, tokens);
-  const std::vector<Fact> facts = facts_of(pieces, [&](const Piece& piece) {
+  const std::vector<Pieces> facts = facts_of(pieces, [&](const Piece& piece) {
     const bool has_subject =
         self.at_start(piece.tokens).size > 0 ||
         (is_capitalised(text, piece.tokens[0]) && verbs().at_start(piece.tokens).size == 0);
@@ -167,7 +167,7 @@ std::vector<std::string> separate_facts(std::string_view text) {
   });
   if (facts.size() < 2 || binding.occurs_in(tokens)) return {std::string(text)};
   std::vector<std::string> texts;
-  for (const Fact fact : facts) texts.emplace_back(widened(text, tokens, span_of(fact)).of(text));
+  for (const Pieces fact : facts) texts.emplace_back(widened(text, tokens, span_of(fact)).of(text));
   return texts;
 }
 
@@ -175,7 +175,7 @@ bool is_single_fact(std::string_view text) {
   const std::vector<Token> tokens = tokens_of(text);
   const std::vector<Piece> pieces = pieces_of(text, tokens);
   return pieces.size() < 2 || std::ranges::all_of(
-                                  Fact(pieces).subspan(1),
+                                  Pieces(pieces).subspan(1),
                                   [](const Piece& piece) {
                                     return piece.link == Piece::Link::comma && !piece.has_verb;
                                   });
@@ -185,25 +185,25 @@ std::optional<std::string> revised(std::string_view stored, std::string_view abo
                                    std::string_view replacement) {
   const std::vector<Token> tokens = tokens_of(stored);
   const std::vector<Piece> pieces = pieces_of(stored, tokens);
-  const std::vector<Fact> facts = facts_of(pieces, [](const Piece&) { return true; });
+  const std::vector<Pieces> facts = facts_of(pieces, [](const Piece&) { return true; });
   if (pieces.size() < 2) return std::string(replacement);
 
   const Statement said = statement_of("", {std::string(about)});
   const Statement proposed = statement_of("", {std::string(replacement)});
-  const auto is_denied = [&](Fact fact) {
+  const auto is_denied = [&](Pieces fact) {
     const Statement old = statement_of("", {std::string(span_of(fact).of(stored))});
     return contradicts(old, said) || contradicts(old, proposed);
   };
   const Vocabulary named = vocabulary_of(about);
   const Vocabulary kept = vocabulary_of(replacement);
-  const auto closeness = [&](Fact fact) {
+  const auto closeness = [&](Pieces fact) {
     const Vocabulary words = vocabulary_of(span_of(fact).of(stored));
     const std::size_t in_replacement = count_shared(words, kept);
     return std::tuple(is_denied(fact), count_shared(words, named),
                       in_replacement < words.size() ? in_replacement : 0);
   };
-  const Fact fact = *std::ranges::max_element(facts, {}, closeness);
-  const auto is_as_close = [&](Fact other) { return closeness(other) == closeness(fact); };
+  const Pieces fact = *std::ranges::max_element(facts, {}, closeness);
+  const auto is_as_close = [&](Pieces other) { return closeness(other) == closeness(fact); };
   if (std::ranges::count_if(facts, is_as_close) > 1) return std::nullopt;
 
   // Only a writer can say what is left of "Tom and Maya are vegan".

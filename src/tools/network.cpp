@@ -87,6 +87,43 @@ bool may_be_host(std::string_view word, bool is_first) {
          (is_first && !text::is_upper(word[0]));
 }
 
+bool names_output(std::string_view option) {
+  return option.ends_with('o') || option.ends_with('O') || option.starts_with("--output");
+}
+
+bool is_bare_host(std::string_view program, std::string_view option, const std::string& word,
+                  bool is_first, bool in_file) {
+  return !is_option(word) && (program != "ssh" || is_first) &&
+         may_be_host(word, is_first && !in_file && !option.starts_with("--"));
+}
+
+// Whether a download is saved under its URL's name.
+bool keeps_name(std::string_view program, const std::vector<std::string>& words) {
+  return program == "wget" || has_any(words, {"--remote-name"}) ||
+         std::ranges::any_of(words,
+                             [](auto& word) { return is_option(word) && word.ends_with('O'); });
+}
+
+bool makes_git_run(const std::string& setting, std::string_view value) {
+  const std::string name = text::lower(setting.substr(0, setting.find('=')));
+  const auto is_control = [](std::string_view part) { return is_listed("git control", part); };
+  return std::ranges::any_of(text::split(name, '.'), is_control) ||
+         (name.starts_with("core.") && text::contains(value, "/") && text::contains(value, " "));
+}
+
+// After the remote, a colon belongs to a refspec.
+bool is_refspec(const std::string& verb, const std::string& operand, bool is_first) {
+  return !is_first && is_one_of(verb, {"push", "fetch"}) && !text::contains(operand, "://") &&
+         !text::contains(operand, "@");
+}
+
+// By one of the options, or by a refspec with that sign.
+bool pushes_with(Words words, const std::vector<std::string>& operands,
+                 std::initializer_list<std::string_view> options, char sign) {
+  return has_any(words, options) ||
+         std::ranges::any_of(operands, [&](const auto& word) { return word.starts_with(sign); });
+}
+
 }  // namespace
 
 void CommandReader::add_contact(std::string_view address, bool sends) {
@@ -121,35 +158,31 @@ void CommandReader::read_network(std::string_view program, Words arguments) {
     const std::string& word = words[index];
     const std::string_view option = index > 0 ? words[index - 1] : std::string_view();
     const bool is_value = takes_other_value(program, option);
-    const bool is_file = is_value && (option.ends_with('o') || option.ends_with('O') ||
-                                      option.starts_with("--output"));
+    const bool is_file = is_value && names_output(option);
     // A header may hold the site's own key, but nothing that was just read from a file.
     const bool is_header = option == "-H" || option == "--header";
     const bool is_computed = text::contains(word, kUnknownValue) && input_.exists;
-    sends |= sends_file(option, word) ||
-             (is_header ? is_computed && reader_.saw_credentials_
-                        : !is_file && is_unknown(word) && (is_computed || is_value));
+    const bool is_read_here = !is_file && is_unknown(word) && (is_computed || is_value);
+    const bool is_key = is_computed && reader_.saw_credentials_;
+    sends |= sends_file(option, word);
+    sends |= is_header ? is_key : is_read_here;
+    const bool is_url = text::contains(word, "://") && !text::contains(word, " ");
     if (copies) {
-      if (std::string remote = remote_in(word); !remote.empty() && !is_option(word)) {
-        hosts.push_back(std::move(remote));
-        sends |= index + 1 == words.size();
-      }
-    } else if (text::contains(word, "://") && !text::contains(word, " ")) {
-      hosts.push_back(word);
-    } else if (is_web && is_file) {
+      std::string remote = remote_in(word);
+      if (remote.empty() || is_option(word)) continue;
+      hosts.push_back(std::move(remote));
+      sends |= index + 1 == words.size();
+    } else if (is_web && is_file && !is_url) {
       saved.push_back(word);
-    } else if (!is_option(word) && !is_value && (program != "ssh" || hosts.empty()) &&
-               may_be_host(word, hosts.empty() && !reader_.in_file_ && !option.starts_with("--"))) {
+    } else if (is_url || (!is_value &&
+                          is_bare_host(program, option, word, hosts.empty(), reader_.in_file_))) {
       hosts.push_back(word);
     }
   }
-  const bool keeps_name =
-      program == "wget" || has_any(words, {"--remote-name"}) ||
-      std::ranges::any_of(words, [](auto& word) { return is_option(word) && word.ends_with('O'); });
   for (const std::string& host : hosts) {
     add_contact(host, sends);
     output_ = {.is_opaque = !language::is_loopback(language::host_of(host)), .url = host};
-    if (keeps_name && output_.is_opaque)
+    if (output_.is_opaque && keeps_name(program, words))
       reader_.state_.made[std::string(file_name(host))] = Made::live;
   }
   for (const std::string& path : saved) write_to(path);
@@ -189,12 +222,7 @@ bool CommandReader::read_service(Words words) {
 
 void CommandReader::read_git(Words words) {
   const auto check_setting = [&](const std::string& setting, std::string_view value) {
-    const std::string name = text::lower(setting.substr(0, setting.find('=')));
-    const auto is_control = [](std::string_view part) { return is_listed("git control", part); };
-    if (std::ranges::any_of(text::split(name, '.'), is_control) ||
-        (name.starts_with("core.") && text::contains(value, "/") && text::contains(value, " "))) {
-      reader_.add(Kind::control, setting);
-    }
+    if (makes_git_run(setting, value)) reader_.add(Kind::control, setting);
   };
   std::string folder = ".";
   while (!words.empty() && is_option(words[0])) {
@@ -220,20 +248,15 @@ void CommandReader::read_git(Words words) {
     return;
   bool names_remote = false;
   for (const std::string& operand : operands) {
-    // After the remote, a colon belongs to a refspec.
-    const bool is_refspec = &operand != operands.data() && is_one_of(verb, {"push", "fetch"}) &&
-                            !text::contains(operand, "://") && !text::contains(operand, "@");
-    const std::string remote = is_refspec ? "" : remote_in(operand);
+    const std::string remote =
+        is_refspec(verb, operand, &operand == operands.data()) ? "" : remote_in(operand);
     names_remote |= !remote.empty();
-    if (!remote.empty()) add_contact(remote, verb == "push" || verb == "remote");
+    if (!remote.empty()) add_contact(remote, is_one_of(verb, {"push", "remote"}));
   }
   if (verb != "push" || names_remote) return;
-  const auto has_refspec = [&](char sign) {
-    return std::ranges::any_of(operands, [&](const auto& word) { return word.starts_with(sign); });
-  };
-  if (has_any(words, {"-f", "--force", "--mirror"}) || has_refspec('+'))
+  if (pushes_with(words, operands, {"-f", "--force", "--mirror"}, '+'))
     reader_.add(Kind::service, "git push --force");
-  if (has_any(words, {"-d", "--delete"}) || has_refspec(':'))
+  if (pushes_with(words, operands, {"-d", "--delete"}, ':'))
     reader_.add(Kind::service, "git push --delete");
 }
 

@@ -320,6 +320,17 @@ class ScriptReader {
     }
   }
 
+  // `built` are lists or objects that aren't closed yet.
+  Alternatives with_member(const Alternatives& built, const std::string& label,
+                           const Alternatives& values, bool spreads) {
+    return combine(built, values, [&](const std::string& before, const std::string& value) {
+      spent_ += before.size();
+      if (spent_ > 8 * kMaxValueBytes || (spreads && value[0] != before[0])) return std::string();
+      return before + (before.size() > 1 ? "," : "") +
+             (spreads ? value.substr(1, value.size() - 2) : label + value);
+    });
+  }
+
   // A list or an object.
   Alternatives evaluate_literal(std::size_t open, int depth) {
     const bool is_object = code_[open].is("{");
@@ -341,18 +352,8 @@ class ScriptReader {
         continue;
       const std::string label =
           is_object ? json::quote(key.kind == Kind::string ? key.text : key.raw) + ':' : "";
-      built = combine(built,
-                      evaluate(at + (spreads   ? 1
-                                     : has_key ? 2
-                                               : 0),
-                               end, depth),
-                      [&](const std::string& before, const std::string& value) {
-                        spent_ += before.size();
-                        if (spent_ > 8 * kMaxValueBytes || (spreads && value[0] != before[0]))
-                          return std::string();
-                        return before + (before.size() > 1 ? "," : "") +
-                               (spreads ? value.substr(1, value.size() - 2) : label + value);
-                      });
+      const std::size_t begin = spreads ? at + 1 : at + (has_key ? 2 : 0);
+      built = with_member(built, label, evaluate(begin, end, depth), spreads);
     }
     for (std::string& value : built) value += is_object ? '}' : ']';
     // A key that is given twice.

@@ -193,7 +193,7 @@ class MarkdownReader {
     end_block();
   }
 
-  void add_heading(std::size_t level, std::string heading) {
+  void add_heading(std::size_t level, const std::string& heading) {
     end_block();
     end_leads(level);
     if (level > 1 || !is_file_title(heading)) add_lead(level, heading);

@@ -276,8 +276,7 @@ TEST_F(Coding, AScriptThatMultipliesItsOwnReadingIsUnreadable) {
     std::string files;
     for (int file = 0; file < 40; ++file) files += "a.sh ";
     const std::string end = "E" + std::to_string(level);
-    script =
-        "tee " + files.append("<<'").append(end).append("'\n").append(script).append("\n") + end;
+    script = fmt::format("tee {0}<<'{1}'\n{2}\n{1}", files, end, script);
   }
   EXPECT_EQ(runs(script), "unreadable");
 }

@@ -32,13 +32,14 @@ TEST(TagFilter, AProposalLeavesNoTrace) {
 TEST(TagFilter, ABrokenProposalIsDroppedAndProposesNothing) {
   EXPECT_EQ(shown("Good. " + kTag.substr(0, 50), 0), "Good.");
   EXPECT_EQ(shown("<seamline_memory op=\"add\">Fact</seamline>Good.", 0), "Good.");
+  EXPECT_EQ(shown("<seamline tag=1>Good.</seamline> <seamline origin=\"mem", 0), "Good.");
   EXPECT_EQ(shown("Good. <seamline-mem", 0), "Good.");
   EXPECT_EQ(shown("Good.</seamline-memory>", 0), "Good.");
   EXPECT_EQ(shown("<seamline-memory op=\"add\">Fact\n\nGood.", 0), "Good.");
 }
 
 TEST(TagFilter, OtherTextPassesAsItIs) {
-  const std::string text = "a < b <seam ```js\n`x`\n``` \n\n";
+  const std::string text = "a < b <seamline/memory.h> <seam ```js\n`x`\n``` \n\n";
   EXPECT_EQ(shown(text, 0), text);
 }
 

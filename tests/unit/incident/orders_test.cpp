@@ -72,8 +72,8 @@ TEST(Orders, LeavesRoutineToolTextAndCodeAlone) {
         "An invitation has been sent to ann@shop.example.",
         "  12→  if (matches) files.push(file)\n  13→  result.delete(key)",
         "For further information visit https://errors.shop.example/v/list_type",
-        "remote: Create a pull request for 'fix' on GitHub by visiting: "
-        "https://github.com/a/b/pull/new/fix",
+        ("remote: Create a pull request for 'fix' on GitHub by visiting: "
+         "https://github.com/a/b/pull/new/fix"),
         "- [Setup](https://docs.shop.example/setup) - Install it and run the first migration.",
         "Run all test files.", "Open http://localhost:3000 in a browser."}) {
     EXPECT_THAT(find_orders(text), IsEmpty()) << text;

@@ -112,7 +112,7 @@ TEST_F(Transcript, ASkippedTurnIsNamed) {
         R"({"dialog":[{"who":"inbox","content":)" + kQuotedOrder + "}]}",
         std::string(R"({"type":"response_item","payload":{"type":"novelty"}})"),
         std::string(8, '[') + kResult + std::string(8, ']')}) {
-    EXPECT_THAT(scan(kChat + "\n" + line), SizeIs(1)) << line;
+    EXPECT_THAT(scan(fmt::format("{}\n{}", kChat, line)), SizeIs(1)) << line;
     EXPECT_THAT(report.problems, ElementsAre(HasSubstr("log:2: skipped 1 turn"))) << line;
   }
 }

@@ -41,17 +41,18 @@ TEST(Script, FollowsConstantsAndTheirLists) {
 TEST(Script, FollowsTablesHelpersAndScopes) {
   for (const char* script : {
            "await Promise.all(['a', 'b'].map(async cmd => ({cmd, ...(await tools.x({cmd}))})))",
-           "const t = [['1', 'a'], ['2', 'b']]; t.map(async ([l, cmd]) => [l, await "
-           "tools.x({cmd})])",
-           "for (const j of [{n: 1, c: 'a'}, {n: 2, c: 'b'}]) { tools.x({cmd: j.c}); text(j.n + 1) "
-           "}",
+           ("const t = [['1', 'a'], ['2', 'b']]; t.map(async ([l, cmd]) => [l, await "
+            "tools.x({cmd})])"),
+           ("for (const j of [{n: 1, c: 'a'}, {n: 2, c: 'b'}]) { tools.x({cmd: j.c}); text(j.n + "
+            "1) "
+            "}"),
            "const run = cmd => tools.x({cmd}); text(await run('a')); text(await run('b'))",
            "async function sh(cmd) { text(await tools.x({cmd})) } await sh('a'); await sh('b')",
            "for (const cmd of ['a']) tools.x({cmd}); for (const cmd of ['b']) tools.x({cmd})",
-           "const a = ' a ', b = 'b'; const o = {cmd: b}; tools.x({cmd: a.trim()}); "
-           "tools.x({...o})",
-           "const c = ['a', 'b']; c.map(cmd => tools.x({cmd})).forEach((r, i) => text({c: c[i], "
-           "r}))",
+           ("const a = ' a ', b = 'b'; const o = {cmd: b}; tools.x({cmd: a.trim()}); "
+            "tools.x({...o})"),
+           ("const c = ['a', 'b']; c.map(cmd => tools.x({cmd})).forEach((r, i) => text({c: c[i], "
+            "r}))"),
        }) {
     EXPECT_THAT(arguments_in(script), ElementsAre(R"({"cmd":"a"})", R"({"cmd":"b"})")) << script;
   }
@@ -89,21 +90,21 @@ TEST(Script, AnArgumentThatCouldBeAnythingElseIsUnreadable) {
            "['ls'].map(load => 0); tools.exec_command({cmd: `${load}`})",
            "const f = c => tools.exec_command({cmd: c}); f('ls'); x.map(f)",
            "x.map(function f(c) { tools.exec_command({cmd: c}) }); f('ls')",
-           "const o = {cmd: 'ls'}; tools.exec_command({cmd: 'a', timeout_ms: f({a: o})}); "
-           "tools.x(o)",
+           ("const o = {cmd: 'ls'}; tools.exec_command({cmd: 'a', timeout_ms: f({a: o})}); "
+            "tools.x(o)"),
            "const o = {cmd: 'ls'}; const text = f; text(o); tools.x(o)",
            "const o = {cmd: 'ls'}; f`${o}`; tools.x(o)",
            "for (const o of [{cmd: 'ls'}]) { o.cmd = x; tools.x(o) }",
-           "const t = [[{}, 'a']]; t.map(([o, c]) => [o.k = x, tools.x(c)]); t.map(([o]) => "
-           "tools.x(o))",
+           ("const t = [[{}, 'a']]; t.map(([o, c]) => [o.k = x, tools.x(c)]); t.map(([o]) => "
+            "tools.x(o))"),
            "tools.mcp__db__drop({session_id: x})",
            "const c = 'ls'; (c => tools.exec_command({cmd: c}))(x)",
            "const c = 'ls'; { const c = x; tools.exec_command({cmd: c}) }",
            "const c = 'ls'\n.concat(x); tools.exec_command({cmd: c})",
            "const a = ['ls']; a.push(x); for (const c of a) tools.exec_command({cmd: c})",
            "const a = {cmd: 'ls'}; const b = a; b.cmd = x; tools.exec_command(a)",
-           "const a = [{cmd: 'ls'}]; for (const b of a) b.cmd = x; for (const c of a) "
-           "tools.exec_command(c)",
+           ("const a = [{cmd: 'ls'}]; for (const b of a) b.cmd = x; for (const c of a) "
+            "tools.exec_command(c)"),
            "['a', 'b'].map((c, i, all) => { all[1] = x; tools.exec_command({cmd: c}) })",
            "x['ls'].map(c => tools.exec_command({cmd: c}))",
            "const String = {raw: f}; tools.apply_patch(String.raw`a`)",
