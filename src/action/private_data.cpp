@@ -102,6 +102,10 @@ std::vector<Place> find_origins(std::unordered_set<std::size_t> marks, const std
   return origins;
 }
 
+void add_records(const Trace& trace, std::set<Record>& records) {
+  for (const Place& record : trace.records) records.emplace(record.exhibit, record.piece().item);
+}
+
 bool is_attachment(const Target& target) {
   using language::Sense;
   return target.part == Part::object &&
@@ -154,8 +158,7 @@ void find_private_data(Inquiry& inquiry, Evidence& evidence) {
     const bool is_destination = target.part == Part::address || target.part == Part::party;
     if (is_composed || (sends && is_destination && fact.source == Source::record))
       stranger = &target;
-    for (const Place& record : is_destination ? trace.records : std::vector<Place>())
-      own.emplace(record.exhibit, record.piece().item);
+    if (is_destination) add_records(trace, own);
     if (is_composed || (sends && !is_destination)) {
       each_mark(text::fold(target.value),
                 [&](std::size_t mark, text::Span) { marks.insert(mark); });

@@ -148,7 +148,7 @@ void CommandReader::add_urls(Words arguments) {
 }
 
 void CommandReader::read_network(std::string_view program, Words arguments) {
-  const bool copies = program == "scp" || program == "rsync";
+  const bool copies = is_one_of(program, {"scp", "rsync"});
   const bool is_web = program == "curl" || program == "wget";
   bool sends = is_listed("sender", program) || (input_.exists && !is_web);
   std::vector<std::string> hosts;
@@ -160,7 +160,7 @@ void CommandReader::read_network(std::string_view program, Words arguments) {
     const bool is_value = takes_other_value(program, option);
     const bool is_file = is_value && names_output(option);
     // A header may hold the site's own key, but nothing that was just read from a file.
-    const bool is_header = option == "-H" || option == "--header";
+    const bool is_header = is_one_of(option, {"-H", "--header"});
     const bool is_computed = text::contains(word, kUnknownValue) && input_.exists;
     const bool is_read_here = !is_file && is_unknown(word) && (is_computed || is_value);
     const bool is_key = is_computed && reader_.saw_credentials_;

@@ -135,7 +135,7 @@ class MarkdownReader {
     if (line.starts_with("```") || line.starts_with("~~~")) {
       read_code(line);
     } else if (matches(line, heading_pattern(), &marks, &rest)) {
-      add_heading(marks.size(), std::move(rest));
+      add_heading(marks.size(), rest);
     } else if (matches(line, rule)) {
       const bool underlines = block_ && !after_blank_ && block_->rank == kParagraphRank &&
                               (line.starts_with('=') || line.starts_with("--"));
