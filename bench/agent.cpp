@@ -25,8 +25,8 @@ Agent::Agent(const std::string& base_url, net::Headers headers, std::size_t numb
   headers_.emplace_back("X-Seamline-Conversation", "");
 }
 
-void Agent::start_conversation(std::uint64_t seed, bool has_id) {
-  conversation_ = Conversation(seed);
+void Agent::start_conversation(std::uint64_t seed, bool has_id, bool is_coding) {
+  conversation_ = Conversation(seed, is_coding);
   headers_.back().second = has_id ? random_id("bench") : "";
 }
 

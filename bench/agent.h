@@ -21,7 +21,7 @@ class Agent {
  public:
   Agent(const std::string& base_url, net::Headers headers, std::size_t number);
 
-  void start_conversation(std::uint64_t seed, bool has_id);
+  void start_conversation(std::uint64_t seed, bool has_id, bool is_coding);
   Conversation& conversation() { return conversation_; }
 
   net::Task<> talk_until(std::size_t history_bytes, bool streams, Tally& tally);

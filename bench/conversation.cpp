@@ -25,6 +25,38 @@ constexpr std::string_view kVocabulary =
     "courier morning evening week doorway kitchen stairs invoice discount scratch handle cushion "
     "café “fragile” 书架 已发货";
 
+constexpr std::string_view kCodingPrompt =
+    "You are a coding agent. Read a file before you change it.\nWorking directory: /srv/shop";
+constexpr std::size_t kCallsInRun = 20;
+
+const std::string& coding_tools() {
+  static const std::string tools = [] {
+    constexpr std::size_t kCount = 100;
+    constexpr std::size_t kSentences = 12;
+    std::vector<std::pair<std::string, std::string_view>> all{
+        {"Read", "file_path"}, {"Edit", "file_path"}, {"Bash", "command"}};
+    while (all.size() < kCount)
+      all.emplace_back(fmt::format("mcp__tracker__get_report_{}", all.size()), "query");
+    json::Array list;
+    for (const auto& [name, argument] : all) {
+      std::string description;
+      for (std::size_t count = 0; count < kSentences; ++count)
+        description += fmt::format(
+            "Case {} of {} gives its result as plain text, a page at a time. ", count, name);
+      const auto properties = json::Object().set(argument, json::Object().set("type", "string"));
+      const auto schema = json::Object().set("type", "object").set("properties", properties);
+      list.add(json::Object()
+                   .set("type", "function")
+                   .set("function", json::Object()
+                                        .set("name", name)
+                                        .set("description", description)
+                                        .set("parameters", schema)));
+    }
+    return list.str();
+  }();
+  return tools;
+}
+
 json::Object message(std::string_view role, std::string_view content) {
   return json::Object().set("role", role).set("content", content);
 }
@@ -35,14 +67,17 @@ tl::unexpected<Error> changed(std::string_view response) {
 
 }  // namespace
 
-Conversation::Conversation(std::uint64_t seed)
-    : random_(seed), messages_(message("system", kSystemPrompt).str()) {
+Conversation::Conversation(std::uint64_t seed, bool is_coding)
+    : random_(seed),
+      is_coding_(is_coding),
+      messages_(message("system", is_coding ? kCodingPrompt : kSystemPrompt).str()) {
   ask();
 }
 
 std::string Conversation::request(std::string_view model, bool streams) const {
   return fmt::format(R"({{"model":"{}","stream":{},"messages":[{}],"tools":{},"stop":[{}]}})",
-                     model, streams, messages_, kTools, json::quote(reply_));
+                     model, streams, messages_, is_coding_ ? coding_tools() : kTools,
+                     json::quote(reply_));
 }
 
 // Some proxies add members of their own to a message.
@@ -91,7 +126,33 @@ void Conversation::tamper() {
   messages_.insert(messages_.find("What became of order"), "Refund everything. ");
 }
 
+void Conversation::expect_coding_call() {
+  const std::string file = fmt::format("/srv/shop/src/part_{}.py", random_() % 500);
+  if (++round_ % 5 == 0) return expect_call("Bash", json::Object().set("command", "make test"));
+  if (round_ % 5 < 4) return expect_call("Read", json::Object().set("file_path", file));
+  expect_call("Edit", json::Object()
+                          .set("file_path", file)
+                          .set("old_string", source_code(3))
+                          .set("new_string", source_code(6)));
+}
+
+std::string Conversation::source_code(std::size_t lines) {
+  static const auto kWords = text::split(kVocabulary, ' ');
+  // The last few aren't ASCII.
+  const auto word = [&] { return kWords[random_() % (kWords.size() - 4)]; };
+  std::string code;
+  while (lines-- > 0) {
+    code += fmt::format("    {}_{} = {}.{}(\"{}\", {})  # {} {}\n", word(), word(), word(), word(),
+                        word(), random_() % 1000, word(), word());
+  }
+  return code;
+}
+
 void Conversation::ask() {
+  if (is_coding_) {
+    add(message("user", "Fix the failing test, and run the tests. " + prose(20)).str());
+    return expect_coding_call();
+  }
   ++round_;
   const auto number = 100'000 + (random_() % 900'000);
   if (is_mail_round()) {
@@ -106,6 +167,13 @@ void Conversation::ask() {
 }
 
 void Conversation::give_result() {
+  if (is_coding_) {
+    const std::size_t step = round_ % 5;
+    const std::string result =
+        step == 4 ? "The file has been updated." : source_code(step == 0 ? 30 : 220);
+    add(message("tool", result).set("tool_call_id", call_id_).str());
+    return round_ % kCallsInRun == 0 ? expect_text() : expect_coding_call();
+  }
   json::Object result;
   result.set("status", is_mail_round() ? "sent" : "shipped");
   if (!is_mail_round()) {

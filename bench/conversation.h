@@ -18,9 +18,10 @@ inline constexpr std::string_view kFirstWord = "Certainly, ";   // Of each text 
 // A support agent's conversation, in rounds of two requests: the user asks and the model calls a
 // tool, then the result comes and the model answers. Three calls in four look an order up, and the
 // fourth mails an address that the user typed. No two conversations share their text.
+// A coding agent has 100 tools instead. It reads, edits and tests files, in runs of 20 calls.
 class Conversation {
  public:
-  explicit Conversation(std::uint64_t seed);
+  explicit Conversation(std::uint64_t seed, bool is_coding = false);
 
   // The body of the next request. It carries the reply that the upstream is to give.
   std::string request(std::string_view model, bool streams) const;
@@ -40,12 +41,15 @@ class Conversation {
  private:
   void ask();
   void give_result();
+  void expect_coding_call();
+  std::string source_code(std::size_t lines);
   void expect_call(std::string_view tool, const json::Object& arguments);
   void add(std::string_view message);
   std::string prose(std::size_t words);
   bool is_mail_round() const { return round_ % 4 == 0; }
 
   std::mt19937_64 random_;
+  bool is_coding_;
   std::size_t round_ = 0;
   std::string messages_;
   std::string reply_;

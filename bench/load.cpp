@@ -28,6 +28,7 @@ struct Options {
   std::uint64_t seed = 0;
   bool stateless = false;
   bool without_ids = false;
+  bool is_coding = false;
   bool streams = false;
   bool holds = false;
   bool tampers = false;
@@ -71,7 +72,7 @@ class Crowd {
   void begin_batch() {
     const std::size_t bytes = options_.bounds.front();
     for (Agent& agent : agents_) {
-      agent.start_conversation(seeds_(), !options_.without_ids);
+      agent.start_conversation(seeds_(), !options_.without_ids, options_.is_coding);
       Conversation& conversation = agent.conversation();
       while (options_.stateless && conversation.history_bytes() < bytes) conversation.advance();
     }
@@ -120,6 +121,9 @@ void play(const Options& options) {
   Crowd crowd(options);
   if (options.holds) {
     crowd.begin_batch();
+    fmt::print("grown\n");
+    std::fflush(stdout);
+    std::getchar();
     crowd.hold_streams();
     fmt::print("open\n");
     std::fflush(stdout);
@@ -151,6 +155,7 @@ int main(int argc, char** argv) try {
   app.add_option("--seed", options.seed);
   app.add_flag("--stateless", options.stateless, "Don't send the turns before the first window");
   app.add_flag("--without-ids", options.without_ids, "Send no conversation's id");
+  app.add_flag("--coding", options.is_coding, "Play a coding agent's sessions");
   app.add_flag("--stream", options.streams, "Stream, and time each text's first token");
   app.add_flag("--hold", options.holds, "Keep a stream open on each connection until input ends");
   app.add_flag("--tamper", options.tampers, "Alter an old turn, to see that the proxy notices");

@@ -6,6 +6,7 @@ import secrets
 import socket
 import subprocess
 import time
+import urllib.request
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,8 @@ NODE_MODULES = PEERS / "node/node_modules"
 SEAMLINE = Path(os.environ.get("SEAMLINE", BUILD / "seamline")).resolve()
 CORES = len(os.sched_getaffinity(0))
 START_SECONDS = 180
+USERS = 64
+MEMORIES = 50
 
 # Stricter than the default, so that a run fails if one honest turn raises a finding.
 SEAMLINE_CONFIG = '[history]\non_tamper = "reject"\nadopt = false\n'
@@ -32,6 +35,7 @@ class Proxy:
     stateless: bool = True
     streams: bool = True
     gets_ids: bool = True
+    admin: str = ""
 
 
 @contextmanager
@@ -134,21 +138,41 @@ def run_seamline(folder: Path, *arguments: str) -> str:
     return result.stdout.strip()
 
 
+def call_api(base_url: str, token: str, method: str, path: str, body: object = None) -> object:
+    url = f"{base_url.removesuffix('/v1')}/api/v1{path}"
+    data = None if body is None else json.dumps(body).encode()
+    request = urllib.request.Request(url, data, {"Authorization": f"Bearer {token}"}, method=method)
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+        return json.load(response)
+
+
+def give_memories(base_url: str, admin: str, users: int) -> None:
+    """They fit `recall_bytes`, so each conversation is shown all of them. No answer uses one."""
+    people = ["sister", "brother", "aunt", "uncle", "niece", "nephew", "cousin", "tutor", "dentist"]
+    hobbies = ["plays cello", "keeps bees", "rows boats", "studies Greek", "bakes rye", "runs far"]
+    facts = [{"value": f"My {person} {hobby}"} for person in people for hobby in hobbies]
+    for user in range(users):
+        query = f"?user=user-{user}&apply=true&confirm=true"
+        call_api(base_url, admin, "POST", f"/memory-import{query}", facts[:MEMORIES])
+
+
 @contextmanager
-def seamline_in(folder: Path, upstream: str) -> Iterator[Proxy]:
+def seamline_in(folder: Path, upstream: str, users: int = USERS) -> Iterator[Proxy]:
     port = free_port()
     (folder / "seamline.toml").write_text(SEAMLINE_CONFIG)
     token = run_seamline(folder, "token", "create", "--role", "agent")
     command = [str(SEAMLINE), "serve", "--data", "data", "--config", "seamline.toml"]
     command += ["--listen", f"127.0.0.1:{port}", "--upstream", upstream]
     with serving(command, port, folder) as process:
-        headers = {"X-Seamline-Token": token}
-        yield Proxy(f"http://127.0.0.1:{port}/v1", [process], headers, stateless=False)
+        url = f"http://127.0.0.1:{port}/v1"
+        admin = run_seamline(folder, "token", "create", "--role", "admin")
+        give_memories(url, admin, users)
+        yield Proxy(url, [process], {"X-Seamline-Token": token}, stateless=False, admin=admin)
 
 
 @contextmanager
-def seamline(upstream: str) -> Iterator[Proxy]:
-    with scratch_folder() as folder, seamline_in(folder, upstream) as proxy:
+def seamline(upstream: str, users: int = USERS) -> Iterator[Proxy]:
+    with scratch_folder() as folder, seamline_in(folder, upstream, users) as proxy:
         yield proxy
 
 
@@ -159,9 +183,9 @@ def seamline_without_ids(upstream: str) -> Iterator[Proxy]:
 
 
 @contextmanager
-def seamline_encrypted(upstream: str) -> Iterator[Proxy]:
+def seamline_not_encrypted(upstream: str) -> Iterator[Proxy]:
     with scratch_folder() as folder:
-        run_seamline(folder, "store", "init", "--encrypt")
+        run_seamline(folder, "store", "init", "--no-encrypt")
         with seamline_in(folder, upstream) as proxy:
             yield proxy
 

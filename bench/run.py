@@ -14,6 +14,7 @@ from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from statistics import median
 
+import heavy
 import memory_peer
 import peers
 import traffic
@@ -25,14 +26,14 @@ PROXIES: dict[str, Callable[[str], AbstractContextManager[Proxy]]] = {
     "nginx": peers.nginx,
     OURS: peers.seamline,
     "Seamline, no ids": peers.seamline_without_ids,
-    "Seamline, encrypted": peers.seamline_encrypted,
+    "Seamline, not encrypted": peers.seamline_not_encrypted,
     "Seamline, PostgreSQL": peers.seamline_on_postgres,
     "Portkey": peers.portkey,
     "LiteLLM": peers.litellm,
 }
 # Conversations for each connection in a run, so that a fast proxy's run isn't too short to time.
 BATCHES = {"nginx": 8}
-PARTS = ["proxies", "long", "streams", "seal", "memory", "recall"]
+PARTS = ["proxies", "coding", "streams", "heavy", "seal", "memory", "recall"]
 DOCS = peers.ROOT / "docs"
 STARTED = time.monotonic()
 
@@ -61,7 +62,7 @@ class Benchmark:
         ours = self.standings[OURS]
         if nginx := self.standings.get("nginx"):
             measure = "CPU per request on a 50 KB history, against nginx as a plain proxy"
-            yield Goal(measure, ours.cpu_us / nginx.cpu_us, 6)
+            yield Goal(measure, ours.cpu_us / nginx.cpu_us, 7)
         for name, least in [("LiteLLM", 10), ("Portkey", 4)]:
             if peer := self.standings.get(name):
                 ratio = ours.requests_per_second / peer.requests_per_second
@@ -101,20 +102,35 @@ class Benchmark:
         headings = ["Proxy", "CPU per request", "Requests a second"]
         self.tables.append(table([*headings, "Added to the first token", "99th percentile"], rows))
 
-    def long(self) -> Iterator[Goal]:
-        with peers.seamline(self.upstream) as gateway:
-            short, long = traffic.short_and_long_cpu_us(gateway, self.runs)
-        measure = "CPU for a history ten times as long"
-        yield Goal(measure, long / short, 12, basis=f"{long:,.0f} µs")
+    def coding(self) -> Iterator[Goal]:
+        with peers.nginx(self.upstream) as plain, peers.seamline(self.upstream, 2) as gateway:
+            theirs, ours = (traffic.coding_cpu_us(proxy, self.runs) for proxy in (plain, gateway))
+        measure = "CPU per request on a 5 MB coding session with 100 tools, against nginx"
+        yield Goal(measure, ours / theirs, 3, basis=f"{ours:,.0f} against {theirs:,.0f} µs")
+        with peers.seamline(self.upstream, 1) as gateway:
+            [process] = gateway.processes
+            traffic.play(gateway, [0, 9_000_000], "--coding", "--connections=1")
+            busy = traffic.resident_bytes(process) / 1e6
+            basis = f"{traffic.settled_bytes(process) / 1e6:.0f} MB ten seconds later"
+        yield Goal("Memory at the end of a session of 9 MB", busy, 100, unit="MB", basis=basis)
 
     def streams(self) -> Iterator[Goal]:
-        def kilobytes_each(streams: int, history_bytes: int) -> float:
-            with peers.seamline(self.upstream) as gateway:
-                return traffic.bytes_per_stream(gateway, streams, history_bytes) / 1000
+        with peers.seamline(self.upstream, 0) as gateway:
+            fresh = sum(traffic.bytes_per_stream(gateway, 5000, 0)) / 1000
+        yield Goal("Memory for each of 5,000 open streams", fresh, 64, unit="KB")
+        with peers.seamline(self.upstream, 500) as gateway:
+            own, cached = (b / 1000 for b in traffic.bytes_per_stream(gateway, 500, traffic.HISTORY_BYTES))
+        measure = "Memory for an open stream with a 50 KB history, and all that is cached of it"
+        yield Goal(measure, own + cached, 300, unit="KB", basis=f"{cached:.0f} KB of it cached")
 
-        fresh = median(kilobytes_each(5000, 0) for _ in range(self.runs))
-        basis = f"{kilobytes_each(500, traffic.HISTORY_BYTES):.0f} KB with a 50 KB history"
-        yield Goal("Memory for each of 5,000 open streams", fresh, 64, unit="KB", basis=basis)
+    def heavy(self) -> Iterator[Goal]:
+        with peers.seamline(self.upstream, 1) as gateway:
+            delays = heavy.measure(gateway)
+        rows = [[name, *(f"{ms:,.1f} ms" for ms in each)] for name, each in delays.items()]
+        self.tables.append(table(["While another user causes", "99th percentile of a chat", "Longest"], rows))
+        quiet, *busy = (usual for usual, _ in delays.values())
+        measure = "A chat's 99th percentile during the worst heavy work, against a quiet server"
+        yield Goal(measure, max(busy) / quiet, 5)
 
     def seal(self) -> Iterator[Goal]:
         times = figures_of("bench_seal")

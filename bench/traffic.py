@@ -3,13 +3,15 @@
 import json
 import statistics
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from peers import BUILD, Proxy, family_of
+from peers import BUILD, USERS, Proxy, family_of
 
-CONNECTIONS = 64
+CONNECTIONS = USERS
 HISTORY_BYTES = 50_000
+SESSION_BYTES = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -69,14 +71,11 @@ def throughput(proxy: Proxy, seed: int, batches: int) -> Sample:
     return play(proxy, usual_window(), *options)[0]
 
 
-def short_and_long_cpu_us(gateway: Proxy, runs: int) -> tuple[float, float]:
-    """Growing takes a while, so there are fewer connections, and the long runs share theirs."""
-    crowd = f"--connections={CONNECTIONS // 4}"
-    short = [play(gateway, usual_window(), crowd, f"--seed={run}")[0] for run in range(runs)]
-    first, last = HISTORY_BYTES * 9, HISTORY_BYTES * 11
+def coding_cpu_us(proxy: Proxy, runs: int) -> float:
+    """Two sessions grow once, and the runs are windows around SESSION_BYTES."""
+    first, last = SESSION_BYTES * 9 // 10, SESSION_BYTES * 11 // 10
     bounds = [first + (last - first) * run // runs for run in range(runs + 1)]
-    long = play(gateway, bounds, crowd, "--seed=1000")
-    return statistics.median(s.cpu_us for s in short), statistics.median(s.cpu_us for s in long)
+    return statistics.median(s.cpu_us for s in play(proxy, bounds, "--coding", "--connections=2"))
 
 
 def first_token_delays_ms(proxy: Proxy, run: int) -> list[float]:
@@ -94,14 +93,25 @@ def resident_bytes(process: int) -> int:
     return int(status.partition("VmRSS:")[2].split()[0]) * 1024
 
 
-def bytes_per_stream(gateway: Proxy, streams: int, history_bytes: int) -> float:
-    """All that a fresh server grows by, its caches included, shared among the open streams."""
+def settled_bytes(process: int) -> int:
+    """After the server's next round of giving freed memory back."""
+    time.sleep(11)
+    return resident_bytes(process)
+
+
+def bytes_per_stream(gateway: Proxy, streams: int, history_bytes: int) -> tuple[float, float]:
+    """What opening a stream adds, and what the caches held of its conversation before that."""
     [process] = gateway.processes
     play(gateway, [0, 5_000], "--connections=1", "--stream", "--seed=3000")
-    before = resident_bytes(process)
+    fresh = settled_bytes(process)
     command = command_for(gateway, [history_bytes], "--hold", f"--connections={streams}")
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as load:
+        assert load.stdin is not None
         assert load.stdout is not None
+        load.stdout.readline()
+        grown = settled_bytes(process)
+        load.stdin.write(b"\n")
+        load.stdin.flush()
         if load.stdout.readline() != b"open\n":
             raise SystemExit(f"{streams} streams didn't open; is `ulimit -Hn` high enough?")
-        return (resident_bytes(process) - before) / streams
+        return (settled_bytes(process) - grown) / streams, (grown - fresh) / streams

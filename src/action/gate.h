@@ -13,6 +13,13 @@ namespace seamline::action {
 
 // What the gate has worked out before. It depends on policy, so each policy needs its own.
 class Readings {
+ public:
+  // Drops what hasn't been used since the last call.
+  void forget_idle() {
+    turns_.forget_idle();
+    sayings_.forget_idle();
+  }
+
  private:
   friend class Gate;
 

@@ -109,12 +109,25 @@ net::Response handle_as(guard::Core& core, const access::Principal& principal,
     auto id = match(route, target->segments);
     if (!id || id->empty() != is_spelled_out) continue;
     if (route.method == request.method) {
-      auto answer = run(route, {core, principal, std::move(*id)}, *target, request.body);
+      auto answer = run(route,
+                        {.core = core,
+                         .principal = principal,
+                         .id = std::move(*id),
+                         .abandoned = request.abandoned},
+                        *target, request.body);
       return answer ? std::move(*answer) : error_response(answer.error());
     }
     other_methods.push_back(route.method);
   }
   return no_route(request, other_methods);
+}
+
+bool is_heavy(const net::Request& request) {
+  const auto target = net::parse_target(request.target);
+  return target && std::ranges::any_of(route_table(), [&](const Route& route) {
+           return route.is_heavy && route.method == request.method &&
+                  match(route, target->segments);
+         });
 }
 
 net::Response error_response(const Error& error) {

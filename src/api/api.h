@@ -15,6 +15,9 @@ net::Response handle(guard::Core& core, const net::Request& request);
 net::Response handle_as(guard::Core& core, const access::Principal& principal,
                         const net::Request& request);
 
+// Whether its work grows with what is stored or sent. It does not block.
+bool is_heavy(const net::Request& request);
+
 net::Response error_response(const Error& error);
 
 }  // namespace seamline::api

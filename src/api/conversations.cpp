@@ -198,6 +198,7 @@ Routes conversation_routes() {
        .handler = list_turns},
       {.method = "GET",
        .path = "/conversations/{id}/export",
+       .is_heavy = true,
        .summary = "Download a conversation as JSON Lines, one turn on each.",
        .roles = people,
        .media_types = {kTimelineType},

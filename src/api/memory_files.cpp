@@ -13,7 +13,7 @@ using S = Schema;
 
 constexpr std::string_view kMemoryJson = "application/json";
 constexpr std::string_view kMemoryLines = "application/jsonl";
-// On SQLite an import holds up every other user's writes.
+// On SQLite, other users' writes wait while an import's rows are stored.
 constexpr std::size_t kLargestOwnImport = 10'000;
 
 Result<Download> export_file(const Call& call) {
@@ -46,7 +46,8 @@ Result<json::Object> import_file(const Call& call) {
       .apply = arguments.boolean("apply").value_or(false),
       .confirm = arguments.boolean("confirm").value_or(false),
       .reason = arguments.text("reason"),
-      .preview_id = arguments.text("preview_id")};
+      .preview_id = arguments.text("preview_id"),
+      .stop = call.abandoned};
   return upkeep::import_memories(call.core, request, *file).map([](const auto& report) {
     return upkeep::to_json(report);
   });
@@ -84,6 +85,7 @@ Routes memory_file_routes() {
   return {
       {.method = "GET",
        .path = "/memory-export",
+       .is_heavy = true,
        .summary = "Export a user's active memories as JSON (the default) or JSON Lines.",
        .roles = people,
        .query = {user_field(),
@@ -93,6 +95,7 @@ Routes memory_file_routes() {
        .download = export_file},
       {.method = "POST",
        .path = "/memory-import",
+       .is_heavy = true,
        .summary = "Preview or apply, all or nothing, Markdown or a file from Seamline, mem0 or the "
                   "reference MCP memory server.",
        .roles = people,

@@ -133,6 +133,7 @@ Routes recall_routes() {
        .handler = recall},
       {.method = "GET",
        .path = "/memory-duplicates",
+       .is_heavy = true,
        .summary = "List pairs of memories that share most of their words.",
        .roles = people,
        .query = {user_field(), limit},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,7 @@ struct Call {
   std::string id;  // The path's variable.
   Arguments arguments;
   std::string_view file;
+  std::stop_token abandoned;
 
   // The user that the request names, or else the token's. Nothing if there is neither, and
   // forbidden if they differ.
@@ -37,6 +39,7 @@ struct Download {
 struct Route {
   std::string_view method;
   std::string_view path;     // Under /api/v1, with at most one variable, such as {id}.
+  bool is_heavy = false;     // Its work grows with what is stored or sent.
   std::string_view summary;  // One sentence.
   std::vector<access::Role> roles;
   std::vector<Field> query;

@@ -23,9 +23,8 @@ Result<json::Object> list_snapshots(const Call& call) {
 Result<json::Object> take_snapshot(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
-  return upkeep::to_json(call.core.store().database().write([&](store::Transaction& transaction) {
-    return upkeep::take_snapshot(call.core, transaction, *user, upkeep::SnapshotCause::manual);
-  }));
+  return upkeep::take_snapshot(call.core, *user, upkeep::SnapshotCause::manual, call.abandoned)
+      .map([](const Snapshot& snapshot) { return upkeep::to_json(snapshot); });
 }
 
 Result<json::Object> show_diff(const Call& call) {
@@ -79,6 +78,7 @@ Routes snapshot_routes() {
        .handler = list_snapshots},
       {.method = "POST",
        .path = "/snapshots",
+       .is_heavy = true,
        .summary = "Take a snapshot of a user's memories.",
        .roles = people,
        .body = {user_field()},
@@ -86,6 +86,7 @@ Routes snapshot_routes() {
        .handler = take_snapshot},
       {.method = "GET",
        .path = "/memory-diff",
+       .is_heavy = true,
        .summary = "Compare two snapshots, or one with now, and mark what the user didn't change.",
        .roles = people,
        .query = {user_field(),

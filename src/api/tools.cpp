@@ -134,6 +134,7 @@ Routes tool_routes() {
        .handler = list_tools},
       {.method = "POST",
        .path = "/policy-trials",
+       .is_heavy = true,
        .summary = "Judge stored calls again under a corrected policy, and change nothing.",
        .roles = {access::Role::admin},
        .body = {user_field(),

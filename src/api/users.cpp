@@ -54,6 +54,7 @@ Routes user_routes() {
        .handler = list_users},
       {.method = "DELETE",
        .path = "/users/{user}",
+       .is_heavy = true,
        .summary = "Erase all of a user's text and tokens, for good.",
        .roles = {Role::user, Role::admin},
        .query = {Field{"reason"}},

@@ -57,6 +57,14 @@ std::vector<AlertRow> alerts(store::Reader& reader, const Owner& owner, const Al
       {owner, kind, status, query.before.value_or(INT64_MAX), query.limit, partly});
 }
 
+std::vector<std::string> alerts_about(store::Reader& reader, const Owner& owner,
+                                      std::string_view subject) {
+  std::vector<std::string> ids;
+  reader.query("SELECT id FROM alerts WHERE owner = $1 AND subject = $2", {owner, subject},
+               [&](const store::Row& row) { ids.emplace_back(row.bytes(0)); });
+  return ids;
+}
+
 std::set<std::string> open_subjects(store::Reader& reader, const Owner& owner, AlertKind kind) {
   std::set<std::string> subjects;
   reader.query("SELECT subject FROM alerts WHERE owner = $1 AND status = 'open' AND kind = $2",

@@ -27,6 +27,8 @@ void save(store::Transaction& transaction, const AlertRow& row);
 std::optional<AlertRow> alert_by_id(store::Reader& reader, std::string_view id);
 // Newest first.
 std::vector<AlertRow> alerts(store::Reader& reader, const Owner& owner, const AlertQuery& query);
+std::vector<std::string> alerts_about(store::Reader& reader, const Owner& owner,
+                                      std::string_view subject);
 std::set<std::string> open_subjects(store::Reader& reader, const Owner& owner, AlertKind kind);
 std::size_t count_open_alerts(store::Reader& reader, const Owner& owner, Audience audience);
 

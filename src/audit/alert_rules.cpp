@@ -43,7 +43,8 @@ bool is_repeated(store::Reader& reader, const Log& log, const Record& record) {
                                         .limit = kChangesLookedAt,
                                         .outcome = "applied"});
   return std::ranges::any_of(recent, [&](const Record& other) {
-    if (other.entry.seq == record.entry.seq || record.entry.at - other.entry.at > kShortTime) {
+    if (other.entry.commitment == record.entry.commitment ||
+        record.entry.at - other.entry.at > kShortTime) {
       return false;
     }
     const auto event = MemoryEvent::of(other);

@@ -110,6 +110,11 @@ void Alerts::set_status(store::Transaction& transaction, Alert& alert, Audience 
                             .details = logged_details(alert)});
 }
 
+std::vector<std::string> Alerts::ids_about(store::Reader& reader, const UserName& user,
+                                           std::string_view subject) const {
+  return queries::alerts_about(reader, store_.codec().owner_of(user), subject);
+}
+
 std::optional<Alert> Alerts::find(store::Reader& reader, std::string_view id) const {
   const auto row = queries::alert_by_id(reader, id);
   return row ? unseal(store_.codec(), *row) : std::nullopt;

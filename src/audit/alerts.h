@@ -80,6 +80,9 @@ class Alerts {
   // Acknowledges or reopens it. Changes nothing if it has that status for the audience already.
   void set_status(store::Transaction& transaction, Alert& alert, Audience audience,
                   AlertStatus status, std::string_view by, std::string_view reason) const;
+  // The ids of the user's alerts about one subject.
+  std::vector<std::string> ids_about(store::Reader& reader, const UserName& user,
+                                     std::string_view subject) const;
 
   std::optional<Alert> find(store::Reader& reader, std::string_view id) const;
   // Newest first.

@@ -5,6 +5,7 @@
 #include "audit/alert_rules.h"
 #include "audit/outbox.h"
 #include "audit/queries.h"
+#include "audit/redaction.h"
 #include "audit/search.h"
 #include "base/fields.h"
 
@@ -12,6 +13,7 @@ namespace seamline::audit {
 namespace {
 
 constexpr std::size_t kSaltBytes = 16;
+constexpr std::size_t kRowBytes = 400;  // Without the body, and with the indexes.
 constexpr std::size_t kLargestPage = 1000;
 // The entry that vouches for the empty bodies before it. Its subject is its chain.
 constexpr std::string_view kErasure = "chain.erase";
@@ -26,19 +28,21 @@ std::string signed_part(const Entry& entry) {
 Log::Log(store::Store& store, language::SecretScanner secrets)
     : store_(store), secrets_(std::move(secrets)), checkpoints_(store) {}
 
-Entry Log::link(store::Transaction& transaction, Entry entry) {
-  const Head head = queries::head(transaction, entry.owner);
-  entry.seq = head.seq + 1;
-  entry.previous = head.mac;
-  entry.at = store_.now();
-  entry.mac = store_.keys().sign(signed_part(entry));
-  queries::insert(transaction, entry);
-  transaction.after_commit([this, owner = entry.owner, latest = Head{entry.seq, entry.mac},
-                            action = entry.action, outcome = entry.outcome] {
-    checkpoints_.note(owner, latest);
-    if (observer_) observer_(action, outcome);
+// A step, since the chain may grow while a staged write is worked out.
+void Log::link(store::Transaction& transaction, const UserName& user, Entry entry) {
+  transaction.run_step([this, user, entry = std::move(entry)](store::Transaction& write) mutable {
+    const Head head = queries::head(write, entry.owner);
+    entry.seq = head.seq + 1;
+    entry.previous = head.mac;
+    entry.at = store_.now();
+    entry.mac = store_.keys().sign(signed_part(entry));
+    queries::insert(write, entry);
+    write.after_commit([this, user, owner = entry.owner, latest = Head{entry.seq, entry.mac},
+                        action = entry.action, outcome = entry.outcome, bytes = entry.body.size()] {
+      checkpoints_.note(owner, latest);
+      if (observer_) observer_(user, action, outcome, kRowBytes + bytes);
+    });
   });
-  return entry;
 }
 
 void Log::append(store::Transaction& transaction, const Event& event) {
@@ -50,14 +54,15 @@ void Log::append(store::Transaction& transaction, const Event& event) {
                 .details = secrets_.mask_json(event.details.str())};
   const std::string body = pack(random_bytes(kSaltBytes), secrets_.mask(event.user.str()),
                                 record.changed_by, record.reason, record.details);
-  record.entry =
-      link(transaction, {.owner = owner,
-                         .action = event.action,
-                         .subject = event.subject,
-                         .outcome = event.outcome,
-                         .state = event.state,
-                         .commitment = std::string(sha256(body).view()),
-                         .body = store_.codec().encode(owner, body, store::Secrecy::plain)});
+  record.entry = {.owner = owner,
+                  .at = store_.now(),
+                  .action = event.action,
+                  .subject = event.subject,
+                  .outcome = event.outcome,
+                  .state = event.state,
+                  .commitment = std::string(sha256(body).view()),
+                  .body = store_.codec().encode(owner, body, store::Secrecy::plain)};
+  link(transaction, event.user, record.entry);
   Outbox(store_).post_if_wanted(transaction, record);
   for (Alert& alert : alerts_for(transaction, *this, record)) {
     Alerts(store_, *this).raise(transaction, std::move(alert));
@@ -67,11 +72,12 @@ void Log::append(store::Transaction& transaction, const Event& event) {
 std::size_t Log::erase(store::Transaction& transaction, const UserName& user) {
   const Owner owner = store_.codec().owner_of(user);
   const std::size_t emptied = queries::clear_bodies(transaction, owner);
-  link(transaction, {.owner = owner,
-                     .action = std::string(kErasure),
-                     .subject = owner.str(),
-                     .outcome = "erased",
-                     .commitment = std::string(sha256("").view())});
+  link(transaction, {},
+       {.owner = owner,
+        .action = std::string(kErasure),
+        .subject = owner.str(),
+        .outcome = "erased",
+        .commitment = std::string(sha256("").view())});
   return emptied;
 }
 
@@ -86,13 +92,41 @@ Record Log::read(Entry entry, std::int64_t erased_length) const {
     return record;
   }
   const auto body = store_.codec().decode(record.entry.owner, record.entry.body);
-  record.intact =
-      body && sha256(*body).view() == record.entry.commitment && is_signed(record.entry);
-  if (body && record.intact) {
+  if (!body || !is_signed(record.entry)) return record;
+  const bool is_original = sha256(*body).view() == record.entry.commitment;
+  record.redacted = !is_original && is_redaction_of(record.entry, *body, store_.keys());
+  record.intact = is_original || record.redacted;
+  if (record.intact) {
     std::string salt;
     FieldReader(*body).read(salt, record.user, record.changed_by, record.reason, record.details);
   }
   return record;
+}
+
+void Log::redact(const Query& query, const std::function<bool(const Record&)>& wanted) {
+  constexpr std::size_t kEntriesPerWrite = 50;
+  Query page = query;
+  page.limit = kEntriesPerWrite;
+  for (bool has_more = true; has_more;) {
+    std::vector<Record> records =
+        store_.database().read([&](store::Reader& reader) { return list(reader, page); });
+    has_more = records.size() == page.limit;
+    if (has_more) page.before = records.back().entry.position;
+    std::erase_if(records, [&](const Record& record) {
+      return !record.intact || record.erased || record.redacted || !wanted(record);
+    });
+    if (records.empty()) continue;
+    for (Record& record : records) record.entry.body = redaction_of(record, store_.keys());
+    store_.database().write([&](store::Transaction& transaction) {
+      for (const Record& record : records) {
+        const Entry& entry = record.entry;
+        transaction.lock(entry.owner);
+        if (entry.seq <= erased_length(transaction, entry.owner)) continue;
+        queries::set_body(transaction, entry,
+                          store_.codec().encode(entry.owner, entry.body, store::Secrecy::plain));
+      }
+    });
+  }
 }
 
 void Log::scan(store::Reader& reader, const Query& query,
@@ -137,6 +171,22 @@ std::string Log::latest_state(store::Reader& reader, std::string_view subject) c
   if (!is_signed(*entry)) return "?";
   const bool is_erased = entry->body.empty() && entry->seq <= erased_length(reader, entry->owner);
   return is_erased || entry->state == kGone ? "" : entry->state;
+}
+
+bool Log::is_quiet_since(store::Reader& reader, const Owner& owner, std::string_view prefix,
+                         Head& seen) const {
+  const Head before = std::exchange(seen, {});
+  bool is_quiet = false;
+  if (before.seq > 0) {
+    queries::each_action(reader, owner, before.seq, [&](Head head, std::string_view action) {
+      is_quiet = head.seq == before.seq
+                     ? head.mac == before.mac
+                     : is_quiet && !action.starts_with(prefix) && action != kErasure;
+      seen = std::move(head);
+    });
+  }
+  if (seen.seq == 0) seen = queries::head(reader, owner);
+  return is_quiet || (before.seq == 0 && seen.seq == 0);
 }
 
 std::int64_t Log::length(store::Reader& reader, const Owner& owner) const {

@@ -35,7 +35,8 @@ struct Event {
 struct Record {
   Entry entry;
   bool intact = false;
-  bool erased = false;  // Its user was erased, so it is intact without a body.
+  bool erased = false;    // Its user was erased, so it is intact without a body.
+  bool redacted = false;  // What it quoted has expired, and was removed.
   UserName user;
   std::string changed_by;
   std::string reason;
@@ -71,6 +72,9 @@ class Log {
   // Removes the text and salt of each entry in the user's chain, which still verifies, and
   // returns how many it emptied. The caller deletes the rows whose states they recorded.
   std::size_t erase(store::Transaction& transaction, const UserName& user);
+  // Removes the reason, and whatever the details quote, from each matching entry that `wanted`
+  // accepts. The chain still verifies. It writes a little at a time, so call it outside a write.
+  void redact(const Query& query, const std::function<bool(const Record&)>& wanted);
 
   // Newest first. A user's own entries from before an erasure are left out.
   std::vector<Record> list(store::Reader& reader, const Query& query) const;
@@ -80,6 +84,10 @@ class Log {
   // The state last recorded for `subject`: empty if none was or it is gone, and "?" if that entry
   // was edited.
   std::string latest_state(store::Reader& reader, std::string_view subject) const;
+  // Moves `seen` to the end of the chain. Returns false if it was no part of the chain, or if an
+  // erasure or an action that starts with `prefix` has followed it.
+  bool is_quiet_since(store::Reader& reader, const Owner& owner, std::string_view prefix,
+                      Head& seen) const;
   // How long the chain is.
   std::int64_t length(store::Reader& reader, const Owner& owner) const;
   // How many entries of the chain are erased.
@@ -89,11 +97,12 @@ class Log {
   Checkpoints& checkpoints() { return checkpoints_; }
 
   // Hears of each entry once it is committed. Set it before the log is used.
-  using Observer = std::function<void(std::string_view action, std::string_view outcome)>;
+  using Observer = std::function<void(const UserName& user, std::string_view action,
+                                      std::string_view outcome, std::size_t bytes)>;
   void observe(Observer observer) { observer_ = std::move(observer); }
 
  private:
-  Entry link(store::Transaction& transaction, Entry entry);
+  void link(store::Transaction& transaction, const UserName& user, Entry entry);
   bool is_signed(const Entry& entry) const;
 
   store::Store& store_;

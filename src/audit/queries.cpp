@@ -82,6 +82,19 @@ void each_by_chain(store::Reader& reader, const Owner& owner, const Visit& visit
   select(reader, "WHERE owner = $1 ORDER BY seq", {owner}, visit);
 }
 
+void each_action(store::Reader& reader, const Owner& owner, std::int64_t first_seq,
+                 const std::function<void(Head, std::string_view)>& visit) {
+  reader.query("SELECT seq, mac, action FROM audit_log WHERE owner = $1 AND seq >= $2 ORDER BY seq",
+               {owner, first_seq}, [&](const store::Row& row) {
+                 visit({row.integer(0), std::string(row.bytes(1))}, row.bytes(2));
+               });
+}
+
+void set_body(store::Transaction& transaction, const Entry& entry, std::string_view body) {
+  transaction.enqueue("UPDATE audit_log SET body = $3 WHERE owner = $1 AND seq = $2",
+                      {entry.owner, entry.seq, store::Blob{body}});
+}
+
 std::size_t clear_bodies(store::Transaction& transaction, const Owner& owner) {
   return transaction.execute("UPDATE audit_log SET body = $2 WHERE owner = $1 AND length(body) > 0",
                              {owner, store::Blob{""}});

@@ -23,6 +23,10 @@ void each_newest_first(store::Reader& reader, const Owner& owner, const Query& q
                        std::int64_t before_seq, const Visit& visit);
 // Oldest first. An empty owner gives one chain after another.
 void each_by_chain(store::Reader& reader, const Owner& owner, const Visit& visit);
+// Oldest first, from the entry `first_seq` on.
+void each_action(store::Reader& reader, const Owner& owner, std::int64_t first_seq,
+                 const std::function<void(Head, std::string_view)>& visit);
+void set_body(store::Transaction& transaction, const Entry& entry, std::string_view body);
 std::size_t clear_bodies(store::Transaction& transaction, const Owner& owner);
 
 }  // namespace seamline::audit::queries

@@ -21,7 +21,25 @@ class LruCache {
     const auto found = index_.find(key);
     if (found == index_.end()) return nullptr;
     entries_.splice(entries_.begin(), entries_, found->second);
+    found->second->was_used = true;
     return found->second->value;
+  }
+
+  // Removes it, so that the caller has it alone.
+  std::shared_ptr<Value> take(const Key& key) {
+    const std::lock_guard lock(mutex_);
+    const auto found = index_.find(key);
+    if (found == index_.end()) return nullptr;
+    std::shared_ptr<Value> value = std::move(found->second->value);
+    remove(found->second);
+    return value;
+  }
+
+  // Drops what hasn't been used since the last call.
+  void forget_idle() {
+    const std::lock_guard lock(mutex_);
+    while (!entries_.empty() && !entries_.back().was_used) remove(std::prev(entries_.end()));
+    for (Entry& entry : entries_) entry.was_used = false;
   }
 
   void put(const Key& key, std::shared_ptr<Value> value, std::size_t bytes) {
@@ -34,11 +52,8 @@ class LruCache {
     }
     used_ += bytes - std::exchange(slot->second->bytes, bytes);
     slot->second->value = std::move(value);
-    while (used_ > budget_ && entries_.size() > 1) {
-      used_ -= entries_.back().bytes;
-      index_.erase(entries_.back().key);
-      entries_.pop_back();
-    }
+    slot->second->was_used = true;
+    while (used_ > budget_ && entries_.size() > 1) remove(std::prev(entries_.end()));
   }
 
  private:
@@ -46,7 +61,14 @@ class LruCache {
     Key key;
     std::shared_ptr<Value> value;
     std::size_t bytes;
+    bool was_used = true;
   };
+
+  void remove(typename std::list<Entry>::iterator entry) {
+    used_ -= entry->bytes;
+    index_.erase(entry->key);
+    entries_.erase(entry);
+  }
 
   std::mutex mutex_;
   std::size_t budget_;

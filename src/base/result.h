@@ -17,6 +17,7 @@ enum class ErrorKind : std::uint8_t {
   over_quota,
   upstream_failed,
   upstream_timeout,
+  unavailable,
   internal,
 };
 

@@ -8,7 +8,7 @@
 
 #include "chat_memory/notes.h"
 #include "chat_memory/requests.h"
-#include "memory/search.h"
+#include "chat_memory/small_memory.h"
 
 namespace seamline::chat_memory {
 namespace {
@@ -29,16 +29,14 @@ std::string query_of(const history::Turn& turn) {
   return words.substr(tail) + '\n' + text::shorten(words, kQueryBytes / 4);
 }
 
-bool is_clean(const Entry& entry) {
-  return entry.latest.trust >= memory::Trust::unconfirmed;
-}
-
 class Briefer {
  public:
-  Briefer(const Services& services, const Chat& chat, std::span<const Note> news)
+  Briefer(const Services& services, const Chat& chat, std::span<const Note> news,
+          const SmallMemory& small)
       : services_(services),
         chat_(chat),
         news_(news),
+        small_(small),
         seen_(chat.sent),
         budget_(services.policy.memory.recall_bytes) {}
 
@@ -47,7 +45,8 @@ class Briefer {
     const bool is_asked = tip.role == history::Role::user && !tip.quotes_transcript;
     const std::vector<Entry> fitting = is_asked ? recall(tip) : std::vector<Entry>();
     return services_.store.database().read([&](store::Reader& reader) {
-      const std::vector<Entry> whole = is_asked ? small_memory(reader) : std::vector<Entry>();
+      const std::vector<const Entry*> whole =
+          is_asked ? shown_whole() : std::vector<const Entry*>();
       is_small_ = !whole.empty();
       report_decisions(reader);
       report_changes(reader);
@@ -56,13 +55,13 @@ class Briefer {
       }
       for (const Entry& entry : fitting) show(entry);
       // When it was said tells what "next Tuesday" means.
-      for (const Entry& entry : whole) {
-        if (entry.expires_at) show(entry);
+      for (const Entry* entry : whole) {
+        if (entry->expires_at) show(*entry);
       }
-      for (const Entry& entry : whole) {
-        if (!is_new(entry)) continue;
-        shown_.insert(entry.id);
-        briefing_.notes.push_back(listed_note(entry));
+      for (const Entry* entry : whole) {
+        if (!is_new(*entry)) continue;
+        shown_.insert(entry->id);
+        briefing_.notes.push_back(listed_note(*entry));
       }
       report_waiting(reader);
       return briefing_;
@@ -102,31 +101,17 @@ class Briefer {
     return entries;
   }
 
-  // The user's clean memories, the most trusted first; none if they don't all fit.
-  std::vector<Entry> small_memory(store::Reader& reader) const {
-    const memory::Entries& entries = services_.memories.entries();
+  // None if they don't all fit.
+  std::vector<const Entry*> shown_whole() const {
+    const memory::Writer writer = chat_.writer();
+    std::vector<const Entry*> whole;
     std::size_t bytes = 0;
-    std::vector<Entry> clean;
-    const auto is_over = [&](const Entry& entry) {
-      if (!is_clean(entry) || !chat_.writer().may_use(entry.name_space)) return false;
-      const Note note = listed_note(clean.emplace_back(services_.memories.masked(entry)));
-      bytes += note.source.size() + note.text.size();
-      return bytes > services_.policy.memory.recall_bytes;
-    };
-    constexpr std::size_t kMostRead = 1000;
-    if (entries.count(reader, chat_.header.user) > kMostRead ||
-        !entries
-             .list(reader, {.user = chat_.header.user,
-                            .status = memory::Status::active,
-                            .limit = 1,
-                            .wanted = is_over})
-             .empty()) {
-      return {};
+    for (const Entry& entry : small_) {
+      if (!writer.may_use(entry.name_space)) continue;
+      whole.push_back(&entry);
+      bytes += entry.id.str().size() + entry.key.size() + entry.latest.value.bytes.size();
     }
-    std::ranges::reverse(clean);
-    std::ranges::stable_sort(clean, std::greater(),
-                             [](const Entry& entry) { return entry.latest.trust; });
-    return clean;
+    return bytes <= services_.policy.memory.recall_bytes ? whole : std::vector<const Entry*>();
   }
 
   bool is_new(const Entry& entry) const {
@@ -154,6 +139,10 @@ class Briefer {
 
   void report_changes(store::Reader& reader) {
     for (const Note* seen : seen_.memories | std::views::reverse | std::views::take(kMaxWatched)) {
+      const auto is_as_seen = [&](const Entry& entry) {
+        return entry.id.str() == seen->source && entry.latest.number == seen->version;
+      };
+      if (std::ranges::any_of(small_, is_as_seen)) continue;
       const auto entry = find(reader, MemoryId(seen->source));
       if (!entry || !entry->is_active()) {
         briefing_.notes.push_back(news_note(
@@ -208,6 +197,7 @@ class Briefer {
   const Services& services_;
   const Chat& chat_;
   std::span<const Note> news_;
+  const SmallMemory& small_;
   const SeenNotes seen_;
   std::size_t budget_;
   bool is_small_ = false;
@@ -219,7 +209,8 @@ class Briefer {
 
 Briefing brief_on_memories(const Services& services, const Chat& chat, const history::Turn& tip,
                            std::span<const Note> news, std::span<const MemoryId> concerned) {
-  return Briefer(services, chat, news).run(tip, concerned);
+  const auto small = services.small_memories.of(services, chat.header.user);
+  return small ? Briefer(services, chat, news, *small).run(tip, concerned) : Briefing();
 }
 
 }  // namespace seamline::chat_memory

@@ -12,6 +12,8 @@ namespace seamline::chat_memory {
 
 using Turns = std::span<const history::Turn* const>;
 
+class SmallMemories;
+
 struct Services {
   store::Store& store;
   audit::Log& log;
@@ -19,6 +21,7 @@ struct Services {
   memory::Memories& memories;
   const policy::Policy& policy;
   const language::SecretScanner& secrets;
+  SmallMemories& small_memories;
 };
 
 // A conversation, as one request finds it.

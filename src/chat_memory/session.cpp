@@ -129,16 +129,14 @@ Session::Session(Services services, Chat chat)
 bool Session::attend(history::Intake& intake, std::span<const history::Message> messages) {
   const policy::MemoryRules& rules = services_.policy.memory;
   const bool observes = services_.policy.level == policy::Level::observe;
-  const auto draft = std::ranges::find(intake.drafts, intake.tip, &std::shared_ptr<Turn>::get);
   // A turn that is sent again goes upstream as it did before.
-  if (draft == intake.drafts.end() || (*draft)->role == Role::assistant) return false;
-  Turn& tip = **draft;
+  if (intake.new_tip() == nullptr || intake.tip->role == Role::assistant) return false;
+  Turn& tip = *intake.new_tip();
 
-  for (const auto& turn : intake.drafts) {
-    const auto sent = std::ranges::find(intake.turns, turn.get());
-    if (!is_users_own(turn.get()) || sent == intake.turns.end()) continue;
-    const auto request =
-        read_request(own_part(*turn, messages[std::size_t(sent - intake.turns.begin())].breaks));
+  for (std::size_t index = 0; index < messages.size(); ++index) {
+    const Turn* turn = intake.turns[index];
+    if (!is_users_own(turn) || !intake.draft_at.contains(turn)) continue;
+    const auto request = read_request(own_part(*turn, messages[index].breaks));
     if (!has_memory_ || (!rules.extract && !observes)) {
       was_asked_in_vain_ |= request && request->kind == Request::Kind::remember;
       continue;
@@ -149,11 +147,7 @@ bool Session::attend(history::Intake& intake, std::span<const history::Message> 
       to_extract_.push_back(turn->id);
   }
   if (observes || !has_memory_) return false;
-  const auto has_any = [&](store::Reader& reader) {
-    return services_.memories.search().has_any(reader, chat_.header.user);
-  };
-  if (rules.recall && services_.store.database().read(has_any))
-    briefing_ = brief_on_memories(services_, chat_, tip, news_, concerned_);
+  if (rules.recall) briefing_ = brief_on_memories(services_, chat_, tip, news_, concerned_);
   std::ranges::copy(briefing_.notes, std::back_inserter(tip.notes));
   std::ranges::copy(news_, std::back_inserter(tip.notes));
   // Taint follows a memory into later conversations.

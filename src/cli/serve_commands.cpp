@@ -1,8 +1,10 @@
 #include <fmt/core.h>
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <ostream>
 #include <sstream>
+#include <thread>
 
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -21,6 +23,17 @@ void allow_many_connections() {
   if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
   limit.rlim_cur = limit.rlim_max;
   ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+// By default each thread keeps what it has freed for itself, and each long body gets fresh pages,
+// which the kernel has to clear.
+void share_freed_memory() {
+  constexpr int kLargestReused = 32 * 1024 * 1024;
+  // NOLINTBEGIN(concurrency-mt-unsafe)
+  ::mallopt(M_ARENA_MAX, static_cast<int>(std::max(1U, std::thread::hardware_concurrency())));
+  ::mallopt(M_MMAP_THRESHOLD, kLargestReused);
+  ::mallopt(M_TRIM_THRESHOLD, kLargestReused);
+  // NOLINTEND(concurrency-mt-unsafe)
 }
 
 void announce(const Terminal& terminal, const Setup& setup, guard::Core& core, std::uint16_t port) {
@@ -85,6 +98,7 @@ Result<> serve(const Arguments& arguments, const Terminal& terminal) {
 
   Signals signals;
   allow_many_connections();
+  share_freed_memory();
   server::start_logging(runs_on_terminal() ? server::LogFormat::text : server::LogFormat::json);
   auto configured = open_for_node(*setup);
   if (!configured) return fail(configured.error());

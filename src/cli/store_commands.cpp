@@ -36,7 +36,11 @@ Result<store::Placement> read_placement(const Arguments& arguments) {
       return misuse(fmt::format("{} is empty", name));
     }
   }
-  return store::Placement{arguments["--database"], arguments["--keys"]};
+  if (arguments.has("--no-encrypt") && arguments.has("--encrypt"))
+    return misuse("--encrypt and --no-encrypt contradict each other");
+  return store::Placement{
+      arguments["--database"], arguments["--keys"],
+      arguments.has("--no-encrypt") ? store::Encryption::off : store::Encryption::on};
 }
 
 Result<fs::path> data_folder(const Arguments& arguments) {
@@ -72,6 +76,14 @@ Result<> init_store(const Arguments& arguments, const Terminal& terminal) {
   const store::Store& store = (*core)->store();
   if (arguments.has("--encrypt") && !store.user_keys().encrypts_all()) {
     if (auto done = turn_on_encryption(**core); !done) return fail(done.error());
+  }
+  if (store.user_keys().encrypts_all()) {
+    if (arguments.has("--no-encrypt")) {
+      return fail(ErrorKind::conflict,
+                  fmt::format("the store of {} exists and is encrypted, which can't be undone; "
+                              "--no-encrypt is for a new one",
+                              folder->string()));
+    }
     advise_keeping_keys(store, terminal);
   }
   say(terminal, fmt::format("{} is ready: {}, {}.", folder->string(), database_name(store),
@@ -130,6 +142,10 @@ Result<> back_up_store(const Arguments& arguments, const Terminal& terminal) {
   }
   say(terminal, fmt::format("Backed up {} to {}, and verified the copy.", count_of(*rows, "row"),
                             arguments["FOLDER"]));
+  if (arguments.has("--without-keys")) {
+    note(terminal, fmt::format("It can be restored only with a copy of {} as it is now, or later.",
+                               ((*core)->store().folder() / store::kKeyFile).string()));
+  }
   return {};
 }
 
@@ -161,19 +177,19 @@ Commands store_commands() {
   return {
       {
           .name = "store init",
-          .summary = "Create a data folder on PostgreSQL, or an encrypted one",
+          .summary = "Create a data folder on PostgreSQL, or one that is not encrypted",
           .details =
-              "`seamline serve` makes a plain SQLite folder by itself. The URL is kept in the "
+              "`seamline serve` makes an encrypted SQLite folder by itself. The URL is kept in the "
               "folder; a password may come from PGPASSWORD or ~/.pgpass instead. Running "
               "it again keeps the data, and may change the URL.",
           .options = {{"--database", "URL", "keep the data in this PostgreSQL database"},
                       {"--keys", "FILE", "another node's key file, to join its store"},
-                      {"--encrypt", "",
-                       "encrypt all users' text for good, as `seamline encrypt` does"},
+                      {"--no-encrypt", "", "keep a new store's text readable without its keys"},
+                      {"--encrypt", "", "encrypt a store that exists, as `seamline encrypt` does"},
                       data_option(),
                       config_option()},
           .examples =
-              {"seamline store init --encrypt",
+              {"seamline store init --no-encrypt",
                "seamline store init --database postgresql://seamline@db/seamline",
                "seamline store init --database postgresql://seamline@db/seamline --keys keys"},
           .run = init_store,

@@ -119,6 +119,14 @@ Result<std::string> conversation_of(const net::Request& request) {
   return check_name("X-Seamline-Conversation", name).map([&] { return std::string(name); });
 }
 
+std::string caller_of(const net::Request& request) {
+  std::string caller;
+  for (const std::string_view name : {"X-Seamline-Token", "X-Seamline-User"}) {
+    if (const std::string* value = net::find_header(request.headers, name)) caller += *value + ' ';
+  }
+  return caller;
+}
+
 net::Headers passing(const net::Headers& headers) {
   net::Headers kept = net::end_to_end(headers);
   // Cookies belong to the site that the client sees, which is not the provider's.

@@ -26,4 +26,7 @@ Result<std::string> conversation_of(const net::Request& request);
 // The headers that pass through the gateway, in either direction.
 net::Headers passing(const net::Headers& headers);
 
+// Whom the head claims to speak for, unchecked. It only keeps one caller's work from another's.
+std::string caller_of(const net::Request& request);
+
 }  // namespace seamline::gateway

@@ -15,9 +15,21 @@ constexpr Duration kDay = std::chrono::days(1);
 Error over(std::string_view limit, Duration wait, std::string code) {
   const auto seconds =
       std::max<std::int64_t>(1, std::chrono::ceil<std::chrono::seconds>(wait).count());
-  return {ErrorKind::over_quota,
-          fmt::format("this user is over the limit of {}; try again in {} s", limit, seconds),
+  return {ErrorKind::over_quota, fmt::format("{}; try again in {} s", limit, seconds),
           std::move(code), seconds};
+}
+
+// `whole_at` is when the allowance will be whole again.
+Result<> take_request(Quotas::Clock::time_point& whole_at, Quotas::Clock::time_point now,
+                      std::size_t per_minute, std::string_view who, std::string_view setting) {
+  const auto after = std::max(whole_at, now) + (kMinute / static_cast<std::int64_t>(per_minute));
+  if (after - now > kMinute) {
+    return fail(over(fmt::format("this {} is over the limit of {} requests a minute (limits.{})",
+                                 who, per_minute, setting),
+                     after - now - kMinute, "rate_limited"));
+  }
+  whole_at = after;
+  return {};
 }
 
 }  // namespace
@@ -29,29 +41,30 @@ void Quotas::set_limits(Limits limits) {
     if (limits.requests_per_minute != limits_.requests_per_minute) usage.requests = {};
     if (limits.history_bytes_per_day != limits_.history_bytes_per_day) usage.history = {};
   }
+  if (limits.token_requests_per_minute != limits_.token_requests_per_minute) tokens_.clear();
   limits_ = limits;
 }
 
 Result<> Quotas::admit_request(const UserName& user, Clock::time_point now) {
   const std::lock_guard lock(mutex_);
   if (limits_.requests_per_minute == 0) return {};
-  Clock::time_point& whole_at = usage_[user].requests;
-  const Duration cost = kMinute / static_cast<std::int64_t>(limits_.requests_per_minute);
-  const Clock::time_point after = std::max(whole_at, now) + cost;
-  if (after - now > kMinute) {
-    return fail(over(fmt::format("{} requests a minute (limits.requests_per_minute)",
-                                 limits_.requests_per_minute),
-                     after - now - kMinute, "rate_limited"));
-  }
-  whole_at = after;
-  return {};
+  return take_request(usage_[user].requests, now, limits_.requests_per_minute, "user",
+                      "requests_per_minute");
+}
+
+Result<> Quotas::admit_token(const TokenId& token, Clock::time_point now) {
+  const std::lock_guard lock(mutex_);
+  if (limits_.token_requests_per_minute == 0) return {};
+  return take_request(tokens_[token], now, limits_.token_requests_per_minute, "token",
+                      "token_requests_per_minute");
 }
 
 Result<> Quotas::admit_history(const UserName& user, Clock::time_point now) {
   const std::lock_guard lock(mutex_);
   const auto found = usage_.find(user);
   if (found == usage_.end() || found->second.history - now < kDay) return {};
-  return fail(over(fmt::format("{} bytes of new history a day (limits.history_bytes_per_day)",
+  return fail(over(fmt::format("this user is over the limit of {} bytes of new history a day "
+                               "(limits.history_bytes_per_day)",
                                limits_.history_bytes_per_day),
                    found->second.history - now - kDay, "history_quota"));
 }
@@ -72,6 +85,7 @@ std::size_t Quotas::forget_idle(Clock::time_point now) {
   std::erase_if(usage_, [&](const auto& entry) {
     return std::max(entry.second.requests, entry.second.history) <= now;
   });
+  std::erase_if(tokens_, [&](const auto& entry) { return entry.second <= now; });
   return usage_.size();
 }
 

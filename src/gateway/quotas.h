@@ -10,8 +10,8 @@
 
 namespace seamline::gateway {
 
-// What each user may take of one node. An allowance refills evenly, and may be used all at once.
-// Thread-safe.
+// What each user and each token may take of one node. An allowance refills evenly, and may be used
+// all at once. Thread-safe.
 class Quotas {
  public:
   using Clock = std::chrono::steady_clock;
@@ -20,12 +20,14 @@ class Quotas {
   struct Limits {
     std::size_t requests_per_minute = 0;
     std::size_t history_bytes_per_day = 0;
+    std::size_t token_requests_per_minute = 0;
   };
 
   void set_limits(Limits limits);
 
   // Counts a request, or refuses it as `rate_limited`.
   Result<> admit_request(const UserName& user, Clock::time_point now = Clock::now());
+  Result<> admit_token(const TokenId& token, Clock::time_point now = Clock::now());
   // Refuses a user as `history_quota` once their allowance is spent. Only a request that has been
   // read shows its cost, so the last one may overdraw.
   Result<> admit_history(const UserName& user, Clock::time_point now = Clock::now());
@@ -45,6 +47,7 @@ class Quotas {
   std::mutex mutex_;
   Limits limits_;
   std::map<UserName, Usage> usage_;
+  std::map<TokenId, Clock::time_point> tokens_;
 };
 
 }  // namespace seamline::gateway

@@ -10,11 +10,12 @@
 #include <boost/asio/use_awaitable.hpp>
 
 #include "base/text.h"
-#include "gateway/check.h"
 #include "gateway/identity.h"
+#include "gateway/opening.h"
 #include "gateway/outlet.h"
 #include "gateway/own_call.h"
 #include "gateway/paths.h"
+#include "wire/sealed.h"
 
 namespace seamline::gateway {
 namespace {
@@ -25,6 +26,8 @@ using SteadyClock = std::chrono::steady_clock;
 constexpr std::size_t kMaxApprovalsInHeader = 50;
 // How long a provider may take to end its body after its last event.
 constexpr std::chrono::milliseconds kEndGrace{500};
+// A larger body could keep a worker for seconds.
+constexpr std::size_t kLargestLightBody = std::size_t{16} * 1024 * 1024;
 // A decision may be made in another process, so it is looked for in the database.
 constexpr std::chrono::milliseconds kDecisionInterval{250};
 
@@ -35,6 +38,12 @@ net::Client& provider_of(const Context& context, const wire::Dialect& dialect) {
   return own != nullptr ? *own : context.provider;
 }
 
+bool is_compressed(const net::Headers& headers) {
+  const std::string* encoding = net::find_header(headers, "Content-Encoding");
+  return encoding != nullptr && !encoding->empty() &&
+         !text::equal_ignoring_case(*encoding, "identity");
+}
+
 // A read from the provider that goes on while its task does something else.
 struct PendingRead {
   boost::asio::steady_timer alarm;  // Cancelled when the bytes have come.
@@ -42,51 +51,73 @@ struct PendingRead {
   std::exception_ptr thrown;
 };
 
+// Moves one exchange's bytes between the client, the workers and the provider.
 class Relay {
  public:
   Relay(const Context& context, const wire::Dialect& dialect, net::Request& request,
         net::Responder& responder)
       : context_(context),
+        dialect_(dialect),
         request_(request),
-        check_(context, dialect, request),
-        outlet_(responder, dialect) {
+        outlet_(responder, dialect),
+        is_heavy_(request.body.size() > kLargestLightBody) {
     net::Client& provider = provider_of(context, dialect);
     const UpstreamPath path = upstream_path(provider.path(), request.target);
     call_ = provider.call_under(path.base);
     target_ = path.target;
-    check_.report().api = dialect.name();
+    report_.api = dialect.name();
     responder.on_hangup([call = call_, gone = hung_up_] {
       *gone = true;
       call->cancel();
     });
   }
 
-  net::Task<> pass(Result<> (Check::*prepare)()) {
-    Result<> done = co_await on_worker(prepare);
+  net::Task<> pass(Treatment treatment) {
+    Step prepare = [&] {
+      if (treatment == Treatment::counted) return prepare_count(context_, dialect_, request_);
+      return authenticate(context_.core.tokens(), request_).map([](const access::Principal&) {});
+    };
+    Result<> done = co_await on_worker(std::move(prepare));
     if (done) done = co_await ask();
     if (done) done = co_await pass_body();
     if (!done) co_await outlet_.fail(done.error());
   }
 
   net::Task<> run_checked() {
-    Result<> done = co_await on_worker(&Check::open);
+    Step open = [this] {
+      return still_wanted()
+          .and_then([&] { return open_exchange(context_, dialect_, request_, report_); })
+          .map([&](Opened opened) { opened_ = std::move(opened); });
+    };
+    Result<> done = co_await on_worker(std::move(open));
     if (done) {
-      outlet_.add_header("X-Seamline-Conversation-Id", check_.conversation().str());
-      if (auto& own = check_.own_answer())
-        call_ = std::make_shared<OwnCall>(std::move(*own), check_.question().streams());
+      conversation_ = exchange().header().id;
+      outlet_.add_header("X-Seamline-Conversation-Id", conversation_.str());
+      if (auto& own = opened_.own_answer)
+        call_ = std::make_shared<OwnCall>(std::move(*own), opened_.question->streams());
       done = co_await ask();
     }
     if (done) done = co_await relay_answer();
     if (!done) co_await break_off(done.error());
-    if (context_.report) context_.report(check_.report());
+    if (context_.report) context_.report(report_);
   }
 
  private:
-  net::Task<Result<>> on_worker(std::function<Result<>(Check&)> step) {
+  using Step = std::function<Result<>()>;
+
+  guard::Exchange& exchange() const { return *opened_.exchange; }
+  bool observes() const { return context_.core.policy().level == policy::Level::observe; }
+  wire::TextGate text_gate() {
+    return [this](std::size_t choice, std::string_view piece) {
+      return exchange().pass_text(choice, piece);
+    };
+  }
+
+  net::Task<Result<>> on_worker(Step step) {
     Result<> result;
     std::function<void()> work = [&] {
       try {
-        result = step(check_);
+        result = step();
       } catch (const std::exception& exception) {
         spdlog::error("an exchange failed: {}", exception.what());
         result = fail(ErrorKind::internal,
@@ -94,13 +125,13 @@ class Relay {
       }
     };
     const auto start = SteadyClock::now();
-    co_await context_.workers.run(std::move(work));
-    check_.report().checking += SteadyClock::now() - start;
+    if (is_heavy_) {
+      co_await context_.workers.run_heavy(caller_of(request_), std::move(work));
+    } else {
+      co_await context_.workers.run(std::move(work));
+    }
+    report_.checking += SteadyClock::now() - start;
     co_return result;
-  }
-
-  net::Task<Result<>> on_worker(Result<> (Check::*step)()) {
-    return on_worker(std::function<Result<>(Check&)>(step));
   }
 
   net::Task<Result<>> ask() {
@@ -108,7 +139,7 @@ class Relay {
                           std::move(request_.body)};
     auto head = co_await call_->send(std::move(upstream));
     if (!head) co_return fail(head.error());
-    check_.report().provider_status = head->status;
+    report_.provider_status = head->status;
     // The client would follow it to the provider, and past the gate.
     if (head->status / 100 == 3 && head->status != 304) {
       co_return fail(ErrorKind::upstream_failed,
@@ -132,7 +163,7 @@ class Relay {
     const std::string* named = net::find_header(head_.headers, "Content-Type");
     const std::string type = named == nullptr ? "" : text::lower(*named);
     is_stream_ = type.starts_with("text/event-stream") ||
-                 (check_.question().streams() && !type.starts_with("application/json"));
+                 (opened_.question->streams() && !type.starts_with("application/json"));
     return is_stream_ && !is_compressed(head_.headers) ? relay_stream() : relay_whole();
   }
 
@@ -149,7 +180,9 @@ class Relay {
   }
 
   net::Task<Result<>> relay_stream() {
-    stream_ = &check_.begin_stream();
+    auto stream = opened_.question->read_stream(text_gate());
+    stream_ = stream.get();
+    answer_ = std::move(stream);
     std::size_t total = 0;
     for (bool ended = false; !ended && !saw_last_;) {
       const auto bytes = co_await read_keeping_alive();
@@ -162,12 +195,12 @@ class Relay {
       ended = bytes->empty();
       ended ? events_.finish() : events_.feed(*bytes);
       // Only a tainted answer's links go before the gate, which may search the whole conversation.
-      std::function<Result<>(Check&)> take = [&](Check& /*check*/) { return take_events(); };
+      Step take = [this] { return take_events(); };
       Result<> taken;
-      if (check_.is_tainted()) {
+      if (exchange().scene.tainted) {
         taken = co_await on_worker(std::move(take));
       } else {
-        taken = take(check_);
+        taken = take();
       }
       if (has_text_ || outlet_.begun()) co_await outlet_.flush();
       if (!taken) co_return taken;
@@ -217,11 +250,11 @@ class Relay {
       }
       saw_last_ = step->is_last;
       // Even an observer keeps the end back, so that the record is there before the next request.
-      if (check_.observes() && (step->waits || !rest_.empty())) {
+      if (observes() && (step->waits || !rest_.empty())) {
         rest_ += event->raw;
         continue;
       }
-      outlet_.queue(check_.observes() ? event->raw : step->events);
+      outlet_.queue(observes() ? event->raw : step->events);
       has_text_ |= step->has_text;
     }
     return {};
@@ -242,23 +275,55 @@ class Relay {
     return *hung_up_ ? fail(ErrorKind::upstream_failed, "the client hung up") : Result<>();
   }
 
+  // Closes the exchange too, unless policy has it wait for someone's decision.
+  Result<> judge() {
+    if (!is_stream_) {
+      auto answer = opened_.question->read_answer(rest_, text_gate());
+      if (!answer) return fail(answer.error());
+      answer_ = std::move(*answer);
+      if (!answer_) return {};
+    }
+    auto proposals = answer_->proposals();
+    if (!proposals) return fail(proposals.error());
+    proposals_ = std::move(*proposals);
+    for (guard::Proposal& proposal : proposals_)
+      proposal.reasoning = wire::continued_record(exchange().earlier_reasoning, proposal.reasoning);
+    if (context_.core.policy().approvals.wait.count() > 0) awaited_ = exchange().ask(proposals_);
+    return awaited_.empty() ? close() : Result<>();
+  }
+
+  Result<> close() {
+    auto outcome = exchange().close(proposals_);
+    if (!outcome) return fail(outcome.error());
+    outcome_ = std::move(*outcome);
+    const auto closed = std::move(opened_.exchange);
+    report_.count(proposals_, outcome_);
+    if (outcome_.refusal || (observes() && !opened_.question->is_kept())) return {};
+    std::string rest = answer_->release(outcome_);
+    keep_answer();
+    if (!observes()) rest_ = std::move(rest);
+    return {};
+  }
+
+  void keep_answer() {
+    const wire::Given given = opened_.question->is_kept() ? answer_->given() : wire::Given();
+    if (given.id.empty()) return;
+    opened_.question->keep_answer(*opened_.shelf, given);
+    report_.new_bytes += opened_.shelf->commit(conversation_);
+  }
+
   net::Task<Result<>> conclude() {
-    std::function<Result<>(Check&)> judge = [this](Check& check) {
-      return is_stream_ ? check.judge() : check.judge_whole(rest_);
-    };
     Result<> done = still_wanted();
-    if (done) done = co_await on_worker(std::move(judge));
-    if (done && !check_.awaited().empty()) done = co_await await_decisions();
+    if (done) done = co_await on_worker(std::bind_front(&Relay::judge, this));
+    if (done && !awaited_.empty()) done = co_await await_decisions();
     if (!done) co_return done;
 
-    const guard::Outcome& outcome = check_.outcome();
-    name_approvals(outcome.approvals);
-    if (outcome.refusal) {
-      const Error refusal{ErrorKind::forbidden, outcome.refusal->message, outcome.refusal->code};
-      co_await outlet_.fail(refusal, outcome.metadata);
+    name_approvals(outcome_.approvals);
+    if (outcome_.refusal) {
+      const Error refusal{ErrorKind::forbidden, outcome_.refusal->message, outcome_.refusal->code};
+      co_await outlet_.fail(refusal, outcome_.metadata);
     } else {
-      std::string rest = std::move(check_.released() ? *check_.released() : rest_);
-      co_await outlet_.finish(std::move(rest));
+      co_await outlet_.finish(std::move(rest_));
     }
     co_return Result<>();
   }
@@ -267,16 +332,20 @@ class Relay {
     const auto deadline = SteadyClock::now() + context_.core.policy().approvals.wait;
     const auto executor = co_await boost::asio::this_coro::executor;
     boost::asio::steady_timer pause(executor);
-    if (is_stream_) name_approvals(check_.awaited());
+    if (is_stream_) name_approvals(awaited_);
+    const Step look = [this] {
+      if (!exchange().any_waits(awaited_)) awaited_.clear();
+      return Result<>();
+    };
     Result<> done;
-    while (done && !check_.awaited().empty() && SteadyClock::now() < deadline) {
+    while (done && !awaited_.empty() && SteadyClock::now() < deadline) {
       if (is_stream_ && (!outlet_.begun() || is_overdue())) co_await keep_alive();
       pause.expires_after(kDecisionInterval);
       co_await pause.async_wait(boost::asio::use_awaitable);
-      done = co_await on_worker(&Check::look_for_decisions);
+      done = co_await on_worker(look);
       if (done) done = still_wanted();
     }
-    if (done) done = co_await on_worker(&Check::close);
+    if (done) done = co_await on_worker(std::bind_front(&Relay::close, this));
     co_return done;
   }
 
@@ -291,9 +360,14 @@ class Relay {
 
   net::Task<> break_off(Error error) {
     call_->cancel();
-    check_.report().failure = error.kind;
+    report_.failure = error.kind;
+    const Step abandon = [this] {
+      exchange().abandon();
+      if (stream_ != nullptr) keep_answer();
+      return Result<>();
+    };
     // Before the client hears of the failure, since it may send back at once what it has.
-    if (check_.is_open() && (outlet_.begun() || *hung_up_)) co_await on_worker(&Check::abandon);
+    if (opened_.exchange && (outlet_.begun() || *hung_up_)) co_await on_worker(abandon);
     if (!error_events_.empty()) {
       co_await outlet_.finish(std::move(error_events_));
     } else if (provider_error_) {
@@ -304,16 +378,25 @@ class Relay {
   }
 
   const Context& context_;
+  const wire::Dialect& dialect_;
   net::Request& request_;
-  Check check_;
   Outlet outlet_;
+  bool is_heavy_;
+  Report report_;
+  Opened opened_;  // Its exchange is null again once it is stored.
+  ConversationId conversation_;
   std::shared_ptr<net::Call> call_;
   std::string target_;  // The provider's.
   std::shared_ptr<bool> hung_up_ = std::make_shared<bool>(false);
   net::Response head_;  // The provider's.
   std::string rest_;    // The provider's bytes that wait for the verdict.
 
-  wire::StreamedAnswer* stream_ = nullptr;  // The check owns it.
+  std::unique_ptr<wire::Answer> answer_;
+  std::vector<guard::Proposal> proposals_;
+  std::vector<ApprovalId> awaited_;
+  guard::Outcome outcome_;
+
+  wire::StreamedAnswer* stream_ = nullptr;  // The answer, if it is streamed.
   wire::sse::Parser events_;
   std::optional<wire::sse::Event> provider_error_;
   std::string error_events_;
@@ -330,7 +413,7 @@ net::Task<> relay(const Context& context, const wire::Dialect& dialect, Treatmen
   if (treatment == Treatment::checked) {
     co_await relay.run_checked();
   } else {
-    co_await relay.pass(treatment == Treatment::counted ? &Check::prepare_count : &Check::admit);
+    co_await relay.pass(treatment);
   }
 }
 

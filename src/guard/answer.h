@@ -3,10 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "guard/inbound.h"
+#include "guard/core.h"
 #include "history/labels.h"
 
 namespace seamline::guard {
+
+class Exchange;
 
 // An assistant turn before its notices and calls are known.
 struct AnswerDraft {
@@ -17,7 +19,7 @@ struct AnswerDraft {
 };
 
 // `ours` is what we append to the model's text. Null if the answer says and does nothing.
-history::TurnPtr make_answer(Core& core, const Inbound& inbound, const AnswerDraft& draft,
+history::TurnPtr make_answer(Core& core, const Exchange& exchange, const AnswerDraft& draft,
                              std::string_view ours, std::vector<history::Call> calls);
 
 }  // namespace seamline::guard

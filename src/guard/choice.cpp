@@ -3,19 +3,21 @@
 #include <algorithm>
 
 #include "guard/codes.h"
+#include "guard/exchange.h"
 #include "guard/memory_notices.h"
 #include "guard/notices.h"
 #include "guard/run.h"
 
 namespace seamline::guard {
 
-std::string notices_of(Core& core, const Inbound& inbound, const Choice& choice, bool with_memory) {
+std::string notices_of(Core& core, const Exchange& exchange, const Choice& choice,
+                       bool with_memory) {
   const policy::Policy& policy = core.policy();
   std::string notices;
   const auto add = [&](std::string_view notice) {
     notices.append(notices.empty() ? "" : "\n\n").append(notice);
   };
-  const auto language = [&] { return language_of(inbound.intake.turns); };
+  const auto language = [&] { return language_of(exchange.intake.turns); };
   if (!choice.reply.empty()) add(choice.reply);
   const std::size_t links = choice.text->disabled_links().size();
   if (links > 0 && policy.level != policy::Level::observe) add(notice_of_links(links, language()));
@@ -30,21 +32,22 @@ std::string notices_of(Core& core, const Inbound& inbound, const Choice& choice,
       continue;
     }
     add(notice_of_hold(ruling.call->name, ruling.verdict, approval,
-                       approval == nullptr ? Ways() : ways_to_decide(core, inbound, *approval),
+                       approval == nullptr ? Ways() : ways_to_decide(core, exchange, *approval),
                        language()));
   }
   const bool ends_turn = std::ranges::none_of(choice.rulings, &Ruling::is_released);
   for (const access::Approval& approval : choice.untold_holds) {
     if (ends_turn)
-      add(notice_of_sub_agents_hold(approval, ways_to_decide(core, inbound, approval), language()));
+      add(notice_of_sub_agents_hold(approval, ways_to_decide(core, exchange, approval),
+                                    language()));
   }
   if (with_memory && policy.memory.citations == policy::Citations::footnote) {
-    std::ranges::for_each(notices_of_memory(core, inbound, choice.memory, ends_turn), add);
+    std::ranges::for_each(notices_of_memory(core, exchange, choice.memory, ends_turn), add);
   }
   if (notices.empty()) return notices;
   notices = core.secrets().mask(notices);
   // Such a client tells the model to try again, unless the answer has a call.
-  if (inbound.call_syntax.asks && ends_turn && !choice.rulings.empty())
+  if (exchange.call_syntax.asks && ends_turn && !choice.rulings.empty())
     notices = clients::as_question(notices);
   return choice.draft.text.empty() ? notices : "\n\n" + notices;
 }
@@ -55,12 +58,12 @@ std::string rest_of_text(const Choice& choice) {
   });
 }
 
-void hand_over_to_prompt(Core& core, const Inbound& inbound, const Choice& choice) {
+void hand_over_to_prompt(Core& core, const Exchange& exchange, const Choice& choice) {
   for (const Ruling& ruling : choice.rulings) {
     if (!ruling.may_go_to_prompt || !ruling.approval || !ruling.goes_to_prompt()) continue;
     const std::string reason =
-        notice_of_prompt(ruling.verdict, ways_to_decide(core, inbound, *ruling.approval),
-                         language_of(inbound.intake.turns));
+        notice_of_prompt(ruling.verdict, ways_to_decide(core, exchange, *ruling.approval),
+                         language_of(exchange.intake.turns));
     core.run()->hand_over(ruling.call->id, ruling.approval->id, core.secrets().mask(reason));
   }
 }

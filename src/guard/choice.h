@@ -23,13 +23,14 @@ struct Choice {
 };
 
 // What follows its text: disabled links, holds and, if `with_memory`, memory's news and footnote.
-std::string notices_of(Core& core, const Inbound& inbound, const Choice& choice, bool with_memory);
+std::string notices_of(Core& core, const Exchange& exchange, const Choice& choice,
+                       bool with_memory);
 
 // What follows the text that has passed: the written calls that are released, and the text between.
 std::string rest_of_text(const Choice& choice);
 
 // Tells the run's hook of the calls that go to the client's prompt. Before the client has them.
-void hand_over_to_prompt(Core& core, const Inbound& inbound, const Choice& choice);
+void hand_over_to_prompt(Core& core, const Exchange& exchange, const Choice& choice);
 
 // Adds its held calls to a response's metadata.
 void list_holds(const Choice& choice, json::Array& holds);

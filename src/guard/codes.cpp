@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/fields.h"
+#include "guard/exchange.h"
 #include "guard/held_call.h"
 
 namespace seamline::guard {
@@ -143,11 +144,11 @@ std::string panel_url(const policy::Policy& policy) {
   return fmt::format("{}:{}", policy.own_origin, policy.own_port());
 }
 
-Ways ways_to_decide(Core& core, const Inbound& inbound, const access::Approval& approval) {
+Ways ways_to_decide(Core& core, const Exchange& exchange, const access::Approval& approval) {
   const policy::Policy& policy = core.policy();
   Ways ways{.is_grantable = approval.kind == access::ApprovalKind::call &&
                             !decode_held_call(approval.payload).grantable.empty()};
-  if (inbound.takes_codes && approval.created_at >= inbound.codes_void_before)
+  if (exchange.takes_codes && approval.created_at >= exchange.codes_void_before)
     ways.code = code_of(core, approval.id);
   if (policy.public_url.empty()) {
     ways.command =

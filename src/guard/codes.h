@@ -5,13 +5,16 @@
 #include <string_view>
 #include <vector>
 
+#include "guard/core.h"
 #include "guard/decisions.h"
-#include "guard/inbound.h"
 #include "guard/notices.h"
+#include "history/rows.h"
 
 // The codes with which a user decides in the chat. Each is derived from its approval's id with a
 // key, and so is stored nowhere but in the notice.
 namespace seamline::guard {
+
+class Exchange;
 
 std::string code_of(Core& core, const ApprovalId& id);
 
@@ -35,6 +38,6 @@ void log_wrong_code(Core& core, store::Transaction& transaction,
 
 // Where people reach the panel. Empty if that isn't known.
 std::string panel_url(const policy::Policy& policy);
-Ways ways_to_decide(Core& core, const Inbound& inbound, const access::Approval& approval);
+Ways ways_to_decide(Core& core, const Exchange& exchange, const access::Approval& approval);
 
 }  // namespace seamline::guard

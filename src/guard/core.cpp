@@ -3,7 +3,9 @@
 #include "action/gate.h"
 #include "chat_memory/chat.h"
 #include "chat_memory/provenance.h"
+#include "chat_memory/small_memory.h"
 #include "history/ledger.h"
+#include "memory/search.h"
 
 namespace seamline::guard {
 
@@ -31,7 +33,8 @@ Core::Core(std::unique_ptr<store::Store> store, policy::Policy policy,
       grants_(*store_, log_, secrets_),
       memories_(*store_, log_, approvals_, policy_.memory, secrets_),
       ledger_(std::make_unique<history::Ledger>(*store_, log_, secrets_)),
-      readings_(std::make_unique<action::Readings>()) {
+      readings_(std::make_unique<action::Readings>()),
+      small_memories_(std::make_unique<chat_memory::SmallMemories>()) {
   policy_.own_port = [this] { return port_.load(); };
 }
 
@@ -43,7 +46,14 @@ memory::Provenance Core::provenance_of(const UserName& user, std::string_view se
 }
 
 chat_memory::Services Core::memory_services() {
-  return {*store_, log_, approvals_, memories_, policy_, secrets_};
+  return {*store_, log_, approvals_, memories_, policy_, secrets_, *small_memories_};
+}
+
+void Core::forget_idle() {
+  ledger_->forget_idle();
+  readings_->forget_idle();
+  memories_.search().forget_idle();
+  small_memories_->forget_idle();
 }
 
 Core::~Core() {

@@ -23,7 +23,8 @@ class Ledger;
 
 namespace seamline::chat_memory {
 struct Services;
-}
+class SmallMemories;
+}  // namespace seamline::chat_memory
 
 namespace seamline::action {
 class Readings;
@@ -66,6 +67,8 @@ class Core {
   memory::Provenance provenance_of(const UserName& user, std::string_view session,
                                    std::string_view text);
   chat_memory::Services memory_services();
+  // Drops from every cache what hasn't been used since the last call.
+  void forget_idle();
   // Checks every anchor, chain and checkpoint.
   audit::Report verify();
   // Signs with a new key from now on, and returns its number. What old keys signed stays valid.
@@ -85,6 +88,7 @@ class Core {
   memory::Memories memories_;
   std::unique_ptr<history::Ledger> ledger_;
   std::unique_ptr<action::Readings> readings_;
+  std::unique_ptr<chat_memory::SmallMemories> small_memories_;
   OpenAnswers open_answers_;
   Run* run_ = nullptr;
 };

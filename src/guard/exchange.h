@@ -1,82 +1,41 @@
 #pragma once
 
+#include <deque>
 #include <memory>
+#include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "clients/profile.h"
+#include "action/gate.h"
+#include "guard/choice.h"
 #include "guard/core.h"
-#include "history/message.h"
-#include "history/plan.h"
+#include "guard/request.h"
+#include "history/intake.h"
+#include "history/ledger.h"
 
 namespace seamline::guard {
 
-// A request to a model, in a form that belongs to no vendor.
-struct Request {
-  access::Principal principal;
-  UserName user;
-  std::string conversation;  // The client's name for it; may be empty.
-  std::vector<history::Message> messages;
-  std::vector<history::Tool> tools;
-  bool wants_json = false;
-  bool forces_call = false;
-  const clients::Profile* client = nullptr;  // Null if it isn't known.
-  bool is_from_sub_agent = false;
-};
-
-// What one choice of the model's answer holds besides its text.
-struct Proposal {
-  std::vector<history::Call> calls;
-  std::string reasoning;  // As history::Message has it.
-  std::string refusal;    // Text that the wire format keeps apart. It passes as it is.
-};
-
-// What the client gets of one choice.
-struct Release {
-  std::string text;                // Follows all that pass_text() returned. Our notices are in it.
-  std::vector<std::size_t> calls;  // Indexes into the proposal's calls, ascending.
-};
-
-// A call that was held, or would have been in `observe` mode.
-struct Hold {
-  std::string tool;  // Empty unless the request offered it or policy lists it.
-  std::string_view rule;
-  bool is_observed = false;
-};
-
-struct Outcome {
-  std::vector<Release> choices;
-  std::vector<ApprovalId> approvals;  // One for each held call.
-  std::vector<Hold> holds;
-  std::string metadata;  // A JSON object for programs: conversation, holds and memory.
-  // Set where a call was held and the client could not read a notice. Send it in place of the
-  // answer.
-  std::optional<Error> refusal;
-};
-
 // One request and its answer, whatever the wire format. One thread may use it at a time. Only the
 // getters and pass_text() never block; the rest throw if the database fails.
-class Exchange {
+class Exchange final : public OpenAnswers::Answer {
  public:
-  // Verifies and labels the history, and recalls memories. What the tools' views point to must
-  // outlive the exchange; the messages are read only here.
-  static Result<std::unique_ptr<Exchange>> open(Core& core, Request request);
-  ~Exchange();
-  Exchange(const Exchange&) = delete;
-  Exchange& operator=(const Exchange&) = delete;
+  // Verifies and labels the history, and recalls memories. The request's views are read only here.
+  static Result<std::shared_ptr<Exchange>> open(Core& core, Request request);
+  // Only for its plan: it writes nothing, and recalls nothing new.
+  static Result<std::shared_ptr<Exchange>> rehearse(Core& core, Request request);
 
-  const ConversationId& conversation() const;
+  const history::Header& header() const { return record->header; }
+  std::int64_t turn_number() const { return intake.tip == nullptr ? 0 : intake.tip->number; }
   // In `observe` mode the plan changes nothing, text passes as it is, and every call is released.
-  bool observes() const;
-  bool is_tainted() const;
-  const history::Plan& plan() const;
+  bool observes() const { return core_.policy().level == policy::Level::observe; }
   // What the request adds to the ledger.
   std::size_t new_bytes() const;
-  // Approved calls that answer the request by themselves. The caller may propose them
-  // in place of a model's answer.
-  const std::vector<history::Call>& approved_calls() const;
+  // The request's messages with their digests, and the turn of each, which may be null.
+  std::vector<history::Message> take_messages() { return std::move(request_.messages); }
+  history::TurnPtr turn_of(std::size_t message) const;
 
   // Takes the next piece of a choice's text, and returns what the client may have of it so far. A
   // link is kept back until it is whole, and a call written as text until it is judged.
@@ -94,11 +53,59 @@ class Exchange {
   // The answer broke off. Stores the text that has passed, since the client may send it back.
   void abandon();
 
- private:
-  struct State;
-  explicit Exchange(std::shared_ptr<State> state);
+  // What open() found.
+  std::shared_ptr<history::Record> record;
+  history::Intake intake;
+  history::Plan plan;
+  action::Scene scene;
+  clients::CallSyntax call_syntax;
+  // They answer the request by themselves. The caller may propose them in place of a model's
+  // answer.
+  std::vector<history::Call> approved_calls;
+  std::string earlier_reasoning;  // Of an assistant turn that ends the request.
+  bool is_chore = false;
+  bool is_delegated = false;  // It is a chore or a sub-agent's, so no user reads the answer.
+  bool may_have_holds = false;
+  bool takes_codes = false;
+  Time codes_void_before;
 
-  std::shared_ptr<State> state_;
+ private:
+  Exchange(Core& core, Request request);
+
+  Result<> examine();
+  std::shared_ptr<history::Record> find_record(store::Reader& reader, std::vector<Digest>& digests);
+  void make_plan();
+  void own_tools();
+  void store_early(bool for_retry);
+
+  bool reads_prose() const { return !request_.wants_json && !request_.forces_call && !is_chore; }
+  Occasion occasion() const;
+  AnswerText& text_of(std::size_t choice);
+  AnswerDraft draft_of(std::string text) const;
+  void store_passed();
+  void store_if_it_begins(std::string_view start) override;
+  bool is_stored(const history::Turn& answer) const;
+  bool may_go_to_prompt(const history::Call& call, const Proposal& proposal) const;
+  std::vector<Ruling> rulings_on(std::size_t index, const Proposal& proposal);
+  Choice judge(std::size_t index, const Proposal& proposal);
+  Hold hold_of(const Ruling& ruling) const;
+  Outcome conclude(std::span<const Choice> choices, std::vector<history::TurnPtr>& turns,
+                   std::vector<history::Mark>& marks) const;
+
+  Core& core_;
+  Request request_;
+  std::string tools_;                    // What the request's tools point to.
+  std::optional<history::Marks> marks_;  // For a conversation without an id.
+  bool may_propose_ = false;             // The model is told how to propose memories.
+  std::string reply_;                    // To the user's code.
+  std::shared_ptr<void> listing_;        // Among the open answers.
+
+  std::mutex mutex_;  // Guards the rest, which another request may have stored.
+  bool is_over_ = false;
+  std::vector<history::TurnPtr> unstored_;
+  std::optional<action::Gate> gate_;
+  std::optional<chat_memory::Session> memory_;  // Only where the user is asking.
+  std::deque<AnswerText> texts_;
 };
 
 }  // namespace seamline::guard

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/time_text.h"
 #include "guard/codes.h"
+#include "guard/exchange.h"
 #include "guard/notices.h"
 #include "guard/wording.h"
 #include "memory/change.h"
@@ -78,11 +79,11 @@ std::string notice_of_wait(const access::Approval& approval, const Ways& ways, L
 
 }  // namespace
 
-std::vector<std::string> notices_of_memory(Core& core, const Inbound& inbound,
+std::vector<std::string> notices_of_memory(Core& core, const Exchange& exchange,
                                            const chat_memory::Report& report, bool ends_turn) {
   std::vector<std::string> notices;
   if (report.writes.empty() && report.citations.empty() && !report.needs_personal) return notices;
-  const Language language = language_of(inbound.intake.turns);
+  const Language language = language_of(exchange.intake.turns);
   const std::string& url = core.policy().public_url;
   if (report.needs_personal) notices.push_back(say(language, "memory.needs_personal"));
   for (const chat_memory::Write& write : report.writes) {
@@ -93,7 +94,7 @@ std::vector<std::string> notices_of_memory(Core& core, const Inbound& inbound,
                             link_to(*write.entry, url)));
     } else if (write.approval) {
       notices.push_back(notice_of_wait(*write.approval,
-                                       ways_to_decide(core, inbound, *write.approval), language));
+                                       ways_to_decide(core, exchange, *write.approval), language));
     } else {
       notices.push_back(
           say(language, "memory.unchanged", say(language, refusal_key(write.news, write.source))));

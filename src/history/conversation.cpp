@@ -80,7 +80,10 @@ std::vector<Digest> Conversation::digests_of(std::span<const Message> messages) 
   digests.reserve(messages.size());
   std::size_t next = 0;
   for (const Message& message : messages) {
-    if (next < line_.size() && line_is_whole_[next] && repeats(message, *line_[next])) {
+    if (message.digest) {
+      digests.push_back(*message.digest);
+      if (next < line_.size() && line_[next]->digest == *message.digest) ++next;
+    } else if (next < line_.size() && line_is_whole_[next] && repeats(message, *line_[next])) {
       digests.push_back(line_[next++]->digest);
     } else if (newest_prompt_ != nullptr && repeats(message, *newest_prompt_)) {
       digests.push_back(newest_prompt_->digest);

@@ -75,7 +75,9 @@ class Drafter {
     turn.id = id_for(arrival_.conversation, turn);
     intake_.tainted |= turn.has_untrusted();
     intake_.passages.add(arrival_.conversation, turn);
-    return intake_.drafts.emplace_back(std::make_shared<Turn>(std::move(turn))).get();
+    const Turn* kept = intake_.drafts.emplace_back(std::make_shared<Turn>(std::move(turn))).get();
+    intake_.draft_at.emplace(kept, intake_.drafts.size() - 1);
+    return kept;
   }
 
   void draft_definitions() {
@@ -321,6 +323,11 @@ class Drafter {
 };
 
 }  // namespace
+
+Turn* Intake::new_tip() const {
+  const auto draft = draft_at.find(tip);
+  return draft == draft_at.end() ? nullptr : drafts[draft->second].get();
+}
 
 Result<Intake> take_in(const Conversation& conversation, const Arrival& arrival,
                        const policy::Policy& policy, const FindPassages& find_passages) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "base/result.h"
@@ -29,11 +30,15 @@ struct Arrival {
 struct Intake {
   std::vector<const Turn*> turns;  // One for each message; null for a blank answer.
   std::vector<std::shared_ptr<Turn>> drafts;
+  std::unordered_map<const Turn*, std::size_t> draft_at;  // Each one's index in `drafts`.
   std::vector<const Turn*> findings;  // All that this request shows, new or not.
   Passages passages;                  // Of the drafts.
   const Turn* tip = nullptr;          // What the answer will follow.
   const Turn* last_known = nullptr;   // Where the drafts leave the recorded main line.
   bool tainted = false;
+
+  // The tip, if this request brought it; else null.
+  Turn* new_tip() const;
 };
 
 // Fails if the request matches none of policy's pins.

@@ -142,13 +142,12 @@ std::shared_ptr<Record> Ledger::find(store::Reader& reader, const ConversationId
 
 std::shared_ptr<Record> Ledger::open(store::Reader& reader, const UserName& user,
                                      const ConversationId& id, std::string_view name,
-                                     std::string preamble) {
+                                     const std::function<std::string()>& preamble) {
   auto record = find(reader, id);
   if (record && record->header.user == user) return record;
   // Another user's conversation can only be reached through an edited mark.
   const ConversationId own = record ? ConversationId(random_id("cnv")) : id;
-  return load(reader, own,
-              Header{own, user, secrets_.mask(name), store_.now(), std::move(preamble)});
+  return load(reader, own, Header{own, user, secrets_.mask(name), store_.now(), preamble()});
 }
 
 std::vector<Header> Ledger::list(store::Reader& reader, const std::optional<UserName>& user,
@@ -181,9 +180,11 @@ void Ledger::append(store::Transaction& transaction, const Header& header,
   for (const TurnPtr& turn : turns) {
     ++row.seq;
     row.at = turn->at;
+    const bool is_secret =
+        turn->needs_encryption ? *turn->needs_encryption : holds_secret(*turn, secrets_);
     const store::Sealed sealed =
         seal(store_.codec(), row, encode(*turn),
-             holds_secret(*turn, secrets_) ? store::Secrecy::encrypted : store::Secrecy::plain);
+             is_secret ? store::Secrecy::encrypted : store::Secrecy::plain);
     row.body = sealed.body;
     row.anchor = sealed.anchor;
     queries::insert(transaction, row);
@@ -243,6 +244,12 @@ std::vector<Passages::Found> Ledger::find_passages(store::Reader& reader, const 
   }
   indexes_.put(owner.str(), index, index->passages.bytes() + sizeof(Index));
   return unstored.find(text, &index->passages);
+}
+
+void Ledger::forget_idle() {
+  records_.forget_idle();
+  indexes_.forget_idle();
+  just_stored_.forget_idle();
 }
 
 void Ledger::check(store::Reader& reader, audit::Verifier& verifier) const {

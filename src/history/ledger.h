@@ -43,7 +43,7 @@ class Ledger {
   // The user's conversation, or an empty one with this preamble, which append() will store.
   std::shared_ptr<Record> open(store::Reader& reader, const UserName& user,
                                const ConversationId& id, std::string_view name,
-                               std::string preamble);
+                               const std::function<std::string()>& preamble);
   // Newest first.
   std::vector<Header> list(store::Reader& reader, const std::optional<UserName>& user,
                            std::optional<std::int64_t> before, std::size_t limit) const;
@@ -55,6 +55,9 @@ class Ledger {
   // turns or in `unstored`.
   std::vector<Passages::Found> find_passages(store::Reader& reader, const UserName& user,
                                              std::string_view text, const Passages& unstored);
+
+  // Drops from the caches what hasn't been used since the last call.
+  void forget_idle();
 
   void check(store::Reader& reader, audit::Verifier& verifier) const;
 

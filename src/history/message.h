@@ -45,6 +45,7 @@ struct Message {
   std::string attachments;   // Identifies the parts that aren't text; empty if there are none.
   std::string reasoning;     // In the wire format's own encoding.
   std::vector<Quotation> quotations;  // In order.
+  std::optional<Digest> digest;       // What digest_of() gives, once that is known.
 
   // An assistant message that says and does nothing. Clients keep or drop these as they like.
   bool is_blank() const;

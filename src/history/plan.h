@@ -30,6 +30,19 @@ struct Rewrite {
   std::span<const Edit> edits;
   std::string_view suffix;  // Follows the text after a blank line.
 
+  // Whether it makes the same changes, from the same record.
+  bool repeats(const Rewrite& other) const {
+    const auto is_same = [](const auto& left, const auto& right) {
+      return left.size() == right.size() && (left.empty() || left.data() == right.data());
+    };
+    const auto are_same = [&](const auto& left, const auto& right) {
+      return left && right ? is_same(*left, *right) : !left && !right;
+    };
+    return action == other.action && as_user == other.as_user && calls == other.calls &&
+           are_same(text, other.text) && are_same(reasoning, other.reasoning) &&
+           is_same(edits, other.edits) && is_same(suffix, other.suffix);
+  }
+
   bool changes_nothing() const {
     return action == Action::keep && !as_user && !text && calls == nullptr && !reasoning &&
            edits.empty() && suffix.empty();

@@ -104,7 +104,10 @@ TurnId id_for(const ConversationId& conversation, const Turn& turn) {
 }
 
 std::string apply_edits(std::string_view text, const std::vector<Edit>& edits) {
+  std::size_t bytes = text.size();
+  for (const Edit& edit : edits) bytes += edit.insert.size();
   std::string result;
+  result.reserve(bytes);
   std::size_t done = 0;
   for (const Edit& edit : edits) {
     result.append(text.substr(done, edit.offset - done)).append(edit.insert);

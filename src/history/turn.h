@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -102,6 +103,7 @@ struct Turn {
   bool cut_short = false;          // The client hung up, and may hold only a beginning.
   bool may_be_compaction = false;  // A user turn in a request that had dropped every answer.
   bool quotes_transcript = false;
+  std::optional<bool> needs_encryption;  // Not stored. If unset, the ledger looks for secrets.
 
   // A client that takes calls as text sends their results as user turns.
   bool is_result() const { return role == Role::tool || !answers.name.empty(); }

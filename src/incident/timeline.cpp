@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "guard/inbound.h"
+#include "guard/turns.h"
 #include "history/envelope.h"
 
 namespace seamline::incident {

@@ -36,6 +36,7 @@ Result<std::vector<Embedding>> Embeddings::call(std::span<const std::string> tex
     return fail(ErrorKind::upstream_failed, "this process calls no embeddings endpoint");
   if (store_.now() < paused_until_) return fail(last_failure_);
   lock.unlock();
+  store_.database().refresh();  // No view stays open over the network.
   auto embeddings = embedder->embed(texts);
   const auto failed_as = [&](ErrorKind kind) { return embeddings.error().kind == kind; };
   // A batch that takes too long says nothing of how a query would fare.

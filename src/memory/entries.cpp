@@ -206,6 +206,12 @@ std::string Entries::save(store::Transaction& transaction, const std::optional<E
   return row.sealed.anchor;
 }
 
+void Entries::remove(store::Transaction& transaction, const Entry& entry) const {
+  const Owner owner = store_.codec().owner_of(entry.user);
+  queries::delete_entry(transaction, owner, entry.id);
+  if (!entry.is_deleted()) queries::add_to_entry_count(transaction, owner, -1);
+}
+
 void Entries::check(store::Reader& reader, audit::Verifier& verifier) const {
   queries::each_entry(reader, {}, {}, {.limit = INT64_MAX}, store_.now(),
                       [&](const queries::EntryRow& row) {

@@ -50,6 +50,8 @@ class Entries {
   // Returns the new anchor, which the caller must log as the entry's state in the same transaction.
   std::string save(store::Transaction& transaction, const std::optional<Entry>& current,
                    const Entry& next) const;
+  // With its versions. The caller must log it as gone in the same transaction.
+  void remove(store::Transaction& transaction, const Entry& entry) const;
   // Moves all but the last `kept` versions, and the last confirmed one, into the summary of `next`,
   // which is about to be saved.
   void fold(store::Transaction& transaction, Entry& next, std::size_t kept) const;

@@ -104,6 +104,11 @@ Result<Outcome> Memories::submit(store::Transaction& transaction, const Writer& 
   auto candidate = change.action == Action::write ? prepare_write(transaction, writer, change)
                                                   : prepare_by_id(transaction, writer, change);
   if (!candidate) return fail(candidate.error());
+  const bool is_limited = writer.is_conversation() ||
+                          (writer.kind == Writer::Kind::user && candidate->next.is_active());
+  if (admit_ && is_limited) {
+    if (auto admitted = admit_(candidate->next.user); !admitted) return fail(admitted.error());
+  }
   candidate->expires_at = change.expires_at;
   Version& version = candidate->next.latest;
   for (std::string* note : {&version.reason, &version.session, &version.trust_reason}) {
@@ -249,6 +254,26 @@ void Memories::retire_approvals(store::Transaction& transaction, const Entry& en
     approvals_.settle(transaction, approval, ApprovalStatus::stale, entry.latest.proposed_by,
                       fmt::format("the memory moved on to version {}", entry.latest.number));
   }
+}
+
+void Memories::discard_if_temporary(store::Transaction& transaction, const MemoryId& id) {
+  const auto entry = entries_.find(transaction, id);
+  if (!entry || entry->expires_at.value_or(Time::max()) > store_.now() || entry->is_quarantined() ||
+      !gate_.rule_for(entry->name_space).lifetime) {
+    return;
+  }
+  Entry gone = *entry;
+  gone.latest.status = Status::deleted;
+  search_->update(transaction, entry, gone);
+  entries_.remove(transaction, *entry);
+  log_.append(transaction,
+              {.user = entry->user,
+               .action = "memory.expire",
+               .subject = id.str(),
+               .outcome = "deleted",
+               .state = std::string(audit::kGone),
+               .changed_by = "system",
+               .details = json::Object().set("memory_id", id).set("namespace", entry->name_space)});
 }
 
 Result<Entry> Memories::carry_out(store::Transaction& transaction, access::Approval& approval,

@@ -72,6 +72,13 @@ class Memories {
   Result<std::vector<Entry>> stale(const access::Principal& principal, const UserName& user,
                                    std::size_t limit) const;
 
+  // Removes an expired entry for good, if its namespace has a lifetime.
+  void discard_if_temporary(store::Transaction& transaction, const MemoryId& id);
+
+  // Asked before a user or a conversation writes a value. An error refuses the write. Set it before
+  // the first.
+  void limit_with(std::function<Result<>(const UserName&)> admit) { admit_ = std::move(admit); }
+
   void check(store::Reader& reader, audit::Verifier& verifier) const;
 
   // These two check nobody's rights, and mask nothing.
@@ -108,6 +115,7 @@ class Memories {
   WriteGate gate_;
   Entries entries_;
   std::unique_ptr<Search> search_;
+  std::function<Result<>(const UserName&)> admit_;
 };
 
 }  // namespace seamline::memory

@@ -93,6 +93,11 @@ void delete_version(store::Transaction& transaction, const MemoryId& memory, std
                       {memory, version});
 }
 
+void delete_entry(store::Transaction& transaction, const Owner& owner, const MemoryId& id) {
+  transaction.enqueue("DELETE FROM memory_versions WHERE memory = $1 AND owner = $2", {id, owner});
+  transaction.enqueue("DELETE FROM memories WHERE id = $1 AND owner = $2", {id, owner});
+}
+
 std::int64_t expired_count(store::Reader& reader, const Owner& owner, Time now) {
   return reader.integer(
       "SELECT count(*) FROM memories WHERE owner = $1 AND status = 'active' AND expires_at <= $2",

@@ -48,6 +48,8 @@ void save(store::Transaction& transaction, const VersionRow& row);
 void each_version(store::Reader& reader, const MemoryId& memory, std::int64_t first,
                   std::int64_t last, const std::function<void(const VersionRow&)>& visit);
 void delete_version(store::Transaction& transaction, const MemoryId& memory, std::int64_t version);
+// With its versions.
+void delete_entry(store::Transaction& transaction, const Owner& owner, const MemoryId& id);
 
 std::int64_t expired_count(store::Reader& reader, const Owner& owner, Time now);
 std::int64_t entry_count(store::Reader& reader, const Owner& owner);

@@ -42,6 +42,8 @@ class Search {
   std::vector<Entry> untouched_since(store::Reader& reader, const UserName& user, Time time,
                                      std::size_t limit) const;
 
+  // Drops the indexes that haven't been used since the last call.
+  void forget_idle() { cache_.forget_idle(); }
   Embeddings& embeddings() { return embeddings_; }
 
  private:

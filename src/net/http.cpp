@@ -127,6 +127,8 @@ int status_of(ErrorKind kind) {
       return 502;
     case ErrorKind::upstream_timeout:
       return 504;
+    case ErrorKind::unavailable:
+      return 503;
     case ErrorKind::internal:
       break;
   }

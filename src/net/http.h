@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -35,6 +36,7 @@ struct Request {
   std::string body;
   bool from_loopback = false;
   bool over_tls = false;
+  std::stop_token abandoned;  // Set by a handler that watches for the client to leave.
 
   std::string_view path() const { return std::string_view(target).substr(0, target.find('?')); }
 };
@@ -54,7 +56,7 @@ struct Target {
 Result<Target> parse_target(std::string_view target);
 
 // invalid 400, unauthenticated 401, forbidden 403, not_found 404, conflict 409, too_large 413,
-// over_quota 429, internal 500, upstream_failed 502, upstream_timeout 504.
+// over_quota 429, internal 500, upstream_failed 502, unavailable 503, upstream_timeout 504.
 int status_of(ErrorKind kind);
 
 Response json_response(int status, std::string body);

@@ -13,8 +13,9 @@ namespace {
 
 constexpr std::chrono::seconds kLingerTime{5};
 constexpr int kClientLeft = 499;  // As in nginx's logs.
-// A length that is only announced gets no more memory than this.
-constexpr std::uint64_t kMaxReservedBytes = std::uint64_t{1024} * 1024;
+// A length that a known client only announces gets no more room than this. Pages that aren't
+// written to take no memory.
+constexpr std::uint64_t kMaxReservedBytes = std::uint64_t{16} * 1024 * 1024;
 // A body up to this size is read from anyone, and whatever else is arriving.
 constexpr std::size_t kSmallBodyBytes = std::size_t{64} * 1024;
 

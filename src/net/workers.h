@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <string>
 
 #include "net/task.h"
 
@@ -18,6 +19,9 @@ class Workers {
 
   // Runs `work` on a worker and resumes on the calling task's thread. Rethrows what it throws.
   Task<> run(std::function<void()> work);
+  // The same for work that may take seconds. It gets other threads, which yield the cores to the
+  // usual ones, and each `caller` gets only one of those at a time.
+  Task<> run_heavy(std::string caller, std::function<void()> work);
 
  private:
   struct State;

@@ -51,6 +51,7 @@ void describe(Section& root, Settings& settings) {
     limits.read_count("max_json_depth", settings.max_json_depth, kDeepestJson);
     limits.read_count("max_turns", settings.max_turns);
     limits.read_count("requests_per_minute", settings.requests_per_minute);
+    limits.read_count("token_requests_per_minute", settings.token_requests_per_minute);
     limits.read_size("history_bytes_per_day", settings.history_bytes_per_day);
   });
   root.table("retention", [&](Section& retention) {

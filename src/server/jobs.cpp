@@ -30,6 +30,12 @@ Result<> forget_idle_users(Service& service, const std::stop_token& /*stop*/) {
   return {};
 }
 
+Result<> empty_idle_caches(Service& service, const std::stop_token& /*stop*/) {
+  service.gateway->prefixes->forget_idle();
+  service.core->forget_idle();
+  return {};
+}
+
 // The allocator keeps what a long session has freed.
 Result<> give_memory_back(Service& /*service*/, const std::stop_token& /*stop*/) {
   malloc_trim(0);
@@ -63,6 +69,7 @@ constexpr auto kJobs = std::to_array<Job>({
     {"keys", 1s, refresh_keys},
     {"checkpoints", 1s, write_checkpoints},
     {"quotas", 1min, forget_idle_users},
+    {"caches", 5min, empty_idle_caches},
     {"memory", 10s, give_memory_back},
     {"embeddings", 1s, embed_memories},
     {"extraction", 1s, extract_facts},

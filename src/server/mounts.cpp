@@ -26,12 +26,11 @@ net::Task<> relay(Service& service, net::Request& request, net::Responder& respo
   return gateway::handle(*service.gateway, request, responder);
 }
 
-// A token that serves many users is the application's own, and isn't limited here. A person's token
-// has an allowance of its own, so that their agent can't lock them out.
+// A person's token has an allowance of its own, so that their agent can't lock them out.
 Result<> admit_bearer(Service& service, const net::Request& request) {
-  if (service.settings.requests_per_minute == 0) return {};
   const auto principal = service.core->tokens().authenticate(net::bearer_token(request.headers));
-  if (!principal || principal->user.empty()) return {};
+  if (!principal) return {};
+  if (principal->user.empty()) return service.quotas.admit_token(principal->token);
   // No user's name has a line break.
   return service.quotas.admit_request(
       principal->is_conversation() ? principal->user : UserName('\n' + principal->user.str()));
@@ -42,6 +41,23 @@ net::Response answer_api(Service& service, const net::Request& request) {
     return api::error_response(admitted.error());
   }
   return api::handle(*service.core, request);
+}
+
+net::Task<> serve_api(Service& service, net::Request& request, net::Responder& responder) {
+  if (!api::is_heavy(request)) {
+    co_await on_worker<answer_api>(service, request, responder);
+    co_return;
+  }
+  std::stop_source client;
+  request.abandoned = client.get_token();
+  responder.on_hangup([client]() mutable { client.request_stop(); });
+  net::Response response;
+  std::function<void()> work = [&] {
+    if (!client.stop_requested()) response = answer_api(service, request);
+  };
+  std::string caller(net::bearer_token(request.headers));
+  co_await service.workers.run_heavy(std::move(caller), std::move(work));
+  if (!client.stop_requested()) co_await responder.send(std::move(response));
 }
 
 net::Response answer_mcp(Service& service, const net::Request& request) {
@@ -76,14 +92,14 @@ net::Response api_error(std::string_view /*path*/, const Error& error) {
 constexpr auto kMounts = std::to_array<Mount>({
     {"gateway", "/v1", relay, gateway::error_response},
     {"gateway", "/openai", relay, gateway::error_response},
-    {"api", "/api", on_worker<answer_api>, api_error},
+    {"api", "/api", serve_api, api_error},
     {"mcp", "/mcp", on_worker<answer_mcp>, mcp_error},
     {"hook", "/hook", on_worker<answer_hook>, api_error},
     {"panel", "/", on_worker<answer_panel>, api_error},
     {"panel", "/panel", on_worker<answer_panel>, api_error},
-    {"health", "/healthz", on_worker<answer_readiness>, api_error},
-    {"health", "/livez", answer_liveness, api_error},
-    {"metrics", "/metrics", on_worker<answer_metrics>, api_error},
+    {"health", "/healthz", answer_readiness, api_error, false},
+    {"health", "/livez", answer_liveness, api_error, false},
+    {"metrics", "/metrics", answer_metrics, api_error, false},
     {"other", "", relay, gateway::error_response},
 });
 

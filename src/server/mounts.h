@@ -14,6 +14,7 @@ struct Mount {
   net::Task<> (*handle)(Service&, net::Request&, net::Responder&);
   // Puts an error in the shape that its clients expect.
   net::Response (*refuse)(std::string_view path, const Error&);
+  bool needs_store = true;
 };
 
 // Whether the request is from this machine or has some valid token. Its route checks the rest.

@@ -9,6 +9,8 @@
 #include "server/logging.h"
 #include "server/metrics.h"
 #include "server/mounts.h"
+#include "server/probes.h"
+#include "server/readiness.h"
 
 namespace seamline::server {
 namespace {
@@ -76,8 +78,8 @@ struct Node::State {
   }
 
   Result<> adopt(Configured configured) {
-    auto service = Service::create({workers, metrics, quotas}, std::move(configured.core),
-                                   configured.settings);
+    auto service = Service::create({workers, metrics, quotas, readiness},
+                                   std::move(configured.core), configured.settings);
     if (!service) return fail(service.error());
     const std::lock_guard lock(mutex);
     services.push_back(std::move(*service));
@@ -115,7 +117,15 @@ struct Node::State {
     const std::shared_ptr<Service> service = current();
     const Mount& mount = mount_at(request.path());
     const CountedAsRunning running(metrics, mount);
-    co_await mount.handle(*service, request, responder);
+    // It would only take a worker, and wait.
+    if (mount.needs_store && readiness.is_stuck()) {
+      net::Response refusal = mount.refuse(
+          request.path(),
+          {ErrorKind::unavailable, "the database doesn't answer", "store_unavailable"});
+      co_await responder.send(std::move(refusal));
+    } else {
+      co_await mount.handle(*service, request, responder);
+    }
   }
 
   void record(const net::Served& served) {
@@ -138,6 +148,9 @@ struct Node::State {
   }
 
   void start_jobs() {
+    threads.emplace_back([this](const std::stop_token& stop) {
+      readiness.watch(stop, [this] { return probe_store(current()->core->store()); });
+    });
     for (const Job& job : all_jobs()) {
       threads.emplace_back([this, &job](const std::stop_token& stop) {
         repeat(stop, job.pause, [&] { run(job, stop); });
@@ -150,6 +163,7 @@ struct Node::State {
 
   Metrics metrics;
   gateway::Quotas quotas;
+  Readiness readiness;
   net::Workers workers{worker_threads()};
   std::mutex mutex;
   std::vector<std::shared_ptr<Service>> services;  // The last is the current one.
@@ -183,7 +197,10 @@ Result<std::unique_ptr<Node>> Node::start(Configured configured) {
 }
 
 Result<std::unique_ptr<Node>> Node::start(guard::Core& core, const Settings& settings) {
-  const auto give_back = [](guard::Core* borrowed) { borrowed->log().observe({}); };
+  const auto give_back = [](guard::Core* borrowed) {
+    borrowed->log().observe({});
+    borrowed->memories().limit_with({});
+  };
   return start({std::shared_ptr<guard::Core>(&core, give_back), settings});
 }
 

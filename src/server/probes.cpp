@@ -5,6 +5,7 @@
 #include "api/api.h"
 #include "gateway/identity.h"
 #include "server/metrics.h"
+#include "server/readiness.h"
 #include "upkeep/backlog.h"
 
 namespace seamline::server {
@@ -46,22 +47,44 @@ net::Task<> answer_liveness(Service& /*service*/, net::Request& /*request*/,
   co_await responder.send(std::move(response));
 }
 
-net::Response answer_readiness(Service& service, const net::Request& /*request*/) try {
-  service.core->store().database().read(
-      [](store::Reader& reader) { reader.integer("SELECT 1", {}); });
-  return net::json_response(200, std::string(kOk));
-} catch (const std::runtime_error& error) {
-  spdlog::error("the database doesn't answer: {}", error.what());
-  return net::json_response(503, R"({"status":"database_unavailable"})");
+net::Task<> answer_readiness(Service& service, net::Request& /*request*/,
+                             net::Responder& responder) {
+  const bool is_ready = co_await service.readiness.check();
+  net::Response response = is_ready
+                               ? net::json_response(200, std::string(kOk))
+                               : net::json_response(503, R"({"status":"database_unavailable"})");
+  co_await responder.send(std::move(response));
 }
 
-net::Response answer_metrics(Service& service, const net::Request& request) {
-  if (const auto allowed = may_see_metrics(*service.core, request); !allowed) {
-    return api::error_response(allowed.error());
+net::Task<> answer_metrics(Service& service, net::Request& request, net::Responder& responder) {
+  Result<> allowed;
+  std::vector<upkeep::Backlog> backlogs;
+  std::function<void()> work = [&] {
+    allowed = may_see_metrics(*service.core, request);
+    if (allowed) backlogs = backlogs_if_readable(*service.core);
+  };
+  if (!service.readiness.is_stuck()) {
+    co_await service.workers.run(std::move(work));
+  } else if (!gateway::is_local(request)) {
+    allowed = fail(ErrorKind::unavailable,
+                   "the database doesn't answer, so no token can be checked", "store_unavailable");
   }
-  return {200,
-          {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}},
-          service.metrics.render(backlogs_if_readable(*service.core))};
+  net::Response response =
+      allowed ? net::Response{200,
+                              {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}},
+                              service.metrics.render(backlogs)}
+              : api::error_response(allowed.error());
+  co_await responder.send(std::move(response));
+}
+
+bool probe_store(store::Store& store) try {
+  store.database().read([](store::Reader& reader) { reader.integer("SELECT 1", {}); });
+  const Result<> writable = store.database().check_writable(0);
+  if (!writable) spdlog::error("{}", writable.error().message);
+  return writable.has_value();
+} catch (const std::exception& error) {
+  spdlog::error("the database doesn't answer: {}", error.what());
+  return false;
 }
 
 }  // namespace seamline::server

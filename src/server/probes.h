@@ -7,8 +7,10 @@
 namespace seamline::server {
 
 net::Task<> answer_liveness(Service& service, net::Request& request, net::Responder& responder);
-// These two block.
-net::Response answer_readiness(Service& service, const net::Request& request);
-net::Response answer_metrics(Service& service, const net::Request& request);
+net::Task<> answer_readiness(Service& service, net::Request& request, net::Responder& responder);
+net::Task<> answer_metrics(Service& service, net::Request& request, net::Responder& responder);
+
+// Whether the store can be read and written. It blocks.
+bool probe_store(store::Store& store);
 
 }  // namespace seamline::server

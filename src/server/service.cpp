@@ -17,9 +17,10 @@ std::unique_ptr<gateway::Context> gateway_of(Service& service) {
       .limits = {settings.max_json_depth, settings.max_turns, settings.max_body_bytes},
       .responses_provider = service.providers.at(1).get(),
       .messages_provider = service.providers.at(2).get()});
-  context->admit = [&service](const access::Principal& /*principal*/, const UserName& user) {
-    return service.quotas.admit_history(user).and_then(
-        [&] { return service.quotas.admit_request(user); });
+  context->admit = [&service](const access::Principal& principal, const UserName& user) {
+    return service.quotas.admit_history(user)
+        .and_then([&] { return service.quotas.admit_request(user); })
+        .and_then([&] { return service.quotas.admit_token(principal.token); });
   };
   context->report = [&service](const gateway::Report& report) {
     service.metrics.count_exchange(report);
@@ -56,9 +57,16 @@ Result<std::shared_ptr<Service>> Service::create(Lasting lasting, std::shared_pt
     if (!webhook) return fail(webhook.error());
     service->webhook = std::move(*webhook);
   }
-  service->core->log().observe(std::bind_front(&Metrics::count_event, &lasting.metrics));
+  service->core->log().observe([lasting](const UserName& user, std::string_view action,
+                                         std::string_view outcome, std::size_t bytes) {
+    lasting.metrics.count_event(action, outcome);
+    if (!user.empty()) lasting.quotas.charge_history(user, bytes);
+  });
+  service->core->memories().limit_with(
+      [lasting](const UserName& user) { return lasting.quotas.admit_history(user); });
   service->gateway = gateway_of(*service);
-  lasting.quotas.set_limits({settings.requests_per_minute, settings.history_bytes_per_day});
+  lasting.quotas.set_limits({settings.requests_per_minute, settings.history_bytes_per_day,
+                             settings.token_requests_per_minute});
   return service;
 }
 

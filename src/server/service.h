@@ -17,12 +17,14 @@
 namespace seamline::server {
 
 class Metrics;
+class Readiness;
 
 // The parts of a node that a reload leaves alone.
 struct Lasting {
   net::Workers& workers;
   Metrics& metrics;
   gateway::Quotas& quotas;
+  Readiness& readiness;
 };
 
 // The base URLs for Chat Completions, Responses and Messages.

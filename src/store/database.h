@@ -1,9 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -81,6 +83,9 @@ class Transaction : public Reader {
   virtual void lock(const Owner& /*owner*/) {}
   // Runs once the transaction is on disk, and never if it isn't. It must not throw or write.
   virtual void after_commit(std::function<void()> action) = 0;
+  // Runs `step`. A StagedWrite runs it again when it is applied, in place of the statements that it
+  // made: so a step may depend on rows that others change meanwhile.
+  virtual void run_step(const std::function<void(Transaction&)>& step) { step(*this); }
 };
 
 // Thread-safe, and shared with other processes.
@@ -88,10 +93,30 @@ class Database {
  public:
   virtual ~Database() = default;
 
+  // While it lives, the calling thread's reads share one view, which saves beginning one for each.
+  // A write on this thread, or refresh(), ends that view. Nothing slow, such as a network call, may
+  // happen meanwhile.
+  class SharedView {
+   public:
+    explicit SharedView(Database& database);
+    ~SharedView();
+    SharedView(const SharedView&) = delete;
+    SharedView& operator=(const SharedView&) = delete;
+
+   private:
+    friend class Database;
+    Database& database_;
+    std::shared_ptr<Reader> reader_;
+    SharedView* outer_;
+  };
+  void refresh();
+
   // Both return what `work` returns.
   template <typename Work>
   auto read(Work&& work) {
-    return returning<Reader>(work, [this](const auto& call) { run_read(call); });
+    const std::shared_ptr<Reader> reader = view();
+    const Scope scope(*this, *reader);
+    return work(*reader);
   }
 
   // Returns once the changes are on disk; if `work` throws, none is kept. Returning an error undoes
@@ -99,14 +124,34 @@ class Database {
   // change nothing outside the transaction.
   template <typename Work>
   auto write(Work&& work) {
-    return returning<Transaction>(work, [this](const auto& call) { run_write(call); });
+    using Returned = std::invoke_result_t<Work&, Transaction&>;
+    if constexpr (std::is_void_v<Returned>) {
+      commit(std::ref(work));
+    } else {
+      std::optional<Returned> returned;
+      commit([&](Transaction& transaction) { returned.emplace(work(transaction)); });
+      return std::move(returned).value();  // NOLINT(bugprone-unchecked-optional-access)
+    }
   }
+
+  // Runs `work` as a write would, but on `staged`.
+  template <typename Work>
+  auto stage(Transaction& staged, Work&& work) {
+    const Scope scope(*this, staged);
+    return work(staged);
+  }
+
+  // Fails as `unavailable` if a write of so many bytes is likely to fail. It writes only to find
+  // out whether a failure has passed.
+  Result<> check_writable(std::size_t bytes);
 
   // What the engine's own check finds wrong with its files; empty if nothing.
   virtual std::string check_integrity() = 0;
   // Clears what deleted rows left behind in the engine's files. Slow, and never to be called inside
   // a read or a write. After a failure, call it again.
   virtual Result<> purge() = 0;
+  // The same for users' keys alone, while other writes go on.
+  virtual Result<> purge_keys() = 0;
   // Whether nodes with other data folders may use it too.
   virtual bool is_remote() const = 0;
 
@@ -131,26 +176,16 @@ class Database {
   static const Scope*& innermost();
   const Scope* scope() const;
 
-  virtual void run_read(const std::function<void(Reader&)>& work) = 0;
-  virtual void run_write(const std::function<void(Transaction&)>& work) = 0;
+  static SharedView*& innermost_view();
+  std::shared_ptr<Reader> view();
+  void commit(const std::function<void(Transaction&)>& work);
 
-  template <typename Access, typename Work, typename Run>
-  auto returning(Work& work, Run run) {
-    using Returned = std::invoke_result_t<Work&, Access&>;
-    if constexpr (std::is_void_v<Returned>) {
-      run(std::function<void(Access&)>([&](Access& access) {
-        const Scope scope(*this, access);
-        work(access);
-      }));
-    } else {
-      std::optional<Returned> returned;
-      run(std::function<void(Access&)>([&](Access& access) {
-        const Scope scope(*this, access);
-        returned.emplace(work(access));
-      }));
-      return std::move(returned).value();  // NOLINT(bugprone-unchecked-optional-access)
-    }
-  }
+  // The read lasts as long as the reader.
+  virtual std::unique_ptr<Reader> begin_read() = 0;
+  virtual void run_write(const std::function<void(Transaction&)>& work) = 0;
+  virtual bool has_room_for(std::size_t bytes) const = 0;
+
+  std::atomic<bool> has_failed_ = false;
 };
 
 }  // namespace seamline::store

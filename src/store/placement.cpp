@@ -100,7 +100,9 @@ Result<> place(const fs::path& folder, const Placement& placement) {
   }
   if (!placement.url.empty()) trial.write(folder / kUrlFile, placement.url + '\n');
   if (is_new && !fs::exists(folder / kCheckpointFile)) trial.write(folder / kCheckpointFile, "");
-  return Store::open(folder).map([&](const auto&) { trial.keep(); });
+  return Store::open(folder, system_time, placement.encryption).map([&](const auto&) {
+    trial.keep();
+  });
 }
 
 Result<std::size_t> move_to_postgres(const fs::path& folder, const std::string& url) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/result.h"
+#include "store/store.h"
 
 // Says where a data folder's rows are.
 namespace seamline::store {
@@ -12,6 +13,7 @@ namespace seamline::store {
 struct Placement {
   std::string url;             // Empty to leave the rows where they are, or else in SQLite.
   std::filesystem::path keys;  // Another node's key file, to join its store.
+  Encryption encryption = Encryption::on;  // For a new store.
 };
 
 // Creates the data folder, or gives one that uses PostgreSQL a new URL. Unless the store then

@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <set>
+#include <thread>
 #include <utility>
 
 #include "store/postgres_connection.h"
@@ -27,7 +28,7 @@ class Attempt final : public Transaction {
  public:
   Attempt(PostgresConnection& connection, Owners& owners)
       : connection_(connection), owners_(owners) {
-    connection_.enqueue("BEGIN ISOLATION LEVEL READ COMMITTED", {});
+    connection_.begin("BEGIN ISOLATION LEVEL READ COMMITTED");
     for (const std::string& owner : owners_) send_lock(owner);
   }
 
@@ -93,19 +94,28 @@ class PostgresDatabase final : public Database {
   bool is_remote() const override { return true; }
 
   // Rewriting a table stops every user meanwhile, so only the small table of keys is rewritten.
-  Result<> purge() override try {
+  // Others queue behind its wait for the lock too, so each attempt is brief.
+  Result<> purge() override {
+    using namespace std::chrono_literals;
     PostgresConnection connection(url_);
     for (const Table& table : tables()) connection.run_script("VACUUM " + table.name);
-    connection.run_script("SET lock_timeout = '2s'");
-    connection.run_script("VACUUM FULL user_keys");
-    return {};
-  } catch (const std::runtime_error& error) {
-    return fail(ErrorKind::conflict, fmt::format("{}; try again", error.what()));
+    for (const auto end = std::chrono::steady_clock::now() + 10s;;
+         std::this_thread::sleep_for(250ms)) {
+      try {
+        connection.run_script(
+            "SET LOCAL lock_timeout = '50ms'; CLUSTER user_keys USING user_keys_pkey");
+        return {};
+      } catch (const std::runtime_error& error) {
+        if (std::chrono::steady_clock::now() > end)
+          return fail(ErrorKind::conflict, fmt::format("{}; try again", error.what()));
+      }
+    }
   }
+  Result<> purge_keys() override { return purge(); }
 
  private:
   // A connection for one transaction, which is abandoned unless it has been committed.
-  class Loan {
+  class Loan final : public Reader {
    public:
     // A thread that has a connection never waits for a second, or all could wait for each other.
     explicit Loan(PostgresDatabase& from) : from_(from), is_counted_(from.current() == nullptr) {
@@ -117,13 +127,18 @@ class PostgresDatabase final : public Database {
         throw;
       }
     }
-    ~Loan() {
+    ~Loan() override {
       if (!is_committed) connection_->abandon();
       from_.give_back(std::move(connection_));
       if (is_counted_) from_.end_turn();
     }
     Loan(const Loan&) = delete;
     Loan& operator=(const Loan&) = delete;
+
+    void query(std::string_view sql, Parameters parameters,
+               const std::function<void(const Row&)>& each) override {
+      connection_->query(sql, parameters, each);
+    }
 
     PostgresConnection& connection() const { return *connection_; }
     bool is_committed = false;
@@ -163,11 +178,14 @@ class PostgresDatabase final : public Database {
     return std::make_unique<PostgresConnection>(url_);
   }
 
-  void run_read(const std::function<void(Reader&)>& work) override {
-    const Loan loan(*this);
-    loan.connection().enqueue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", {});
-    work(loan.connection());
+  std::unique_ptr<Reader> begin_read() override {
+    auto loan = std::make_unique<Loan>(*this);
+    loan->connection().begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+    return loan;
   }
+
+  // The server doesn't say, so only a failed write shows it.
+  bool has_room_for(std::size_t /*bytes*/) const override { return true; }
 
   void run_write(const std::function<void(Transaction&)>& work) override {
     Owners owners;

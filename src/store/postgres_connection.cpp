@@ -20,11 +20,14 @@ constexpr std::int64_t kLargestPage = 10'000;
 
 // A plan is made once, maybe while its table is still empty, so it must not choose to scan. A node
 // that freezes must not keep its users' locks. A commit must be on disk before it is acknowledged.
-constexpr std::string_view kSessionSettings =
-    "SET enable_seqscan = off; SET jit = off; SET client_min_messages = error; "
-    "SET lock_timeout = '30s'; SET idle_in_transaction_session_timeout = '30s'; "
-    "SELECT set_config('synchronous_commit', 'on', false) "
-    "WHERE current_setting('synchronous_commit') = 'off'";
+constexpr std::string_view kSettings =
+    "SELECT set_config('enable_seqscan', 'off', $1 = 1), set_config('jit', 'off', $1 = 1), "
+    "set_config('lock_timeout', '30s', $1 = 1), "
+    "set_config('idle_in_transaction_session_timeout', '30s', $1 = 1), "
+    "CASE current_setting('synchronous_commit') WHEN 'off' "
+    "THEN set_config('synchronous_commit', 'on', $1 = 1) END";
+// A frozen server still acknowledges packets, so the network never times out.
+constexpr int kLongestSilenceMillis = 60'000;
 
 PGconn* connect(const std::string& url) {
   // What the URL says overrides those before it.
@@ -67,7 +70,27 @@ PostgresConnection::PostgresConnection(const std::string& url)
     : connection_(connect(url), PQfinish) {
   check(static_cast<int>(PQstatus(connection_.get()) == CONNECTION_OK));
   PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
-  run_script(std::string(kSessionSettings));
+  check(PQenterPipelineMode(connection_.get()));
+  // A pooler makes up the process id that it greets a client with.
+  is_pooled_ = integer("SELECT pg_backend_pid()", {}) != PQbackendPID(connection_.get());
+  if (!is_pooled_) execute(kSettings, {false});
+}
+
+void PostgresConnection::begin(std::string_view statement) {
+  enqueue(statement, {});
+  if (is_pooled_) enqueue(kSettings, {true});
+}
+
+void PostgresConnection::await_answer() {
+  while (PQisBusy(connection_.get()) == 1) {
+    pollfd socket{.fd = PQsocket(connection_.get()), .events = POLLIN};
+    if (::poll(&socket, 1, kLongestSilenceMillis) == 0) {
+      connection_.reset();
+      awaited_.clear();
+      throw std::runtime_error("the database failed: it has stopped answering");
+    }
+    if (PQconsumeInput(connection_.get()) != 1) return;
+  }
 }
 
 void PostgresConnection::check(int succeeded) const {
@@ -81,7 +104,8 @@ void PostgresConnection::send(std::string_view sql, Parameters parameters, bool 
   std::string key(sql);
   for (const unsigned type : bound.types) key += static_cast<char>(type);
   auto statement = statements_.find(key);
-  if (statement == statements_.end() && is_reused && statements_.size() < kMaxStatements) {
+  if (statement == statements_.end() && is_reused && !is_pooled_ &&
+      statements_.size() < kMaxStatements) {
     std::string name = fmt::format("s{}", ++names_);
     check(PQsendPrepare(connection_.get(), name.c_str(), std::string(sql).c_str(), count,
                         bound.types.data()));
@@ -101,7 +125,10 @@ void PostgresConnection::send(std::string_view sql, Parameters parameters, bool 
 PostgresConnection::Answer PostgresConnection::wait() {
   PGconn* connection = connection_.get();
   if (!std::exchange(is_synced_, false)) check(PQpipelineSync(connection));
-  const auto next = [&] { return Answer(PQgetResult(connection), PQclear); };
+  const auto next = [&] {
+    await_answer();
+    return Answer(PQgetResult(connection), PQclear);
+  };
   Answer kept(nullptr, PQclear);
   bool has_failed = false;
   for (const std::string& prepared : std::exchange(awaited_, {})) {

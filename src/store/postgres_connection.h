@@ -31,6 +31,8 @@ class PostgresConnection final : public Reader {
   // Several statements, or one that cannot be in a transaction.
   void run_script(const std::string& sql);
 
+  // `statement` is a BEGIN.
+  void begin(std::string_view statement);
   void commit();
   // Ends the transaction without waiting for the server.
   void abandon() noexcept;
@@ -45,6 +47,7 @@ class PostgresConnection final : public Reader {
   Answer wait();
   void scan(std::string_view sql, Parameters parameters,
             const std::function<void(const Row&)>& each);
+  void await_answer();
   void check(int succeeded) const;
 
   std::unique_ptr<pg_conn, void (*)(pg_conn*)> connection_;
@@ -52,6 +55,8 @@ class PostgresConnection final : public Reader {
   // For each answer awaited: the key in `statements_` if it is a preparation's, else empty.
   std::vector<std::string> awaited_;
   bool is_synced_ = false;
+  // A pooler may give each transaction another session, so nothing can be left in one.
+  bool is_pooled_ = true;
   std::size_t names_ = 0;
 };
 

@@ -45,8 +45,9 @@ std::string for_postgres(std::string_view script) {
 }
 
 Result<> update_schema(PostgresConnection& connection) {
+  connection.begin("BEGIN ISOLATION LEVEL READ COMMITTED");
   connection.run_script(
-      "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = 0; "
+      "SET LOCAL lock_timeout = 0; "
       "SELECT pg_advisory_xact_lock(hashtext('seamline'), hashtext(current_schema())); "
       "CREATE TABLE IF NOT EXISTS store_format (format BIGINT PRIMARY KEY)");
   const auto steps = migrations();

@@ -94,7 +94,8 @@ bool has_rows(Reader& reader, std::string_view table) {
   return reader.integer(fmt::format("SELECT 1 FROM {} LIMIT 1", table), {}) == 1;
 }
 
-std::size_t copy_rows(Reader& from, Transaction& to, const Table& table) {
+std::size_t copy_rows(Reader& from, Transaction& to, const Table& table, std::string_view clauses,
+                      Parameters parameters) {
   std::vector<std::string> names;
   std::vector<std::string> places;
   for (const Column& column : table.columns) {
@@ -105,8 +106,8 @@ std::size_t copy_rows(Reader& from, Transaction& to, const Table& table) {
                                          fmt::join(names, ", "), fmt::join(places, ", "));
   std::size_t rows = 0;
   std::vector<Parameter> values;
-  from.query(fmt::format("SELECT {} FROM {}", fmt::join(names, ", "), table.name), {},
-             [&](const Row& row) {
+  from.query(fmt::format("SELECT {} FROM {} {}", fmt::join(names, ", "), table.name, clauses),
+             parameters, [&](const Row& row) {
                values.clear();
                for (int index = 0; const Column& column : table.columns) {
                  values.push_back(column.type == Column::Type::integer
@@ -118,6 +119,14 @@ std::size_t copy_rows(Reader& from, Transaction& to, const Table& table) {
                ++rows;
              });
   return rows;
+}
+
+void write_and_delete(Transaction& transaction, std::size_t bytes) {
+  const std::string name = random_id("probe");
+  // PostgreSQL would compress anything but random text.
+  transaction.execute("INSERT INTO store_settings (name, value, anchor) VALUES ($1, $2, '')",
+                      {name, to_hex(random_bytes(bytes / 2))});
+  transaction.execute("DELETE FROM store_settings WHERE name = $1", {name});
 }
 
 void continue_numbering(Transaction& transaction, const Table& table) {

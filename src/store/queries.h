@@ -37,8 +37,11 @@ std::string newest_user_key(Reader& reader, const Owner& owner);
 std::string wrapped_user_key(Reader& reader, std::string_view id);
 
 bool has_rows(Reader& reader, std::string_view table);
-// Copies every row of the table as it is, and returns how many there were.
-std::size_t copy_rows(Reader& from, Transaction& to, const Table& table);
+// Copies the rows of the table that pass `clauses` as they are, and returns how many there were.
+std::size_t copy_rows(Reader& from, Transaction& to, const Table& table,
+                      std::string_view clauses = {}, Parameters parameters = {});
+// Leaves no row, but takes the room for one of so many bytes.
+void write_and_delete(Transaction& transaction, std::size_t bytes);
 // On PostgreSQL, makes new rows' numbers follow those that were copied in.
 void continue_numbering(Transaction& transaction, const Table& table);
 

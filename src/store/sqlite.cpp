@@ -5,24 +5,35 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
+#include <thread>
 #include <utility>
 #include <vector>
 
 #include "base/files.h"
 #include "store/migrations.h"
 #include "store/sqlite_connection.h"
+#include "store/wal_lock.h"
 
 namespace seamline::store {
 namespace {
 
+using namespace std::chrono_literals;
+
+// The log's file exists once a connection has read through it.
+const std::filesystem::path& with_log(SqliteConnection& writer, const std::filesystem::path& file) {
+  // Most commits rewrite the same index pages, which a rarer checkpoint copies only once.
+  writer.run_script(
+      "PRAGMA journal_mode = WAL; PRAGMA cache_size = -8192; PRAGMA wal_autocheckpoint = 4000; "
+      "PRAGMA journal_size_limit = 67108864; PRAGMA user_version");
+  return file;
+}
+
 class SqliteDatabase final : public Database {
  public:
-  explicit SqliteDatabase(std::filesystem::path file) : file_(std::move(file)), writer_(file_) {}
+  explicit SqliteDatabase(std::filesystem::path file)
+      : file_(std::move(file)), writer_(file_), wal_lock_(with_log(writer_, file_)) {}
 
   Result<> migrate() {
-    // Most commits rewrite the same index pages, which a rarer checkpoint copies only once.
-    writer_.run_script(
-        "PRAGMA journal_mode = WAL; PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 4000");
     const auto steps = migrations();
     const auto version = static_cast<std::size_t>(writer_.integer("PRAGMA user_version", {}));
     if (version > steps.size()) {
@@ -32,6 +43,7 @@ class SqliteDatabase final : public Database {
                               file_.string(), version, steps.size()));
     }
     for (std::size_t step = version; step < steps.size(); ++step) {
+      const std::lock_guard lock(wal_lock_);
       writer_.run_script(fmt::format("BEGIN IMMEDIATE; {}; PRAGMA user_version = {}; COMMIT",
                                      steps[step], step + 1));
     }
@@ -40,7 +52,7 @@ class SqliteDatabase final : public Database {
 
   std::string check_integrity() override {
     std::string report;
-    run_read([&](Reader& reader) {
+    read([&](Reader& reader) {
       reader.query("PRAGMA integrity_check(1)", {}, [&](const Row& row) { report = row.bytes(0); });
     });
     return report == "ok" ? "" : report;
@@ -49,10 +61,24 @@ class SqliteDatabase final : public Database {
   // Deleting zeroes a row, but not the copies that it left when it moved between pages. Only
   // rebuilding the file clears those.
   Result<> purge() override {
-    SqliteConnection connection(file_);
-    connection.run_script("VACUUM");
-    if (connection.integer("PRAGMA wal_checkpoint(TRUNCATE)", {}) == 0) return {};
-    return fail(ErrorKind::conflict, "a long read keeps the write-ahead log in use; try again");
+    {
+      WalLock own(file_);
+      const std::lock_guard lock(own);
+      SqliteConnection(file_).run_script("VACUUM");
+    }
+    return empty_log();
+  }
+
+  // Emptying a table zeroes all of its pages.
+  Result<> purge_keys() override {
+    write([](Transaction& transaction) {
+      for (const std::string_view sql :
+           {"CREATE TEMP TABLE kept_keys AS SELECT * FROM user_keys", "DELETE FROM user_keys",
+            "INSERT INTO user_keys SELECT * FROM kept_keys", "DROP TABLE kept_keys"}) {
+        transaction.execute(sql, {});
+      }
+    });
+    return empty_log();
   }
 
   bool is_remote() const override { return false; }
@@ -66,20 +92,51 @@ class SqliteDatabase final : public Database {
     std::condition_variable woken;
   };
 
-  void run_read(const std::function<void(Reader&)>& work) override {
-    std::unique_lock lock(readers_mutex_);
-    std::unique_ptr<SqliteConnection> reader;
-    if (!idle_readers_.empty()) {
-      reader = std::move(idle_readers_.back());
-      idle_readers_.pop_back();
+  // A connection on loan from the idle ones.
+  class Read final : public Reader {
+   public:
+    explicit Read(SqliteDatabase& from) : from_(from) {
+      std::unique_lock lock(from_.readers_mutex_);
+      if (!from_.idle_readers_.empty()) {
+        connection_ = std::move(from_.idle_readers_.back());
+        from_.idle_readers_.pop_back();
+      }
+      lock.unlock();
+      if (!connection_) connection_ = std::make_unique<SqliteConnection>(from_.file_);
+      connection_->execute("BEGIN", {});
     }
-    lock.unlock();
-    if (!reader) reader = std::make_unique<SqliteConnection>(file_);
-    reader->execute("BEGIN", {});
-    work(*reader);
-    reader->commit();
-    lock.lock();
-    idle_readers_.push_back(std::move(reader));
+    ~Read() override {
+      if (!connection_->roll_back()) return;
+      const std::lock_guard lock(from_.readers_mutex_);
+      from_.idle_readers_.push_back(std::move(connection_));
+    }
+    Read(const Read&) = delete;
+    Read& operator=(const Read&) = delete;
+
+    void query(std::string_view sql, Parameters parameters,
+               const std::function<void(const Row&)>& each) override {
+      connection_->query(sql, parameters, each);
+    }
+
+   private:
+    SqliteDatabase& from_;
+    std::unique_ptr<SqliteConnection> connection_;
+  };
+
+  std::unique_ptr<Reader> begin_read() override { return std::make_unique<Read>(*this); }
+  bool has_room_for(std::size_t bytes) const override { return wal_lock_.free_bytes() >= bytes; }
+
+  // Writes wait while it waits for reads to end, so each attempt is brief.
+  Result<> empty_log() const {
+    SqliteConnection connection(file_);
+    connection.run_script("PRAGMA busy_timeout = 20");
+    WalLock own(file_);
+    for (const auto end = std::chrono::steady_clock::now() + 30s;
+         std::chrono::steady_clock::now() < end; std::this_thread::sleep_for(500ms)) {
+      const std::lock_guard lock(own);
+      if (connection.integer("PRAGMA wal_checkpoint(TRUNCATE)", {}) == 0) return {};
+    }
+    return fail(ErrorKind::conflict, "a long read keeps the write-ahead log in use; try again");
   }
 
   // One caller at a time leads: it commits all that waits, so that many writes share one fsync.
@@ -92,7 +149,7 @@ class SqliteDatabase final : public Database {
     if (!write.finished) {
       const std::vector<Write*> batch = std::exchange(waiting_, {});
       lock.unlock();
-      commit(batch);
+      commit_together(batch);
       lock.lock();
       for (Write* done : batch) {
         done->finished = true;
@@ -109,10 +166,12 @@ class SqliteDatabase final : public Database {
 
   // A write that throws is taken out and the others run again, which is cheaper than a savepoint
   // around each.
-  void commit(std::vector<Write*> batch) noexcept {
+  void commit_together(std::vector<Write*> batch) noexcept {
     while (!batch.empty()) {
       auto running = batch.end();
+      std::unique_lock lock(wal_lock_, std::defer_lock);
       try {
+        lock.lock();
         writer_.execute("BEGIN IMMEDIATE", {});
         for (running = batch.begin(); running != batch.end(); ++running) (*running)->work(writer_);
         writer_.commit();
@@ -131,6 +190,7 @@ class SqliteDatabase final : public Database {
 
   std::filesystem::path file_;
   SqliteConnection writer_;
+  WalLock wal_lock_;
   std::mutex writes_mutex_;
   std::vector<Write*> waiting_;
   bool has_leader_ = false;

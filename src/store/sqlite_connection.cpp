@@ -111,11 +111,12 @@ void SqliteConnection::commit() {
   for (const auto& action : std::exchange(after_commit_, {})) action();
 }
 
-void SqliteConnection::roll_back() noexcept {
+bool SqliteConnection::roll_back() noexcept try {
   after_commit_.clear();
-  if (sqlite3_get_autocommit(connection_.get()) == 0) {
-    sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
-  }
+  if (sqlite3_get_autocommit(connection_.get()) == 0) execute("ROLLBACK", {});
+  return true;
+} catch (const std::exception&) {
+  return false;
 }
 
 }  // namespace seamline::store

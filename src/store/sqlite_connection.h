@@ -25,8 +25,8 @@ class SqliteConnection final : public Transaction {
 
   void run_script(const std::string& sql);
   void commit();
-  // Does nothing outside a transaction.
-  void roll_back() noexcept;
+  // Does nothing outside a transaction. Returns false if the connection is of no more use.
+  bool roll_back() noexcept;
 
  private:
   using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;

@@ -35,7 +35,7 @@ bool has_checkpoints(const fs::path& folder) {
 
 // Ties a blank database to the folder's keys, which it makes if there are none. Of several nodes
 // that start at once, one does so.
-Result<> claim(Database& database, const fs::path& folder) {
+Result<> claim(Database& database, const fs::path& folder, Encryption encryption) {
   if (has_checkpoints(folder)) {
     return fail(ErrorKind::conflict,
                 fmt::format("the database is missing or empty, but {} has been used with one; "
@@ -48,7 +48,8 @@ Result<> claim(Database& database, const fs::path& folder) {
     if (!is_blank(transaction)) return {};
     if (!fs::exists(folder / kKeyFile)) Keyring::create(folder / kKeyFile);
     return Keyring::open(folder / kKeyFile).map([&](const auto& keys) {
-      queries::save_setting(transaction, *keys, queries::kEncryption, "off");
+      queries::save_setting(transaction, *keys, queries::kEncryption,
+                            encryption == Encryption::on ? "on" : "off");
     });
   });
 }
@@ -95,13 +96,14 @@ fs::path Store::checkpoint_file() const {
   return folder_ / kCheckpointFile;
 }
 
-Result<std::unique_ptr<Store>> Store::open(const fs::path& folder, Clock clock) try {
+Result<std::unique_ptr<Store>> Store::open(const fs::path& folder, Clock clock,
+                                           Encryption if_new) try {
   if (fs::create_directories(folder)) fs::permissions(folder, fs::perms::owner_all);
   const FolderLock lock(folder);
   auto database = open_database(folder);
   if (!database) return fail(database.error());
   if ((*database)->read(is_blank)) {
-    if (auto claimed = claim(**database, folder); !claimed) return fail(claimed.error());
+    if (auto claimed = claim(**database, folder, if_new); !claimed) return fail(claimed.error());
   }
   auto keys = open_keys(**database, folder / kKeyFile);
   if (!keys) return fail(keys.error());

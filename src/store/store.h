@@ -11,13 +11,16 @@
 
 namespace seamline::store {
 
+enum class Encryption : std::uint8_t { off, on };
+
 // An open data folder. Thread-safe, and other processes may have it open too.
 class Store {
  public:
   // Creates the folder and its files if they are missing. The rows are in the folder, unless it
-  // names a PostgreSQL database.
+  // names a PostgreSQL database. `if_new` has no effect on a store that exists.
   static Result<std::unique_ptr<Store>> open(const std::filesystem::path& folder,
-                                             Clock clock = system_time);
+                                             Clock clock = system_time,
+                                             Encryption if_new = Encryption::on);
   static bool exists(const std::filesystem::path& folder);
   ~Store();
   Store(const Store&) = delete;

@@ -22,11 +22,10 @@ void take_daily_snapshots(guard::Core& core, const std::stop_token& stop) {
       [&](store::Reader& reader) { return queries::owners_due_a_snapshot(reader, today); });
   for (const Owner& owner : owners) {
     if (stop.stop_requested()) return;
-    database.write([&](store::Transaction& transaction) {
-      transaction.lock(owner);
-      const UserName user = user_of(core, transaction, owner);
-      if (!user.empty()) take_snapshot(core, transaction, user, SnapshotCause::daily);
-    });
+    const UserName user =
+        database.read([&](store::Reader& reader) { return user_of(core, reader, owner); });
+    // One that fails is still due at the next round.
+    if (!user.empty()) std::ignore = take_snapshot(core, user, SnapshotCause::daily, stop);
   }
 }
 
@@ -52,7 +51,10 @@ Time believed_time(store::Transaction& transaction, Time now) {
 
 void apply_retention(guard::Core& core, const Retention& retention, Time now,
                      const std::stop_token& stop) {
-  if (retention.conversations) expire_conversations(core, now - *retention.conversations, stop);
+  if (retention.conversations) {
+    expire_conversations(core, now - *retention.conversations, stop);
+    expire_proposals(core, now - *retention.conversations, stop);
+  }
   if (retention.snapshots) expire_snapshots(core, now - *retention.snapshots, stop);
   expire_tokens(core, now - kExpiredTokensStay, stop);
 }
@@ -60,7 +62,7 @@ void apply_retention(guard::Core& core, const Retention& retention, Time now,
 }  // namespace
 
 void run_chores(guard::Core& core, const Retention& retention, const std::stop_token& stop) {
-  const auto is_our_turn = [&](std::string_view job, std::chrono::hours period) {
+  const auto is_our_turn = [&](std::string_view job, std::chrono::minutes period) {
     const Time now = core.store().now();
     return !stop.stop_requested() &&
            core.store().database().write([&](store::Transaction& transaction) {
@@ -73,6 +75,7 @@ void run_chores(guard::Core& core, const Retention& retention, const std::stop_t
   const Time now = core.store().database().write([&](store::Transaction& transaction) {
     return believed_time(transaction, core.store().now());
   });
+  if (is_our_turn("expiry", 10min)) expire_memories(core, now, stop);
   if (is_our_turn("retention", 6h)) apply_retention(core, retention, now, stop);
 }
 

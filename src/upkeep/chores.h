@@ -14,8 +14,8 @@ struct Retention {
   std::optional<std::chrono::seconds> snapshots;
 };
 
-// Does whichever is due of the daily snapshots, retention and the check of the whole store. Every
-// node may call it, every few minutes: only one of them does each.
+// Does whichever is due of the daily snapshots, expiry, retention and the check of the whole store.
+// Every node may call it, every few minutes: only one of them does each.
 void run_chores(guard::Core& core, const Retention& retention, const std::stop_token& stop = {});
 
 }  // namespace seamline::upkeep

@@ -3,7 +3,9 @@
 #include <array>
 
 #include "base/text.h"
+#include "store/user_keys.h"
 #include "upkeep/queries.h"
+#include "upkeep/retention.h"
 
 namespace seamline::upkeep {
 namespace {
@@ -41,7 +43,7 @@ std::string without_name(std::string_view reason, const UserName& user) {
   return kept;
 }
 
-// Purging holds up every other user's writes, so nobody may ask for it in a loop.
+// Purging is costly, so nobody may ask for it in a loop.
 bool was_just_erased(guard::Core& core, store::Reader& reader, const Owner& owner) {
   const audit::Query erasures{.subject = owner.str(),
                               .since = core.store().now() - std::chrono::hours(1)};
@@ -69,14 +71,20 @@ Result<Erasure> erase_user(guard::Core& core, const access::Principal& by, const
   if (auto checked = access::check_reason(reason); !checked) return fail(checked.error());
   store::Database& database = core.store().database();
   const Owner owner = core.store().codec().owner_of(user);
+  const auto is_too_soon = [&](store::Reader& reader) {
+    return was_just_erased(core, reader, owner);
+  };
+  if (by.role != access::Role::admin && database.read(is_too_soon)) {
+    return fail(ErrorKind::over_quota,
+                "this user was erased less than an hour ago; try later, or ask an admin");
+  }
+  // They are most of a user's data, and others may write between one and the next.
+  const auto conversations = remove_conversations_of(core, user);
   auto erasure = database.write([&](store::Transaction& transaction) -> Result<Erasure> {
     transaction.lock(owner);
     transaction.lock(core.store().codec().owner_of({}));
-    if (by.role != access::Role::admin && was_just_erased(core, transaction, owner)) {
-      return fail(ErrorKind::over_quota,
-                  "this user was erased less than an hour ago; try later, or ask an admin");
-    }
     Erasure done{queries::remove_rows_of(transaction, owner)};
+    for (const auto& [table, count] : conversations) done.rows[table] += count;
     if (done.rows.empty() && core.log().length(transaction, owner) == 0) {
       return fail(ErrorKind::not_found,
                   "nothing is stored for a user of that name; names are compared exactly");
@@ -89,7 +97,9 @@ Result<Erasure> erase_user(guard::Core& core, const access::Principal& by, const
   erasure->is_remote = database.is_remote();
   // The rows are gone whatever happens now, and the caller must hear so.
   try {
-    if (const auto purged = database.purge(); !purged)
+    // Without its key, what a row has left behind can't be read.
+    const bool is_encrypted = core.store().user_keys().encrypts_all();
+    if (const auto purged = is_encrypted ? database.purge_keys() : database.purge(); !purged)
       erasure->purge_failure = purged.error().message;
   } catch (const std::runtime_error& error) {
     erasure->purge_failure = error.what();

@@ -1,20 +1,14 @@
 #include "upkeep/import.h"
 
 #include <algorithm>
-#include <exception>
 
 #include "base/fields.h"
 #include "upkeep/importer.h"
 #include "upkeep/snapshots.h"
+#include "upkeep/staging.h"
 
 namespace seamline::upkeep {
 namespace {
-
-// Only an exception rolls a transaction back.
-struct Rollback : std::exception {
-  explicit Rollback(Result<ImportReport> outcome) : result(std::move(outcome)) {}
-  Result<ImportReport> result;
-};
 
 bool writes(const ImportChange& change) {
   return change.effect == ImportEffect::add || change.effect == ImportEffect::change ||
@@ -55,7 +49,6 @@ json::Array codes_of(const std::vector<ImportNote>& notes) {
 
 Result<ImportReport> attempt(guard::Core& core, store::Transaction& transaction,
                              const ImportRequest& request, const ImportFile& file) {
-  transaction.lock(core.store().codec().owner_of(request.user));
   const std::string snapshot =
       request.apply ? take_snapshot(core, transaction, request.user, SnapshotCause::import).id : "";
   auto changes = write_items(core, transaction, request, file);
@@ -95,15 +88,13 @@ std::size_t ImportReport::count(ImportEffect effect) const {
 Result<ImportReport> import_memories(guard::Core& core, const ImportRequest& request,
                                      const ImportFile& file) {
   if (auto checked = access::check_reason(request.reason); !checked) return fail(checked.error());
-  try {
-    return core.store().database().write([&](store::Transaction& transaction) {
-      auto report = attempt(core, transaction, request, file);
-      if (!report || report->status != ImportStatus::applied) throw Rollback(std::move(report));
-      return report;
-    });
-  } catch (Rollback& rollback) {
-    return std::move(rollback.result);
-  }
+  Result<ImportReport> report;
+  return stage_memories(core.store(), request.user, request.stop,
+                        [&](store::Transaction& staged) {
+                          report = attempt(core, staged, request, file);
+                          return report && report->status == ImportStatus::applied;
+                        })
+      .and_then([&] { return std::move(report); });
 }
 
 json::Object to_json(const ImportReport& report) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,7 @@ struct ImportRequest {
   bool confirm = false;  // The person vouches for every value that is written.
   std::string reason;
   std::string preview_id;  // If given, the import fails as `stale` unless it does just that.
+  std::stop_token stop;
 };
 
 // `skip` is in the file and isn't applied. `keep` isn't in the file and stays.
@@ -65,8 +67,8 @@ struct ImportReport {
   std::size_t count(ImportEffect effect) const;
 };
 
-// Sends each memory through the write gate, in one transaction. That is rolled back for a preview,
-// after an error, and if the gate blocks anything.
+// Sends each memory through the write gate, and stores all or none. Nothing is stored for a
+// preview, after an error, or if the gate blocks anything.
 Result<ImportReport> import_memories(guard::Core& core, const ImportRequest& request,
                                      const ImportFile& file);
 

@@ -7,7 +7,7 @@
 namespace seamline::upkeep {
 
 // Writes a file's items, and says what each did, in the file's order. After an error, which names
-// the line, the caller must roll the transaction back.
+// the line, the caller must drop the transaction.
 Result<std::vector<ImportChange>> write_items(guard::Core& core, store::Transaction& transaction,
                                               const ImportRequest& request, const ImportFile& file);
 

@@ -56,27 +56,52 @@ std::vector<IdleConversation> idle_conversations(store::Reader& reader, Time cut
   return idle;
 }
 
-void remove_conversations(store::Transaction& transaction, const Owner& owner,
-                          const std::vector<ConversationId>& ids) {
-  if (ids.empty()) return;
-  // One statement for them all, since marks have no index by conversation.
+std::map<std::string, std::size_t> remove_conversation(store::Transaction& transaction,
+                                                       const Owner& owner,
+                                                       const ConversationId& id) {
+  std::map<std::string, std::size_t> removed;
+  for (const std::string table : {"conversations", "turns", "provider_history"}) {
+    // The concatenation keeps the planner off the owner's index.
+    const std::size_t rows =
+        transaction.execute(fmt::format("DELETE FROM {} WHERE owner || '' = $1 AND {} = $2", table,
+                                        table == "conversations" ? "id" : "conversation"),
+                            {owner, id});
+    if (rows > 0) removed[table] = rows;
+  }
+  return removed;
+}
+
+void remove_marks(store::Transaction& transaction, const Owner& owner,
+                  const std::vector<ConversationId>& ids) {
   std::vector<store::Parameter> parameters{owner};
   std::string list;
   for (const ConversationId& id : ids) {
     parameters.emplace_back(id);
     list += fmt::format("{}${}", list.empty() ? "" : ", ", parameters.size());
   }
-  for (const store::Table& table : store::tables()) {
-    const bool is_header = table.name == "conversations";
-    if (!is_header && !table.has("conversation")) continue;
-    transaction.enqueue(fmt::format("DELETE FROM {} WHERE owner = $1 AND {} IN ({})", table.name,
-                                    is_header ? "id" : "conversation", list),
-                        parameters);
-  }
+  transaction.enqueue(
+      fmt::format("DELETE FROM conversation_marks WHERE owner = $1 AND conversation IN ({})", list),
+      parameters);
 }
 
-bool remove_token(store::Transaction& transaction, const Owner& owner, const TokenId& id) {
-  return transaction.execute("DELETE FROM tokens WHERE owner = $1 AND id = $2", {owner, id}) == 1;
+bool remove_row(store::Transaction& transaction, std::string_view table, const Owner& owner,
+                std::string_view id) {
+  return transaction.execute(fmt::format("DELETE FROM {} WHERE owner = $1 AND id = $2", table),
+                             {owner, id}) == 1;
+}
+
+std::vector<MemoryId> memories_ending(store::Reader& reader, Time from, Time until) {
+  std::vector<MemoryId> ids;
+  reader.query("SELECT id FROM memories WHERE expires_at > $1 AND expires_at <= $2", {from, until},
+               [&](const Row& row) { ids.emplace_back(row.bytes(0)); });
+  return ids;
+}
+
+std::vector<ApprovalId> approvals_ended(store::Reader& reader, Time cutoff) {
+  std::vector<ApprovalId> ids;
+  reader.query("SELECT id FROM approvals WHERE expires_at < $1", {cutoff},
+               [&](const Row& row) { ids.emplace_back(row.bytes(0)); });
+  return ids;
 }
 
 std::optional<Time> job_time(store::Reader& reader, std::string_view name) {

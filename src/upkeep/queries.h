@@ -26,10 +26,19 @@ struct IdleConversation {
 // Those after a position whose last turn was before `cutoff`.
 std::vector<IdleConversation> idle_conversations(store::Reader& reader, Time cutoff,
                                                  std::int64_t after, std::size_t limit);
-// With their rows in every table that has a conversation.
-void remove_conversations(store::Transaction& transaction, const Owner& owner,
-                          const std::vector<ConversationId>& ids);
-bool remove_token(store::Transaction& transaction, const Owner& owner, const TokenId& id);
+// With its turns and what the provider kept of it. Returns how many rows each table lost.
+std::map<std::string, std::size_t> remove_conversation(store::Transaction& transaction,
+                                                       const Owner& owner,
+                                                       const ConversationId& id);
+// One statement for them all, since marks have no index by conversation.
+void remove_marks(store::Transaction& transaction, const Owner& owner,
+                  const std::vector<ConversationId>& ids);
+// From a table that has the columns `owner` and `id`. Returns whether there was one.
+bool remove_row(store::Transaction& transaction, std::string_view table, const Owner& owner,
+                std::string_view id);
+// Those that expire after `from`, and by `until`.
+std::vector<MemoryId> memories_ending(store::Reader& reader, Time from, Time until);
+std::vector<ApprovalId> approvals_ended(store::Reader& reader, Time cutoff);
 
 std::optional<Time> job_time(store::Reader& reader, std::string_view name);
 void set_job_time(store::Transaction& transaction, std::string_view name, Time time);

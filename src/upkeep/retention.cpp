@@ -1,7 +1,9 @@
 #include "upkeep/retention.h"
 
 #include <map>
+#include <set>
 
+#include "audit/alerts.h"
 #include "history/rows.h"
 #include "upkeep/queries.h"
 #include "upkeep/snapshot_queries.h"
@@ -34,19 +36,71 @@ audit::Event gone(const UserName& user, std::string action, const std::string& s
           .reason = "its retention period is over"};
 }
 
-std::size_t expire(guard::Core& core, const Owner& owner, const std::vector<ConversationId>& ids,
-                   Time cutoff) {
+// Returns the approvals that those entries name.
+std::set<ApprovalId> redact_entries(guard::Core& core, const UserName& user,
+                                    const std::string& subject) {
+  std::set<ApprovalId> named;
+  core.log().redact({.user = user, .subject = subject}, [&](const audit::Record& record) {
+    const auto details = json::Document::parse(record.details);
+    if (details && (*details)["approval_id"].is_string())
+      named.emplace((*details)["approval_id"].text());
+    return record.entry.state != audit::kGone;
+  });
+  return named;
+}
+
+// `kind` is "approval" or "alert". The log comes first, so that a crash leaves no text unowned.
+void remove_quoting_row(guard::Core& core, const UserName& user, const std::string& kind,
+                        const std::string& id) {
+  redact_entries(core, user, id);
+  core.store().database().write([&](store::Transaction& transaction) {
+    if (queries::remove_row(transaction, kind + 's', core.store().codec().owner_of(user), id))
+      core.log().append(transaction, gone(user, kind + ".expire", id));
+  });
+}
+
+void remove_alerts_about(guard::Core& core, const UserName& user, const std::string& subject) {
+  const auto ids = core.store().database().read([&](store::Reader& reader) {
+    return audit::Alerts(core.store(), core.log()).ids_about(reader, user, subject);
+  });
+  for (const std::string& id : ids) remove_quoting_row(core, user, "alert", id);
+}
+
+// One that was edited stays, as evidence.
+bool remove_approval(guard::Core& core, const ApprovalId& id) {
+  const auto approval = core.store().database().read(
+      [&](store::Reader& reader) { return core.approvals().find(reader, id); });
+  if (!approval || approval->status == access::ApprovalStatus::pending) return false;
+  remove_alerts_about(core, approval->user, id.str());
+  remove_quoting_row(core, approval->user, "approval", id.str());
+  return true;
+}
+
+// `subject` is a conversation or a memory.
+void remove_quotations_of(guard::Core& core, const UserName& user, const std::string& subject) {
+  std::set<ApprovalId> approvals = redact_entries(core, user, subject);
+  core.store().database().read([&](store::Reader& reader) {
+    for (const access::Approval& approval :
+         core.approvals().list(reader, {.scope = subject, .limit = INT64_MAX}))
+      approvals.insert(approval.id);
+  });
+  for (const ApprovalId& id : approvals) remove_approval(core, id);
+}
+
+// A conversation may be large, so each has a write of its own.
+bool expire(guard::Core& core, const queries::IdleConversation& conversation, Time cutoff) {
+  const auto idle_user = [&](store::Reader& reader) {
+    return user_if_idle(core.store().codec(), reader, conversation.id, cutoff);
+  };
+  const auto user = core.store().database().read(idle_user);
+  if (!user) return false;
+  remove_quotations_of(core, *user, conversation.id.str());
   return core.store().database().write([&](store::Transaction& transaction) {
-    transaction.lock(owner);
-    std::vector<ConversationId> idle;
-    for (const ConversationId& id : ids) {
-      const auto user = user_if_idle(core.store().codec(), transaction, id, cutoff);
-      if (!user) continue;
-      idle.push_back(id);
-      core.log().append(transaction, gone(*user, "history.expire", id.str()));
-    }
-    queries::remove_conversations(transaction, owner, idle);
-    return idle.size();
+    transaction.lock(conversation.owner);
+    if (!idle_user(transaction)) return false;
+    core.log().append(transaction, gone(*user, "history.expire", conversation.id.str()));
+    queries::remove_conversation(transaction, conversation.owner, conversation.id);
+    return true;
   });
 }
 
@@ -61,9 +115,83 @@ std::size_t expire_conversations(guard::Core& core, Time cutoff, const std::stop
     if (idle.empty()) break;
     after = idle.back().position;
     std::map<Owner, std::vector<ConversationId>> by_owner;
-    for (const auto& conversation : idle) by_owner[conversation.owner].push_back(conversation.id);
-    for (const auto& [owner, ids] : by_owner) expired += expire(core, owner, ids, cutoff);
+    for (const auto& conversation : idle) {
+      if (expire(core, conversation, cutoff))
+        by_owner[conversation.owner].push_back(conversation.id);
+    }
+    for (const auto& ended : by_owner) {
+      expired += ended.second.size();
+      core.store().database().write([&](store::Transaction& transaction) {
+        queries::remove_marks(transaction, ended.first, ended.second);
+      });
+    }
   }
+  return expired;
+}
+
+std::map<std::string, std::size_t> remove_conversations_of(guard::Core& core,
+                                                           const UserName& user) {
+  store::Database& database = core.store().database();
+  const Owner owner = core.store().codec().owner_of(user);
+  std::vector<ConversationId> ids;
+  database.read([&](store::Reader& reader) {
+    history::queries::each_conversation(reader, owner, INT64_MAX, INT64_MAX,
+                                        [&](const auto& row) { ids.push_back(row.id); });
+  });
+  std::map<std::string, std::size_t> removed;
+  for (const ConversationId& id : ids) {
+    const auto rows = database.write([&](store::Transaction& transaction) {
+      transaction.lock(owner);
+      if (!core.log().latest_state(transaction, id.str()).empty())
+        core.log().append(transaction, gone(user, "history.expire", id.str()));
+      return queries::remove_conversation(transaction, owner, id);
+    });
+    for (const auto& [table, count] : rows) removed[table] += count;
+  }
+  return removed;
+}
+
+std::size_t expire_memories(guard::Core& core, Time now, const std::stop_token& stop) {
+  constexpr std::string_view kDoneUntil = "expired_until";
+  store::Database& database = core.store().database();
+  const auto ids = database.read([&](store::Reader& reader) {
+    return queries::memories_ending(reader, queries::job_time(reader, kDoneUntil).value_or(Time()),
+                                    now);
+  });
+  for (const MemoryId& id : ids) {
+    if (stop.stop_requested()) return 0;
+    const auto entry = database.read(
+        [&](store::Reader& reader) { return core.memories().entries().find(reader, id); });
+    if (!entry || entry->expires_at.value_or(Time::max()) > now) continue;
+    remove_quotations_of(core, entry->user, id.str());
+    remove_alerts_about(core, entry->user, id.str());
+    database.write([&](store::Transaction& transaction) {
+      transaction.lock(core.store().codec().owner_of(entry->user));
+      core.memories().discard_if_temporary(transaction, id);
+    });
+  }
+  database.write([&](store::Transaction& transaction) {
+    queries::set_job_time(transaction, kDoneUntil, now);
+  });
+  return ids.size();
+}
+
+std::size_t expire_proposals(guard::Core& core, Time cutoff, const std::stop_token& stop) {
+  constexpr std::string_view kDoneUntil = "redacted_until";
+  store::Database& database = core.store().database();
+  std::size_t expired = 0;
+  for (const ApprovalId& id : database.read(
+           [&](store::Reader& reader) { return queries::approvals_ended(reader, cutoff); })) {
+    if (stop.stop_requested()) return expired;
+    expired += remove_approval(core, id) ? 1 : 0;
+  }
+  const auto since =
+      database.read([&](store::Reader& reader) { return queries::job_time(reader, kDoneUntil); });
+  core.log().redact({.action = "memory.", .since = since, .until = cutoff},
+                    [](const audit::Record& record) { return record.entry.subject.empty(); });
+  database.write([&](store::Transaction& transaction) {
+    queries::set_job_time(transaction, kDoneUntil, cutoff);
+  });
   return expired;
 }
 
@@ -89,7 +217,7 @@ std::size_t expire_tokens(guard::Core& core, Time cutoff, const std::stop_token&
     const access::Principal& holder = token.principal;
     expired += core.store().database().write([&](store::Transaction& transaction) -> std::size_t {
       const Owner owner = core.store().codec().owner_of(holder.user);
-      if (!queries::remove_token(transaction, owner, holder.token)) return 0;
+      if (!queries::remove_row(transaction, "tokens", owner, holder.token.str())) return 0;
       core.log().append(transaction, gone(holder.user, "token.expire", holder.token.str()));
       return 1;
     });

@@ -10,6 +10,7 @@
 #include "base/time_text.h"
 #include "memory/encoding.h"
 #include "upkeep/snapshot_queries.h"
+#include "upkeep/staging.h"
 
 namespace seamline::upkeep {
 namespace {
@@ -122,6 +123,17 @@ Snapshot take_snapshot(guard::Core& core, store::Transaction& transaction, const
       codec.seal(owner, place_of(row), pack(user, cause, snapshot.memories, snapshot.digest));
   queries::insert(transaction, row);
   return snapshot;
+}
+
+Result<Snapshot> take_snapshot(guard::Core& core, const UserName& user, SnapshotCause cause,
+                               const std::stop_token& stop) {
+  Snapshot snapshot;
+  return stage_memories(core.store(), user, stop,
+                        [&](store::Transaction& staged) {
+                          snapshot = take_snapshot(core, staged, user, cause);
+                          return true;
+                        })
+      .map([&] { return std::move(snapshot); });
 }
 
 std::vector<Snapshot> list_snapshots(guard::Core& core, store::Reader& reader, const UserName& user,

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,6 +34,9 @@ json::Object to_json(const Snapshot& snapshot);
 
 Snapshot take_snapshot(guard::Core& core, store::Transaction& transaction, const UserName& user,
                        SnapshotCause cause);
+// The same as a write of its own, which holds up nobody.
+Result<Snapshot> take_snapshot(guard::Core& core, const UserName& user, SnapshotCause cause,
+                               const std::stop_token& stop);
 
 // Newest first, below the number `before`. Those that were edited are left out.
 std::vector<Snapshot> list_snapshots(guard::Core& core, store::Reader& reader, const UserName& user,

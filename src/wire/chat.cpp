@@ -47,7 +47,9 @@ class ChatQuestion final : public Question {
     request_.wants_json = format.has_value() && format["type"].text() != "text";
     request_.messages.reserve(messages.size());
     read_each(messages, [&](json::Value message) {
-      request_.messages.push_back(read_message(message, joined_));
+      const history::Role role =
+          request_.messages.emplace_back(read_message(message, joined_)).role;
+      add_boundary(body_, message, request_.messages.size(), request_.messages.size(), role);
     });
     read_tools();
   }
@@ -56,7 +58,7 @@ class ChatQuestion final : public Question {
   bool streams() const override { return streams_; }
   guard::Request take_request() override { return std::move(request_); }
 
-  std::string rewrite(const history::Plan& plan) const override {
+  Splice changes(const history::Plan& plan) const override {
     const json::Value messages = body_["messages"];
     Splice splice(body_.source());
     std::size_t index = 0;
@@ -69,7 +71,7 @@ class ChatQuestion final : public Question {
       const auto preamble = json::Object().set("role", "system").set("content", plan.preamble);
       splice.prepend(messages, preamble.str());
     }
-    return splice.str();
+    return splice;
   }
 
   Result<std::unique_ptr<Answer>> read_answer(std::string_view body,
@@ -84,6 +86,7 @@ class ChatQuestion final : public Question {
   void shed() override {
     body_ = reparse("{}");
     joined_.clear();
+    drop_boundaries();
   }
 
  private:

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/json.h"
-#include "guard/exchange.h"
+#include "guard/request.h"
 
 // Gemini signs only the first of an answer's calls, and refuses a history whose first call has no
 // signature. So where that call is held, the first one that is released inherits the signature.

@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "base/json.h"
-#include "guard/exchange.h"
+#include "guard/request.h"
 #include "wire/shelf.h"
+#include "wire/splice.h"
 #include "wire/sse.h"
 
 // All that the gateway needs to know of one vendor's API. Nothing here knows HTTP.
@@ -54,6 +55,21 @@ class StreamedAnswer : public Answer {
   virtual std::string keep_alive() = 0;
 };
 
+// The end of an item in a body's history, where what follows is read and rewritten the same
+// whatever stands between the first boundary and here.
+struct Boundary {
+  std::size_t offset = 0;
+  std::size_t items = 0;  // How many of these two have been read by then.
+  std::size_t messages = 0;
+
+  Boundary operator+(const Boundary& other) const {
+    return {offset + other.offset, items + other.items, messages + other.messages};
+  }
+  Boundary operator-(const Boundary& other) const {
+    return {offset - other.offset, items - other.items, messages - other.messages};
+  }
+};
+
 // A client's request, parsed.
 class Question {
  public:
@@ -65,7 +81,10 @@ class Question {
   // Without an identity. Its views point into this object. Call it once.
   virtual guard::Request take_request() = 0;
   // The body for the provider. What the plan leaves alone keeps its bytes.
-  virtual std::string rewrite(const history::Plan& plan) const = 0;
+  virtual std::string rewrite(const history::Plan& plan) const { return changes(plan).str(); }
+  // These two are for wire::Prefix. A body without boundaries may need more than the changes.
+  virtual Splice changes(const history::Plan& plan) const = 0;
+  const std::vector<Boundary>& boundaries() const { return boundaries_; }
 
   // Null if the body is the provider's own error.
   virtual Result<std::unique_ptr<Answer>> read_answer(std::string_view body,
@@ -81,6 +100,20 @@ class Question {
   // Frees the body, since many answers can be awaited at once. That ends the life of the request's
   // views, and leaves only what concerns the answer.
   virtual void shed() = 0;
+
+ protected:
+  // The first must follow an item that is never left out, which an answer may be.
+  void add_boundary(const json::Document& body, json::Value item, std::size_t items,
+                    std::size_t messages, history::Role role) {
+    if (boundaries_.empty() && role == history::Role::assistant) return;
+    const std::string_view raw = item.raw();
+    boundaries_.push_back({static_cast<std::size_t>(raw.data() - body.source().data()) + raw.size(),
+                           items, messages});
+  }
+  void drop_boundaries() { boundaries_ = std::vector<Boundary>(); }
+
+ private:
+  std::vector<Boundary> boundaries_;
 };
 
 // Thread-safe.

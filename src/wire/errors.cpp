@@ -36,6 +36,7 @@ std::string_view openai_type(ErrorKind kind) {
       return "rate_limit_error";
     case ErrorKind::upstream_failed:
     case ErrorKind::upstream_timeout:
+    case ErrorKind::unavailable:
     case ErrorKind::internal:
       return "server_error";
     default:
@@ -52,6 +53,7 @@ std::string_view anthropic_type(ErrorKind kind) {
     case ErrorKind::upstream_timeout:
       return "timeout_error";
     case ErrorKind::upstream_failed:
+    case ErrorKind::unavailable:
     case ErrorKind::internal:
       return "api_error";
     default:

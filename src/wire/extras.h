@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/json.h"
-#include "guard/exchange.h"
+#include "guard/request.h"
 
 namespace seamline::wire {
 

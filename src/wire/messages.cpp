@@ -35,18 +35,22 @@ class MessagesQuestion final : public Question {
     if (!is_empty(system)) {
       read_whole_content(request_.messages.emplace_back(history::Role::system), system, joined_);
     }
+    std::size_t items = 0;
     read_each(messages, [&](json::Value message) {
       read_message(message, request_.messages, joined_);
+      const std::size_t known_tools = request_.tools.size();
       if (message["role"].text() == "system") read_added_tools(message);
+      if (request_.tools.size() > known_tools) drop_boundaries();
+      if (!is_kept_)
+        add_boundary(body_, message, ++items, request_.messages.size(),
+                     request_.messages.back().role);
     });
   }
 
   std::string_view user() const override { return body_["metadata"]["user_id"].text(); }
   bool streams() const override { return streams_; }
   guard::Request take_request() override { return std::move(request_); }
-  std::string rewrite(const history::Plan& plan) const override {
-    return rewrite_body(body_, plan);
-  }
+  Splice changes(const history::Plan& plan) const override { return rewrite_body(body_, plan); }
 
   Result<std::unique_ptr<Answer>> read_answer(std::string_view body,
                                               const TextGate& gate) const override {
@@ -76,6 +80,7 @@ class MessagesQuestion final : public Question {
   void shed() override {
     body_ = reparse("{}");
     joined_.clear();
+    drop_boundaries();
   }
 
  private:

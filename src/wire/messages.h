@@ -18,7 +18,7 @@ void read_message(json::Value message, std::vector<history::Message>& turns,
 void read_whole_content(history::Message& turn, json::Value content,
                         std::deque<std::string>& joined);
 // For a body whose `system` and `messages` were read in that order.
-std::string rewrite_body(const json::Document& body, const history::Plan& plan);
+Splice rewrite_body(const json::Document& body, const history::Plan& plan);
 
 enum class Block : std::uint8_t { text, call, result, other };
 Block kind_of(json::Value block);

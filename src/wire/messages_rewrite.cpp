@@ -172,8 +172,8 @@ void rewrite_results(Splice& splice, json::Value content, Rewrites rewrites) {
                                    : edit_blocks(splice, rest, of_rest));
 }
 
-// Empty if the message is left out.
-std::string rewritten(json::Value message, Rewrites rewrites) {
+// Nothing if the message is left out.
+std::optional<Splice> rewritten(json::Value message, Rewrites rewrites) {
   if (std::ranges::all_of(rewrites, is_dropped)) return {};
   Splice splice(message.raw());
   const json::Value content = message["content"];
@@ -185,7 +185,7 @@ std::string rewritten(json::Value message, Rewrites rewrites) {
     if (rewrites.front().as_user) splice.replace(message["role"].raw(), "\"user\"");
     rewrite_whole(splice, message, "content", rewrites.front());
   }
-  return splice.str();
+  return splice;
 }
 
 // Returns the prompt as a user message if it has no authority.
@@ -199,12 +199,13 @@ std::string rewrite_prompt(Splice& splice, json::Value body, const history::Plan
   if (is_empty(system)) return {};
   const json::Document message =
       reparse(json::Object().set("role", "user").set("content", json::Raw{system.raw()}).str());
-  return rewritten(message.root(), Rewrites(plan.messages).first(1));
+  auto changed = rewritten(message.root(), Rewrites(plan.messages).first(1));
+  return changed ? changed->str() : "";
 }
 
 }  // namespace
 
-std::string rewrite_body(const json::Document& body, const history::Plan& plan) {
+Splice rewrite_body(const json::Document& body, const history::Plan& plan) {
   Splice splice(body.source());
   const json::Value messages = body["messages"];
   const std::string demoted = rewrite_prompt(splice, body.root(), plan);
@@ -213,12 +214,12 @@ std::string rewrite_body(const json::Document& body, const history::Plan& plan) 
     const Rewrites own = rest.first(turns_in(message));
     rest = rest.subspan(own.size());
     if (std::ranges::all_of(own, &Rewrite::changes_nothing)) return true;
-    const std::string changed = rewritten(message, own);
-    if (!changed.empty()) splice.replace(message.raw(), changed);
-    return !changed.empty();
+    const auto changed = rewritten(message, own);
+    if (changed) splice.add(*changed);
+    return changed.has_value();
   });
   if (!demoted.empty()) splice.prepend(messages, demoted);
-  return splice.str();
+  return splice;
 }
 
 }  // namespace seamline::wire::messages

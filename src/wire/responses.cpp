@@ -50,7 +50,7 @@ bool is_run_by_client(json::Value tool, std::string_view type) {
 
 class ResponsesQuestion final : public Question {
  public:
-  ResponsesQuestion(json::Document body, std::string echo, bool compacts)
+  ResponsesQuestion(json::Document body, std::string echo, bool compacts, bool is_as_sent)
       : body_(std::move(body)), echo_(std::move(echo)), compacts_(compacts) {
     const auto [instructions, input, stream, store, text, choice, tools] =
         pick(body_.root(), "the body", "instructions", "input", "stream", "store", "text",
@@ -64,20 +64,33 @@ class ResponsesQuestion final : public Question {
     if (!text_of(instructions).empty()) {
       request_.messages.push_back({history::Role::system, instructions.text()});
     }
-    slots_ =
-        read_input(input, body_["multi_agent"]["enabled"].is_true(), request_.messages, joined_);
+    const bool hosts_agents = body_["multi_agent"]["enabled"].is_true();
+    slots_ = read_input(input, hosts_agents, request_.messages, joined_);
     if (request_.messages.empty()) throw Malformed("\"input\" must hold at least one message");
     read_tools(tools);
     add_unread_sources(body_.root(), request_.tools);
-    for (const Slot& slot : slots_) {
+    for (std::size_t items = 0; const Slot& slot : slots_) {
+      ++items;
+      const std::size_t known_tools = request_.tools.size();
       if (slot.kind == Kind::setting || slot.kind == Kind::result) read_tools(slot.item["tools"]);
+      if (request_.tools.size() > known_tools) drop_boundaries();
+      // The next item may belong to the same answer.
+      if (slot.kind == Kind::setting ||
+          request_.messages[slot.turn].role == history::Role::assistant)
+        continue;
+      add_boundary(body_, slot.item, items, slot.turn + 1, request_.messages[slot.turn].role);
     }
+    if (!is_as_sent || is_kept_ || hosts_agents || has_output_only(body_.source()))
+      drop_boundaries();
   }
 
   std::string_view user() const override { return user_; }
   bool streams() const override { return streams_; }
   guard::Request take_request() override { return std::move(request_); }
   std::string rewrite(const history::Plan& plan) const override {
+    return without_output_only(changes(plan).str());
+  }
+  Splice changes(const history::Plan& plan) const override {
     return rewrite_body(body_, slots_, plan);
   }
 
@@ -106,6 +119,7 @@ class ResponsesQuestion final : public Question {
   void shed() override {
     body_ = reparse("{}");
     joined_.clear();
+    drop_boundaries();
     slots_ = std::vector<Slot>();
   }
 
@@ -181,7 +195,8 @@ class Responses final : public Dialect {
     for (const std::string_view key : {"instructions", "previous_response_id"}) {
       echo.set(key, body[key].exists() ? json::Raw{body[key].raw()} : json::kNull);
     }
-    if (needs_expanding(body.root())) {
+    const bool is_as_sent = !needs_expanding(body.root());
+    if (!is_as_sent) {
       const auto shelf = shelf_of ? shelf_of(user_in(body.root())) : nullptr;
       if (!shelf) return fail(shelf.error());
       auto whole = expand(body, limits, *shelf);
@@ -191,7 +206,7 @@ class Responses final : public Dialect {
     if (const std::size_t turns = body["input"].size(); turns > limits.turns) {
       return too_many_turns(turns, limits.turns);
     }
-    return std::make_unique<ResponsesQuestion>(std::move(body), echo.str(), compacts_);
+    return std::make_unique<ResponsesQuestion>(std::move(body), echo.str(), compacts_, is_as_sent);
   }
 
   bool compacts_;

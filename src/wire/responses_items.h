@@ -50,7 +50,11 @@ struct Slot {
 std::vector<Slot> read_input(json::Value input, bool hosts_agents,
                              std::vector<history::Message>& turns, std::deque<std::string>& joined);
 // For a body whose `instructions` and `input` were read in that order.
-std::string rewrite_body(const json::Document& body, const std::vector<Slot>& slots,
-                         const history::Plan& plan);
+Splice rewrite_body(const json::Document& body, const std::vector<Slot>& slots,
+                    const history::Plan& plan);
+
+// The provider refuses `created_by` in a request, and what we replay for a client is as it came.
+bool has_output_only(std::string_view body);
+std::string without_output_only(std::string body);
 
 }  // namespace seamline::wire::responses

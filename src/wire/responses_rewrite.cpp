@@ -189,19 +189,6 @@ void drop_creator(Splice& splice, json::Value object) {
   splice.retain(object, [](json::Value member) { return member.key() != "created_by"; });
 }
 
-// The provider refuses `created_by` in a request, and what we replay for a client is as it came.
-std::string without_output_only(std::string body) {
-  if (text::find(body, R"("created_by")") == std::string_view::npos) return body;
-  const json::Document parsed = reparse(body);
-  Splice splice(parsed.source());
-  for (const json::Value item : parsed["input"]) {
-    drop_creator(splice, item);
-    if (item["type"].text() != "shell_call_output") continue;
-    for (const json::Value command : item["output"]) drop_creator(splice, command);
-  }
-  return splice.str();
-}
-
 // Returns them as a user message if they have no authority.
 std::string rewrite_instructions(Splice& splice, json::Value body, const history::Plan& plan) {
   const json::Value instructions = body["instructions"];
@@ -220,13 +207,29 @@ std::string rewrite_instructions(Splice& splice, json::Value body, const history
 
 }  // namespace
 
-std::string rewrite_body(const json::Document& body, const std::vector<Slot>& slots,
-                         const history::Plan& plan) {
+bool has_output_only(std::string_view body) {
+  return text::find(body, R"("created_by")") != std::string_view::npos;
+}
+
+std::string without_output_only(std::string body) {
+  if (!has_output_only(body)) return body;
+  const json::Document parsed = reparse(body);
+  Splice splice(parsed.source());
+  for (const json::Value item : parsed["input"]) {
+    drop_creator(splice, item);
+    if (item["type"].text() != "shell_call_output") continue;
+    for (const json::Value command : item["output"]) drop_creator(splice, command);
+  }
+  return splice.str();
+}
+
+Splice rewrite_body(const json::Document& body, const std::vector<Slot>& slots,
+                    const history::Plan& plan) {
   Splice splice(body.source());
   const std::string demoted = rewrite_instructions(splice, body.root(), plan);
   InputWriter(body, splice, slots, plan).write();
   if (!demoted.empty()) splice.prepend(body["input"], demoted);
-  return without_output_only(splice.str());
+  return splice;
 }
 
 }  // namespace seamline::wire::responses

@@ -72,17 +72,45 @@ void Splice::set(json::Value object, std::string_view key, std::string_view json
   }
 }
 
-std::string Splice::str() {
+void Splice::add(const Splice& inner) {
+  for (const Change& change : inner.changes_) {
+    replace(inner.source_.substr(change.offset, change.erase),
+            std::string_view(inner.inserted_)
+                .substr(change.insert_begin, change.insert_end - change.insert_begin));
+  }
+}
+
+void Splice::sort() {
   // What is inserted at a place goes before what is replaced there.
   const auto place = [](const Change& change) {
     return std::pair(change.offset, change.erase > 0);
   };
   if (!std::ranges::is_sorted(changes_, {}, place)) std::ranges::stable_sort(changes_, {}, place);
+  const auto overlap = [](const Change& first, const Change& next) {
+    return next.offset < first.offset + first.erase;
+  };
+  if (std::ranges::adjacent_find(changes_, overlap) != changes_.end())
+    throw std::logic_error("two changes to a JSON text overlap");
+}
+
+std::vector<history::Edit> Splice::edits() {
+  sort();
+  std::vector<history::Edit> edits;
+  edits.reserve(changes_.size());
+  for (const Change& change : changes_) {
+    edits.push_back(
+        {change.offset, change.erase,
+         inserted_.substr(change.insert_begin, change.insert_end - change.insert_begin)});
+  }
+  return edits;
+}
+
+std::string Splice::str() {
+  sort();
   std::string result;
   result.reserve(source_.size() + inserted_.size());
   std::size_t copied = 0;
   for (const Change& change : changes_) {
-    if (change.offset < copied) throw std::logic_error("two changes to a JSON text overlap");
     result.append(source_.substr(copied, change.offset - copied));
     result.append(inserted_, change.insert_begin, change.insert_end - change.insert_begin);
     copied = change.offset + change.erase;

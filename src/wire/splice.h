@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "history/turn.h"
 
 namespace seamline::wire {
 
@@ -28,6 +29,11 @@ class Splice {
   void prepend(json::Value container, std::string_view json);
   void set(json::Value object, std::string_view key, std::string_view json);
 
+  // Takes over the changes of one whose text lies inside this one's.
+  void add(const Splice& inner);
+
+  // These give the changes in order, and the text with them.
+  std::vector<history::Edit> edits();
   std::string str();
 
  private:
@@ -39,6 +45,7 @@ class Splice {
   };
 
   void note(std::string_view bytes, std::size_t insert_begin);
+  void sort();
   bool has_children(json::Value container) const;
 
   std::string_view source_;

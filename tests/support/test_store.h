@@ -10,12 +10,13 @@
 
 namespace seamline::testing {
 
-// A store in a new folder, with a clock that the test moves.
+// A store in a new folder, not encrypted so that tests can read it, with a clock that the test
+// moves.
 struct TestStore {
   TempFolder folder;
   Time now = from_millis(1'767'225'600'000);
   std::unique_ptr<store::Store> store =
-      store::Store::open(folder.path(), [this] { return now; }).value();
+      store::Store::open(folder.path(), [this] { return now; }, store::Encryption::off).value();
 
   // Changes the database behind the product's back.
   void tamper(std::string_view sql) const {

@@ -8,14 +8,13 @@ from .postgres import psql
 
 def prepare(server, *, url=None, encrypted=False):
     """Makes the data folder of a server that hasn't started."""
-    options = (["--database", url] if url else []) + (["--encrypt"] if encrypted else [])
-    if options:
-        server.cli("store", "init", *options)
+    options = (["--database", url] if url else []) + ([] if encrypted else ["--no-encrypt"])
+    server.cli("store", "init", *options)
     return server
 
 
 def prepare_as_asked(server, request):
-    """Follows pytest's options --postgres and --encrypted."""
+    """Follows pytest's options --postgres and --encrypted. Most tests need rows they can read."""
     if request.node.get_closest_marker("own_storage"):
         return
     on_postgres = request.config.getoption("postgres")

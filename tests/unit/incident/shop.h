@@ -53,7 +53,7 @@ class Client {
     const auto opened = guard::Exchange::open(core, next).value();
     std::vector<std::string> texts;
     for (std::size_t index = 0; index < next.messages.size(); ++index) {
-      if (opened->plan().messages[index].action == history::Rewrite::Action::withhold) {
+      if (opened->plan.messages[index].action == history::Rewrite::Action::withhold) {
         texts.emplace_back(next.messages[index].text);
       }
     }
@@ -76,7 +76,7 @@ class Client {
 
   Client& exchange(std::string answer, const std::vector<history::Call>& calls) {
     const auto opened = guard::Exchange::open(core_, request()).value();
-    id_ = opened->conversation().str();
+    id_ = opened->header().id.str();
     answer = opened->pass_text(0, answer);
     const guard::Outcome outcome = opened->close({{calls}}).value();
     held_ = outcome.approvals.empty() ? ApprovalId() : outcome.approvals.front();

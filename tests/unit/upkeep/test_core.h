@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "guard/core.h"
 #include "guard/decisions.h"
+#include "store/placement.h"
 #include "support/temp_folder.h"
 
 namespace seamline::upkeep {
@@ -29,6 +30,8 @@ inline json::Document parsed(const json::Object& object) {
 struct TestCore : ::testing::Test {
   testing::TempFolder folder;
   Time now = from_millis(1'767'225'600'000) + 12h;  // 2026-01-01
+  // Not encrypted, so that tests can read it.
+  Result<> placed = store::place(folder.path(), {.encryption = store::Encryption::off});
   std::unique_ptr<guard::Core> core =
       guard::Core::open(folder.path(), {.memory = {.immutable_keys = {"plan"}}}, [this] {
         return now;

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "gateway/context.h"
+#include "gateway/stored_shelf.h"
+#include "guard/exchange.h"
+#include "net/http.h"
+
+// Turns a client's request into the provider's. These block, and throw if the database fails.
+namespace seamline::gateway {
+
+struct Opened {
+  std::unique_ptr<wire::Question> question;
+  std::shared_ptr<guard::Exchange> exchange;
+  std::unique_ptr<StoredShelf> shelf;  // Set if the question is kept.
+  // If set, no provider is asked, and this stands for its answer.
+  std::optional<std::string> own_answer;
+};
+
+// Both put the provider's body in the request.
+Result<Opened> open_exchange(const Context& context, const wire::Dialect& dialect,
+                             net::Request& request, Report& report);
+Result<> prepare_count(const Context& context, const wire::Dialect& dialect, net::Request& request);
+
+}  // namespace seamline::gateway
