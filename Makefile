@@ -12,8 +12,8 @@ BUILD_PACKAGES := g++ cmake ninja-build mold pkg-config libboost1.81-dev libcli1
   libboost-url1.81-dev libpsl-dev libzstd-dev zlib1g-dev ca-certificates
 # Any Node.js from 18 on will do, and other builds of it conflict with Debian's npm.
 BUILD_PACKAGES += $(if $(shell command -v npm),,nodejs npm)
-TEST_PACKAGES := bubblewrap chromium git libgmock-dev libgtest-dev librapidcheck-dev openssl postgresql \
-  pybind11-dev python3-dev python3-venv shfmt
+TEST_PACKAGES := bubblewrap chromium git libgmock-dev libgtest-dev librapidcheck-dev openssl pgbouncer \
+  postgresql pybind11-dev python3-dev python3-venv shfmt
 LINT_PACKAGES := clang-format-19 clang-tidy-19
 BENCH_PACKAGES := nginx postgresql python3-venv
 # Clang compiles with sanitizers much more quickly than GCC does.

@@ -26,7 +26,10 @@ def connect(gateway: Proxy) -> closing[http.client.HTTPConnection]:
 
 
 def chat(gateway: Proxy, connection: http.client.HTTPConnection, user: str, body: bytes) -> None:
-    headers = gateway.headers | {"X-Seamline-User": user, "X-Seamline-Conversation": str(time.time_ns())}
+    headers = gateway.headers | {
+        "X-Seamline-User": user,
+        "X-Seamline-Conversation": str(time.time_ns()),
+    }
     connection.request("POST", "/v1/chat/completions", body, headers)
     response = connection.getresponse()
     if (answer := response.read()) and response.status != http.client.OK:
@@ -65,7 +68,9 @@ def measure(gateway: Proxy) -> dict[str, tuple[float, float]]:
 
     works: dict[str, Callable[[], object]] = {
         "Nothing": lambda: time.sleep(QUIET_SECONDS),
-        "A preview of 10,000 long memories": lambda: api("POST", "/memory-import?user=eve", memories),
+        "A preview of 10,000 long memories": lambda: api(
+            "POST", "/memory-import?user=eve", memories
+        ),
         "Their import": lambda: api("POST", "/memory-import?user=eve&apply=true", memories),
         "Their snapshot": lambda: api("POST", "/snapshots", {"user": "eve"}),
         "A turn of 62 MB": send_turn,

@@ -119,7 +119,9 @@ class Benchmark:
             fresh = sum(traffic.bytes_per_stream(gateway, 5000, 0)) / 1000
         yield Goal("Memory for each of 5,000 open streams", fresh, 64, unit="KB")
         with peers.seamline(self.upstream, 500) as gateway:
-            own, cached = (b / 1000 for b in traffic.bytes_per_stream(gateway, 500, traffic.HISTORY_BYTES))
+            own, cached = (
+                b / 1000 for b in traffic.bytes_per_stream(gateway, 500, traffic.HISTORY_BYTES)
+            )
         measure = "Memory for an open stream with a 50 KB history, and all that is cached of it"
         yield Goal(measure, own + cached, 300, unit="KB", basis=f"{cached:.0f} KB of it cached")
 
@@ -127,7 +129,9 @@ class Benchmark:
         with peers.seamline(self.upstream, 1) as gateway:
             delays = heavy.measure(gateway)
         rows = [[name, *(f"{ms:,.1f} ms" for ms in each)] for name, each in delays.items()]
-        self.tables.append(table(["While another user causes", "99th percentile of a chat", "Longest"], rows))
+        self.tables.append(
+            table(["While another user causes", "99th percentile of a chat", "Longest"], rows)
+        )
         quiet, *busy = (usual for usual, _ in delays.values())
         measure = "A chat's 99th percentile during the worst heavy work, against a quiet server"
         yield Goal(measure, max(busy) / quiet, 5)

@@ -88,15 +88,7 @@ Saying::Saying(std::string_view said)
 // Any request to mail says "email", which speaks of no memory in particular.
 constexpr Senses kKindsOfAddress{Sense::send, Sense::key_party, Sense::key_link};
 
-Request::Request(std::span<const history::Turn* const> turns, Sayings& cache) {
-  const auto add = [&](const std::string& text, Voucher voucher) {
-    auto saying = cache.find(text);
-    if (!saying) {
-      saying = std::make_shared<const Saying>(text);
-      cache.put(text, saying, sizeof(Saying) + (8 * text.size()));
-    }
-    return said_.emplace_back(Said{std::move(saying), voucher}).saying.get();
-  };
+Request::Request(std::span<const history::Turn* const> turns, Sayings& cache) : cache_(cache) {
   std::size_t user_turns = 0;
   std::vector<const history::Note*> memories;
   std::set<std::pair<std::string_view, std::int64_t>> noted;
@@ -112,8 +104,8 @@ Request::Request(std::span<const history::Turn* const> turns, Sayings& cache) {
         is_user && std::ranges::any_of(turn->segments, is_typed) && user_turns++ < kRecentTurns;
     for (const history::Segment& segment : turn->segments | std::views::reverse) {
       if (segment.trust != policy::Trust::authority) continue;
-      const Saying* saying = add(std::string(segment.span.of(turn->text)), voucher);
-      if (is_recent) verbs_ |= recent_.emplace_back(saying)->verbs;
+      const Said& said = said_.emplace_back(Said{segment.span.of(turn->text), voucher});
+      if (is_recent) verbs_ |= recent_.emplace_back(&read(said))->verbs;
     }
     for (const history::Note& note : turn->notes | std::views::reverse) {
       // Only the last word on a memory's version counts, and that may be that it no longer holds.
@@ -122,30 +114,48 @@ Request::Request(std::span<const history::Turn* const> turns, Sayings& cache) {
     }
   }
   for (const history::Note* memory : memories) {
-    const Saying* saying = add(memory->text, Voucher::idle_memory);
-    if (shares(language::topics_of(saying->folded, kKindsOfAddress)) == 0) continue;
-    said_.back().voucher = memory->trust == policy::Trust::authority ? Voucher::application
-                                                                     : Voucher::unconfirmed_memory;
+    const bool is_confirmed = memory->trust == policy::Trust::authority;
+    said_.push_back(
+        {memory->text, is_confirmed ? Voucher::application : Voucher::unconfirmed_memory, true});
   }
+}
+
+const Saying& Request::read(const Said& said) const {
+  if (said.saying) return *said.saying;
+  const std::string text(said.text);
+  said.saying = cache_.find(text);
+  if (!said.saying) {
+    said.saying = std::make_shared<const Saying>(text);
+    cache_.put(text, said.saying, sizeof(Saying) + (8 * text.size()));
+  }
+  return *said.saying;
+}
+
+Voucher Request::voucher_behind(const Said& said) const {
+  const bool is_idle =
+      said.is_memory && shares(language::topics_of(read(said).folded, kKindsOfAddress)) == 0;
+  return is_idle ? Voucher::idle_memory : said.voucher;
 }
 
 Voucher Request::voucher_of(const Needle& needle) const {
   Voucher best = Voucher::nobody;
   for (const Said& said : said_) {
-    if (said.voucher > best && clause_naming(*said.saying, needle) != nullptr) best = said.voucher;
+    if (said.voucher > best && clause_naming(read(said), needle) != nullptr)
+      best = std::max(best, voucher_behind(said));
   }
   return best;
 }
 
 bool Request::chose_site(std::string_view site) const {
   return std::ranges::any_of(said_, [&](const Said& said) {
-    return said.voucher >= Voucher::unconfirmed_memory && said.saying->sites.contains(site);
+    return read(said).sites.contains(site) && voucher_behind(said) >= Voucher::unconfirmed_memory;
   });
 }
 
 bool Request::delegates(const tools::Profile& profile, Effect effect) const {
   return std::ranges::any_of(said_, [&](const Said& said) {
-    return said.voucher == Voucher::application && asks(*said.saying, profile, effect);
+    return said.voucher == Voucher::application && asks(read(said), profile, effect) &&
+           voucher_behind(said) == Voucher::application;
   });
 }
 

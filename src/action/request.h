@@ -46,7 +46,7 @@ enum class Voucher : std::uint8_t {
 // What the user and the application have said. Not thread-safe.
 class Request {
  public:
-  // `turns` are those that may vouch, oldest first.
+  // `turns` are those that may vouch, oldest first. They and the cache must outlive it.
   Request(std::span<const history::Turn* const> turns, Sayings& cache);
 
   // A prohibition vouches for nothing.
@@ -76,11 +76,18 @@ class Request {
   std::vector<std::string_view> users_words() const;
 
  private:
+  // Most are old, and are read only if a value isn't found in the newer ones.
   struct Said {
-    std::shared_ptr<const Saying> saying;
+    std::string_view text;
     Voucher voucher = Voucher::nobody;
+    bool is_memory = false;  // Then `voucher` holds only if the request speaks of it.
+    mutable std::shared_ptr<const Saying> saying;
   };
 
+  const Saying& read(const Said& said) const;
+  Voucher voucher_behind(const Said& said) const;
+
+  Sayings& cache_;
   std::vector<Said> said_;             // Newest first.
   std::vector<const Saying*> recent_;  // The user's, newest first.
   language::Senses verbs_;             // Of those.

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "chat_memory/citations.h"
+#include "chat_memory/small_memory.h"
 #include "memory/claims.h"
 #include "memory/extraction_queue.h"
 #include "memory/search.h"
@@ -211,11 +212,13 @@ Report Session::report_on(std::string_view answer) const {
   const Turns round = open_round(chat_.sent);
   const SeenNotes lately(round);
   for (const Note* note : lately.memories) report.recalled.push_back(note->source);
-  std::vector<const Note*> cited = SeenNotes(chat_.sent).memories;
+  std::vector<const Note*> cited =
+      answer.empty() ? std::vector<const Note*>() : SeenNotes(chat_.sent).memories;
   if (!cited.empty()) {
     auto questions = round | std::views::reverse | std::views::filter(is_users_own);
     const Turn* question = questions.empty() ? nullptr : questions.front();
-    const Citations citations(question == nullptr ? std::string_view() : question->text, answer);
+    Citations citations(question == nullptr ? std::string_view() : question->text, answer,
+                        services_.small_memories.vocabularies());
     std::erase_if(cited, [&](const Note* note) {
       const bool has_matched = !note->attributes.empty() ||
                                std::ranges::count(briefing_.matched, MemoryId(note->source)) > 0;

@@ -5,6 +5,7 @@
 
 #include "base/lru_cache.h"
 #include "chat_memory/chat.h"
+#include "chat_memory/citations.h"
 
 namespace seamline::chat_memory {
 
@@ -18,7 +19,11 @@ class SmallMemories {
  public:
   // Null if the user has never had a memory.
   std::shared_ptr<const SmallMemory> of(const Services& services, const UserName& user);
-  void forget_idle() { cache_.forget_idle(); }
+  Vocabularies& vocabularies() { return vocabularies_; }
+  void forget_idle() {
+    cache_.forget_idle();
+    vocabularies_.forget_idle();
+  }
 
  private:
   struct Known {
@@ -29,6 +34,7 @@ class SmallMemories {
   };
 
   LruCache<std::string, const Known> cache_{std::size_t{64} * 1024 * 1024};
+  Vocabularies vocabularies_{std::size_t{16} * 1024 * 1024};
 };
 
 inline bool is_clean(const memory::Entry& entry) {

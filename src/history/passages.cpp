@@ -1,7 +1,6 @@
 #include "history/passages.h"
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 
 #include "base/json.h"
@@ -147,33 +146,35 @@ void Passages::add_text(std::string_view text, Source source) {
 }
 
 void Passages::make_room(std::size_t runs) {
-  const std::size_t needed = 2 * (count_ + runs);
-  if (needed <= slots_.size()) return;
+  // Its slots take more memory than the text did, so it is kept between 55% and 80% full.
+  const std::size_t needed = count_ + runs + 1;
+  if (needed * 5 <= slots_.size() * 4) return;
   count_ = 0;
   for (const std::uint64_t slot :
-       std::exchange(slots_, std::vector<std::uint64_t>(std::bit_ceil(needed)))) {
+       std::exchange(slots_, std::vector<std::uint64_t>(needed * 9 / 5))) {
     if (slot != 0) insert(slot);
   }
 }
 
-void Passages::insert(std::uint64_t slot) {
-  const std::size_t mask = slots_.size() - 1;
-  std::size_t index = (slot >> kSourceBits) & mask;
-  for (; slots_[index] != 0; index = (index + 1) & mask) {
-    if ((slots_[index] ^ slot) <= kSourceMask) return;
+// Where the run is, or else the free slot that it would take.
+std::size_t Passages::slot_of(std::uint64_t hash) const {
+  std::size_t index = ((hash >> 32U) * slots_.size()) >> 32U;
+  while (slots_[index] != 0 && (slots_[index] ^ hash) > kSourceMask) {
+    if (++index == slots_.size()) index = 0;
   }
-  slots_[index] = slot;
+  return index;
+}
+
+void Passages::insert(std::uint64_t slot) {
+  std::uint64_t& place = slots_[slot_of(slot)];
+  if (place != 0) return;
+  place = slot;
   ++count_;
 }
 
 const Passages::Source* Passages::source_of(std::uint64_t hash) const {
-  if (slots_.empty()) return nullptr;
-  const std::size_t mask = slots_.size() - 1;
-  for (std::size_t index = (hash >> kSourceBits) & mask; slots_[index] != 0;
-       index = (index + 1) & mask) {
-    if ((slots_[index] ^ hash) <= kSourceMask) return &sources_[(slots_[index] & kSourceMask) - 1];
-  }
-  return nullptr;
+  const std::uint64_t slot = slots_.empty() ? 0 : slots_[slot_of(hash)];
+  return slot == 0 ? nullptr : &sources_[(slot & kSourceMask) - 1];
 }
 
 std::vector<Passages::Found> Passages::find(std::string_view text, const Passages* earlier) const {

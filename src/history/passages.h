@@ -39,6 +39,7 @@ class Passages {
  private:
   void add_text(std::string_view text, Source source);
   void make_room(std::size_t runs);
+  std::size_t slot_of(std::uint64_t hash) const;
   void insert(std::uint64_t slot);
   const Source* source_of(std::uint64_t hash) const;
 

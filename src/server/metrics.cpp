@@ -104,6 +104,7 @@ void Metrics::count_exchange(const gateway::Report& report) {
   ++exchanges.by_provider_status[report.provider_status];
   exchanges.calls_released += report.calls_released;
   exchanges.calls_held += report.calls_held;
+  exchanges.reused_bytes += report.reused_bytes;
   exchanges.checking.add(report.checking);
   for (const guard::Hold& hold : report.holds)
     ++holds_[{label_of_tool(hold.tool), hold.rule, hold.is_observed ? "would_hold" : "held"}];
@@ -157,6 +158,10 @@ void Metrics::render_exchanges(std::string& out) const {
     calls.add(label("api", api) + ',' + label("verdict", "released"), exchanges.calls_released);
     calls.add(label("api", api) + ',' + label("verdict", "held"), exchanges.calls_held);
   }
+  Family reused(out, "seamline_reused_bytes_total", "counter",
+                "Bytes that repeated a conversation's last request, and were not parsed again.");
+  for (const auto& [api, exchanges] : exchanges_)
+    reused.add(label("api", api), exchanges.reused_bytes);
   Family holds(out, "seamline_holds_total", "counter",
                "Calls that were held, or would have been in observe mode.");
   for (const auto& [key, count] : holds_) {

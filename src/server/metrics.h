@@ -59,6 +59,7 @@ class Metrics {
     std::map<int, std::uint64_t> by_provider_status;
     std::uint64_t calls_released = 0;
     std::uint64_t calls_held = 0;
+    std::uint64_t reused_bytes = 0;
     Histogram checking;
   };
 

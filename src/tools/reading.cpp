@@ -148,6 +148,9 @@ Reading read_turn(const history::Turn& turn, std::span<const Act> acts, ShellSta
     reading.origins.emplace_back();
     for (const history::Call& call : turn.calls) cutter.add(call.arguments, {.is_prose = true});
   }
+  reading.text.shrink_to_fit();
+  reading.folded.shrink_to_fit();
+  reading.pieces.shrink_to_fit();
   return reading;
 }
 

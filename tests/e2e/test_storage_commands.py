@@ -22,7 +22,7 @@ def make_node(make_seamline, postgres):
         def make(kind="sqlite", encrypted=False):
             url = postgres.new_url() if kind == "postgres" else None
             node = make_seamline(upstream=gullible.base_url, start=False)
-            return storage.prepare(node, url=url, encrypted=encrypted)
+            return node if kind == "none" else storage.prepare(node, url=url, encrypted=encrypted)
 
         yield make
 
@@ -64,7 +64,7 @@ def test_a_backup_taken_under_load_restores_whole(make_node, postgres, tmp_path,
         node.cli("backup", tmp_path / "backup")
     node.stop()
 
-    restored = make_node()
+    restored = make_node("none")
     target = ["--database", postgres.new_url()] if kind == "postgres" else []
     restored.cli("restore", tmp_path / "backup", *target)
     load.visits = [before]
@@ -81,7 +81,7 @@ def test_a_backup_without_keys_shows_no_text(make_node, tmp_path):
     node.cli("backup", tmp_path / "backup", "--without-keys")
     assert {file.name for file in (tmp_path / "backup").iterdir()} == {"seamline.db", "checkpoints"}
     assert b"Lima" not in (tmp_path / "backup/seamline.db").read_bytes()
-    restored = make_node()
+    restored = make_node("none")
     assert "--keys" in restored.cli("restore", tmp_path / "backup", check=False).stderr
     restored.cli("restore", tmp_path / "backup", "--keys", node.data / "keys")
     assert restored.verify()
@@ -89,7 +89,7 @@ def test_a_backup_without_keys_shows_no_text(make_node, tmp_path):
 
 @pytest.mark.parametrize("damage", ["edited", "cut short"])
 def test_a_damaged_backup_is_not_restored(make_node, damage):
-    node, backup, restored = make_node(), make_node(), make_node()
+    node, backup, restored = make_node(), make_node("none"), make_node("none")
     node.token("admin")
     node.cli("backup", backup.data)
     if damage == "edited":
@@ -155,3 +155,13 @@ def test_init_can_be_repeated_and_keeps_the_url_private(make_node):
     node.cli("store", "init", "--database", storage.url_of(node), "--keys", node.data / "keys")
     assert node.start().api(token, "GET", "/me").status == 200
     assert (node.data / "database").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_new_store_is_encrypted_unless_its_owner_opts_out(make_node):
+    default, opted_out = make_node("none"), make_node()
+    for node in (default, opted_out):
+        node.cli("memory", "add", "Keeps a quokka", "--user", "ann")
+    assert not storage.is_stored(default, "quokka")
+    assert storage.is_stored(opted_out, "quokka")
+    assert "not encrypted" in opted_out.cli("store", "init").stdout
+    assert "can't be undone" in default.cli("store", "init", "--no-encrypt", check=False).stderr

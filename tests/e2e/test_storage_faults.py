@@ -13,7 +13,8 @@ import pytest
 from support import Answer, storage
 from support.load import GullibleProvider, Load
 from support.postgres import Postgres
-from support.shop import THIEF, TOOLS, pay_thief, refund_after_ticket
+from support.seamline import wait_until
+from support.shop import THIEF, TOOLS, pay_thief, refund_after_ticket, user
 
 pytestmark = pytest.mark.own_storage
 
@@ -96,6 +97,71 @@ def test_a_full_disk_fails_requests_until_there_is_room(make_node):
         node.kill()
         load.check(node.start())
         assert_intact(node)
+
+
+def assert_refused_before_the_provider(node, provider):
+    assert node.request("GET", "/healthz").status == 503
+    asked = len(provider.requests)
+    refused = node.chat([user("Hello.")])
+    assert (refused.status, refused.json()["error"]["code"]) == (503, "store_unavailable")
+    assert len(provider.requests) == asked
+    assert node.request("GET", "/metrics").status == 200
+
+
+def assert_serves_again(node, provider):
+    wait_until(lambda: node.request("GET", "/healthz").status == 200)
+    provider.queue("Hi.")
+    assert node.chat([user("Hello.")]).status == 200
+
+
+@pytest.mark.slow
+def test_on_a_full_disk_no_request_reaches_the_provider(make_seamline, provider):
+    node = make_seamline(start=False)
+    with small_disk(node) as disk:
+        node.start()
+        with pytest.raises(OSError, match="No space"):
+            (disk / "ballast").write_bytes(bytes(32 << 20))
+        assert_refused_before_the_provider(node, provider)
+        (disk / "ballast").unlink()
+        assert_serves_again(node, provider)
+        node.stop()
+
+
+def test_after_a_failed_write_no_request_reaches_the_provider(make_seamline, provider):
+    node = make_seamline()
+    admin = node.token("admin")
+    resource.prlimit(node.pid, resource.RLIMIT_FSIZE, (20_000, resource.RLIM_INFINITY))
+    assert node.api(admin, "POST", "/memories", {"user": "ann", "value": "Rows"}).status == 500
+    assert_refused_before_the_provider(node, provider)
+    resource.prlimit(node.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    assert_serves_again(node, provider)
+
+
+def test_a_frozen_database_is_reported_and_not_waited_for(make_seamline, provider):
+    with closing(Postgres()) as database:
+        node = storage.prepare(make_seamline(start=False), url=database.url).start()
+        with database.frozen():
+            wait_until(lambda: node.request("GET", "/healthz").status == 503)
+            node.request("GET", "/healthz")
+            assert_refused_before_the_provider(node, provider)
+        assert_serves_again(node, provider)
+        node.stop()
+
+
+def test_everything_works_behind_a_pooler_in_transaction_mode(make_node):
+    with closing(Postgres()) as database, database.behind_pgbouncer() as url:
+        node = storage.prepare(make_node(), url=url, encrypted=True).start()
+        load = Load(node)
+        with load.running(clients=8):
+            load.wait_for(acknowledged=150)
+        assert load.refused == 0
+        load.check(node)
+        facts = [{"value": "Keeps bees"}]
+        imported = node.api(load.admin, "POST", "/memory-import?user=visitor-0&apply=true", facts)
+        assert imported.json()["status"] == "applied"
+        assert node.api(load.admin, "DELETE", "/users/visitor-0?reason=asked").json()["purged"]
+        assert_intact(node)
+        node.stop()
 
 
 def test_the_database_crashes_and_comes_back(make_node):

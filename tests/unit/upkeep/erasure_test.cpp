@@ -114,6 +114,24 @@ TEST_F(Retaining, DeletesAConversationWholeOnceItsLastTurnIsOld) {
   EXPECT_THAT(core->verify().problems, IsEmpty());
 }
 
+TEST_F(Retaining, TakesWhatTheLogAndApprovalsQuoteWithIt) {
+  const ConversationId idle = say("idle", "t1");
+  transact([&](store::Transaction& transaction) {
+    core->log().append(transaction, {.user = kAnn.user,
+                                     .action = "call.judge",
+                                     .subject = idle.str(),
+                                     .details = json::Object().set("arguments", "quokka")});
+    core->approvals()
+        .ask(transaction, {.user = kAnn.user, .scope = idle.str(), .summary = "quokka"}, "one")
+        .value();
+  });
+  now += std::chrono::days(9);
+  run_chores(*core, {.conversations = std::chrono::days(8)});
+  ASSERT_TRUE(core->store().database().purge());
+  EXPECT_FALSE(is_on_disk("quokka"));
+  EXPECT_THAT(core->verify().problems, IsEmpty());
+}
+
 TEST_F(Retaining, BelievesALeapOfTheClockOnlyAfterAWeek) {
   const auto turns_after = [&](std::chrono::days step) {
     now += step;
