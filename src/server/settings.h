@@ -30,7 +30,7 @@ struct Settings {
   std::size_t max_body_bytes = std::size_t{64} * 1024 * 1024;
   std::size_t max_json_depth = 128;
   std::size_t max_turns = 20'000;
-  std::size_t requests_per_minute = 60'000;         // For each user. 0 is no limit.
+  std::size_t requests_per_minute = 60'000;         // For each user.
   std::size_t token_requests_per_minute = 600'000;  // For each token, whatever users it names.
   std::size_t history_bytes_per_day = std::size_t{1024} * 1024 * 1024;  // For each user.
 
