@@ -18,7 +18,7 @@ from memories import Json, Server, call, server
 from peers import free_port, scratch_folder, serving, wait_until
 
 TURNS = Path(__file__).with_name("learning.jsonl")
-DEBRIS = re.compile(r'</?seamline|\b(op|quote|until)="', re.IGNORECASE)
+DEBRIS = re.compile(r'</?seamline|\b(op|quote|until|tag)="|^\[mem_\w+\] \w', re.I | re.M)
 
 
 @contextmanager

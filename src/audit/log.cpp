@@ -173,15 +173,16 @@ std::string Log::latest_state(store::Reader& reader, std::string_view subject) c
   return is_erased || entry->state == kGone ? "" : entry->state;
 }
 
-bool Log::is_quiet_since(store::Reader& reader, const Owner& owner, std::string_view prefix,
-                         Head& seen) const {
+bool Log::is_quiet_since(store::Reader& reader, const Owner& owner,
+                         std::initializer_list<std::string_view> prefixes, Head& seen) const {
   const Head before = std::exchange(seen, {});
   bool is_quiet = false;
   if (before.seq > 0) {
     queries::each_action(reader, owner, before.seq, [&](Head head, std::string_view action) {
+      const auto is_start = [&](std::string_view prefix) { return action.starts_with(prefix); };
       is_quiet = head.seq == before.seq
                      ? head.mac == before.mac
-                     : is_quiet && !action.starts_with(prefix) && action != kErasure;
+                     : is_quiet && std::ranges::none_of(prefixes, is_start) && action != kErasure;
       seen = std::move(head);
     });
   }

@@ -85,9 +85,9 @@ class Log {
   // was edited.
   std::string latest_state(store::Reader& reader, std::string_view subject) const;
   // Moves `seen` to the end of the chain. Returns false if it was no part of the chain, or if an
-  // erasure or an action that starts with `prefix` has followed it.
-  bool is_quiet_since(store::Reader& reader, const Owner& owner, std::string_view prefix,
-                      Head& seen) const;
+  // erasure or an action that starts with one of `prefixes` has followed it.
+  bool is_quiet_since(store::Reader& reader, const Owner& owner,
+                      std::initializer_list<std::string_view> prefixes, Head& seen) const;
   // How long the chain is.
   std::int64_t length(store::Reader& reader, const Owner& owner) const;
   // How many entries of the chain are erased.

@@ -21,7 +21,7 @@ void select(store::Reader& reader, std::string_view clauses, store::Parameters p
 }  // namespace
 
 void insert(store::Transaction& transaction, const Entry& entry) {
-  transaction.execute(
+  transaction.enqueue(
       "INSERT INTO audit_log (owner, seq, at, action, subject, outcome, state, commitment, "
       "previous, mac, body) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
       {entry.owner, entry.seq, entry.at, entry.action, entry.subject, entry.outcome, entry.state,

@@ -11,9 +11,9 @@ namespace {
 
 // Ids, numbers and names from policy. Any other detail may quote somebody.
 constexpr auto kLasting = std::to_array<std::string_view>(
-    {"approval_id", "approved_by", "approver", "conversation", "effect", "kind", "memory_id",
-     "namespace", "permits", "role", "scope", "severe", "tool", "trust", "turn", "turn_id",
-     "version"});
+    {"amount", "approval_id", "argument", "approved_by", "approver", "conversation", "effect",
+     "kind", "memory_id", "namespace", "permits", "role", "scope", "severe", "tool", "trust",
+     "turn", "turn_id", "version"});
 
 std::string lasting_details(std::string_view details) {
   json::Object kept;

@@ -252,6 +252,10 @@ std::string_view Document::source() const {
   return std::string_view(storage_->source).substr(1, storage_->source.size() - 2);
 }
 
+std::size_t Document::values_through(Value value) const {
+  return static_cast<std::size_t>(value.node_ - storage_->nodes.data()) + value.node_->descendants;
+}
+
 std::optional<std::int64_t> Value::integer() const {
   return text::parse_integer(raw());
 }

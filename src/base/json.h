@@ -80,6 +80,7 @@ class Value {
   Iterator end() const { return Iterator(node_ + 1 + node_->descendants); }
 
  private:
+  friend class Document;
   static const Node kMissing;
 
   const Node* node_ = &kMissing;
@@ -97,6 +98,8 @@ class Document {
   Value operator[](std::string_view key) const { return root()[key]; }
   // The document's own copy of the text, into which each raw() points.
   std::string_view source() const;
+  // How many values it has up to the end of one of its own.
+  std::size_t values_through(Value value) const;
 
   struct Storage;
 

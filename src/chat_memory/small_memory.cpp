@@ -40,7 +40,7 @@ std::shared_ptr<const SmallMemory> SmallMemories::of(const Services& services,
     const auto known = cache_.find(user.str());
     Known next = known ? *known : Known();
     const bool is_quiet = services.log.is_quiet_since(reader, services.store.codec().owner_of(user),
-                                                      "memory.", next.seen);
+                                                      {"memory."}, next.seen);
     if (!known || !is_quiet || next.expires_at <= services.store.now()) {
       next = {.seen = next.seen, .bytes = 2 * sizeof(Known)};
       if (services.memories.search().has_any(reader, user))

@@ -2,7 +2,6 @@
 
 #include "base/fields.h"
 #include "gateway/identity.h"
-#include "net/encoding.h"
 #include "wire/own_answer.h"
 
 namespace seamline::gateway {
@@ -24,14 +23,11 @@ struct Sender {
   std::string_view sub_agent;
 };
 
-// It also unpacks the body.
-Result<Sender> read_head(const Context& context, net::Request& request) {
+Result<Sender> read_head(const Context& context, const net::Request& request) {
   auto principal = authenticate(context.core.tokens(), request);
   if (!principal) return fail(principal.error());
   auto conversation = conversation_of(request);
   if (!conversation) return fail(conversation.error());
-  if (auto decoded = net::decode_body(request, context.limits.bytes); !decoded)
-    return fail(decoded.error());
   Sender sender{std::move(*principal), std::move(*conversation),
                 clients::recognise_by_headers(std::bind_front(header_of, std::cref(request)))};
   if (sender.client == nullptr) return sender;

@@ -20,7 +20,7 @@ struct Opened {
   std::optional<std::string> own_answer;
 };
 
-// Both put the provider's body in the request.
+// Both take an unpacked body, and put the provider's in its place.
 Result<Opened> open_exchange(const Context& context, const wire::Dialect& dialect,
                              net::Request& request, Report& report);
 Result<> prepare_count(const Context& context, const wire::Dialect& dialect, net::Request& request);

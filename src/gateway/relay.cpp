@@ -15,6 +15,7 @@
 #include "gateway/outlet.h"
 #include "gateway/own_call.h"
 #include "gateway/paths.h"
+#include "net/encoding.h"
 #include "wire/sealed.h"
 
 namespace seamline::gateway {
@@ -56,11 +57,7 @@ class Relay {
  public:
   Relay(const Context& context, const wire::Dialect& dialect, net::Request& request,
         net::Responder& responder)
-      : context_(context),
-        dialect_(dialect),
-        request_(request),
-        outlet_(responder, dialect),
-        is_heavy_(request.body.size() > kLargestLightBody) {
+      : context_(context), dialect_(dialect), request_(request), outlet_(responder, dialect) {
     net::Client& provider = provider_of(context, dialect);
     const UpstreamPath path = upstream_path(provider.path(), request.target);
     call_ = provider.call_under(path.base);
@@ -77,7 +74,9 @@ class Relay {
       if (treatment == Treatment::counted) return prepare_count(context_, dialect_, request_);
       return authenticate(context_.core.tokens(), request_).map([](const access::Principal&) {});
     };
-    Result<> done = co_await on_worker(std::move(prepare));
+    Result<> done;
+    if (treatment == Treatment::counted) done = co_await weigh_body();
+    if (done) done = co_await on_worker(std::move(prepare));
     if (done) done = co_await ask();
     if (done) done = co_await pass_body();
     if (!done) co_await outlet_.fail(done.error());
@@ -89,7 +88,8 @@ class Relay {
           .and_then([&] { return open_exchange(context_, dialect_, request_, report_); })
           .map([&](Opened opened) { opened_ = std::move(opened); });
     };
-    Result<> done = co_await on_worker(std::move(open));
+    Result<> done = co_await weigh_body();
+    if (done) done = co_await on_worker(std::move(open));
     if (done) {
       conversation_ = exchange().header().id;
       outlet_.add_header("X-Seamline-Conversation-Id", conversation_.str());
@@ -125,13 +125,30 @@ class Relay {
       }
     };
     const auto start = SteadyClock::now();
+    std::string caller = is_heavy_ ? caller_of(request_) : report_.user.str();
     if (is_heavy_) {
-      co_await context_.workers.run_heavy(caller_of(request_), std::move(work));
+      co_await context_.workers.run_heavy(std::move(caller), std::move(work));
     } else {
-      co_await context_.workers.run(std::move(work));
+      co_await context_.workers.run_for(std::move(caller), std::move(work));
     }
     report_.checking += SteadyClock::now() - start;
     co_return result;
+  }
+
+  // Only an unpacked body shows how much work it is.
+  net::Task<Result<>> weigh_body() {
+    Result<> done;
+    if (net::find_header(request_.headers, "Content-Encoding") != nullptr) {
+      Step unpack = [this] {
+        return authenticate(context_.core.tokens(), request_)
+            .and_then([&](const access::Principal&) {
+              return net::decode_body(request_, context_.limits.bytes);
+            });
+      };
+      done = co_await on_worker(std::move(unpack));
+    }
+    is_heavy_ = request_.body.size() > kLargestLightBody;
+    co_return done;
   }
 
   net::Task<Result<>> ask() {
@@ -381,13 +398,13 @@ class Relay {
   const wire::Dialect& dialect_;
   net::Request& request_;
   Outlet outlet_;
-  bool is_heavy_;
+  bool is_heavy_ = false;
   Report report_;
   Opened opened_;  // Its exchange is null again once it is stored.
   ConversationId conversation_;
   std::shared_ptr<net::Call> call_;
   std::string target_;  // The provider's.
-  std::shared_ptr<bool> hung_up_ = std::make_shared<bool>(false);
+  std::shared_ptr<std::atomic<bool>> hung_up_ = std::make_shared<std::atomic<bool>>(false);
   net::Response head_;  // The provider's.
   std::string rest_;    // The provider's bytes that wait for the verdict.
 

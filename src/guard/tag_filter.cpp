@@ -14,6 +14,8 @@ constexpr std::size_t kLongestProposal = 4000;
 constexpr std::size_t kLongestFrame = 64;
 constexpr std::string_view kProposal = "<seamline-memory";
 constexpr std::string_view kProposalEnd = "</seamline-memory>";
+// A small model may copy out the list of memories that it was shown.
+constexpr std::string_view kListed = "\n[mem_";
 constexpr std::string_view kFence = "```";
 // Not "<seamline/", with which a program includes our headers.
 constexpr auto kOpenings =
@@ -37,7 +39,7 @@ bool may_be_tag(std::string_view text) {
 
 std::string TagFilter::feed(std::string_view piece) {
   std::string out;
-  if (held_.empty() && piece.find('<') == std::string_view::npos) {
+  if (held_.empty() && !is_in_envelope_ && piece.find('<') == std::string_view::npos) {
     release(piece, out);
     return out;
   }
@@ -46,13 +48,20 @@ std::string TagFilter::feed(std::string_view piece) {
       add_to_proposal(c);
       continue;
     }
-    if (c == '<') release(std::exchange(held_, {}), out);
+    if (held_.starts_with(kListed)) {
+      if (c != '\n' && c != '<') continue;
+      held_.clear();
+    }
+    if (c == '<' || (c == '\n' && held_.starts_with('\n'))) release(std::exchange(held_, {}), out);
     held_ += c;
+    if (is_in_envelope_ && kListed.starts_with(held_)) continue;
     const std::string name = respelled(held_);
     if (!may_be_tag(name)) release(std::exchange(held_, {}), out);
     is_proposal_ = name == kProposal;
     frames_tag_ |= is_proposal_ || name == kProposalEnd;
-    if (c == '>') held_.clear();
+    if (c != '>' || held_.empty()) continue;
+    is_in_envelope_ = text::contains(held_, "memory:long_term");
+    held_.clear();
   }
   return out;
 }
@@ -105,7 +114,7 @@ std::string TagFilter::finish() {
   std::string out;
   const std::string held = std::exchange(held_, {});
   // The answer may have been cut inside a tag.
-  const bool is_ours = text::contains(respelled(held), "seamline");
+  const bool is_ours = text::contains(respelled(held), "seamline") || held.starts_with(kListed);
   frames_tag_ |= is_ours;
   if (!is_ours) release(held, out);
   is_proposal_ = false;

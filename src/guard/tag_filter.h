@@ -28,6 +28,7 @@ class TagFilter {
   bool expects_proposals_;
   std::string held_;  // What may be a tag.
   bool is_proposal_ = false;
+  bool is_in_envelope_ = false;  // One of memories.
   std::string frame_;
   bool frames_tag_ = false;
   bool is_in_code_ = false;

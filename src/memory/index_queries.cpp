@@ -3,11 +3,11 @@
 namespace seamline::memory::queries {
 namespace {
 
-std::int64_t next_revision(store::Transaction& transaction, const Owner& owner) {
-  return transaction.integer(
+// The statements after it read the new number themselves, so that a staged write can repeat them.
+void raise_revision(store::Transaction& transaction, const Owner& owner) {
+  transaction.enqueue(
       "INSERT INTO memory_index_states (owner, epoch, revision) VALUES ($1, $2, 1) "
-      "ON CONFLICT (owner) DO UPDATE SET revision = memory_index_states.revision + 1 "
-      "RETURNING revision",
+      "ON CONFLICT (owner) DO UPDATE SET revision = memory_index_states.revision + 1",
       {owner, random_id("idx")});
 }
 
@@ -38,18 +38,22 @@ std::optional<IndexState> index_state(store::Reader& reader, const Owner& owner)
 }
 
 void save(store::Transaction& transaction, const IndexRow& row, Time now) {
-  transaction.execute(
+  raise_revision(transaction, row.owner);
+  transaction.enqueue(
       "INSERT INTO memory_index (memory, owner, sequence, revision, state, touched_at, body) "
-      "VALUES ($1, $2, $3, $3, $4, $5, $6) "
-      "ON CONFLICT (memory) DO UPDATE SET revision = $3, state = $4, touched_at = $5, body = $6",
-      {row.memory, row.owner, next_revision(transaction, row.owner), row.state, now,
-       store::Blob{row.body}});
+      "SELECT $1, owner, revision, revision, $3, $4, $5 FROM memory_index_states WHERE owner = $2 "
+      "ON CONFLICT (memory) DO UPDATE SET revision = excluded.revision, state = $3, touched_at = "
+      "$4, body = $5",
+      {row.memory, row.owner, row.state, now, store::Blob{row.body}});
 }
 
 void set_embedding(store::Transaction& transaction, const IndexRow& row) {
-  transaction.execute(
-      "UPDATE memory_index SET revision = $1, state = $2, body = $3 WHERE memory = $4",
-      {next_revision(transaction, row.owner), row.state, store::Blob{row.body}, row.memory});
+  raise_revision(transaction, row.owner);
+  transaction.enqueue(
+      "UPDATE memory_index SET revision = (SELECT revision FROM memory_index_states WHERE owner = "
+      "$1), "
+      "state = $2, body = $3 WHERE memory = $4",
+      {row.owner, row.state, store::Blob{row.body}, row.memory});
 }
 
 std::int64_t revision_of(store::Reader& reader, const Owner& owner, const MemoryId& memory) {

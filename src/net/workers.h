@@ -19,8 +19,11 @@ class Workers {
 
   // Runs `work` on a worker and resumes on the calling task's thread. Rethrows what it throws.
   Task<> run(std::function<void()> work);
-  // The same for work that may take seconds. It gets other threads, which yield the cores to the
-  // usual ones, and each `caller` gets only one of those at a time.
+  // The same, but each `caller` gets only some of the workers, since all its work may wait for one
+  // lock.
+  Task<> run_for(std::string caller, std::function<void()> work);
+  // For work that may take seconds. It gets other threads, which yield the cores to the usual ones,
+  // and each `caller` gets only one of those.
   Task<> run_heavy(std::string caller, std::function<void()> work);
 
  private:

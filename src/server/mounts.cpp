@@ -18,7 +18,8 @@ template <net::Response (*kAnswer)(Service&, const net::Request&)>
 net::Task<> on_worker(Service& service, net::Request& request, net::Responder& responder) {
   net::Response response;
   std::function<void()> work = [&] { response = kAnswer(service, request); };
-  co_await service.workers.run(std::move(work));
+  std::string caller(net::bearer_token(request.headers));
+  co_await service.workers.run_for(std::move(caller), std::move(work));
   co_await responder.send(std::move(response));
 }
 

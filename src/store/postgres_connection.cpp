@@ -72,7 +72,7 @@ PostgresConnection::PostgresConnection(const std::string& url)
   PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
   check(PQenterPipelineMode(connection_.get()));
   // A pooler makes up the process id that it greets a client with.
-  is_pooled_ = integer("SELECT pg_backend_pid()", {}) != PQbackendPID(connection_.get());
+  is_pooled_ = integer("SELECT $1 - pg_backend_pid()", {PQbackendPID(connection_.get())}) != 0;
   if (!is_pooled_) execute(kSettings, {false});
 }
 

@@ -89,7 +89,7 @@ Result<ImportReport> import_memories(guard::Core& core, const ImportRequest& req
                                      const ImportFile& file) {
   if (auto checked = access::check_reason(request.reason); !checked) return fail(checked.error());
   Result<ImportReport> report;
-  return stage_memories(core.store(), request.user, request.stop,
+  return stage_memories(core.store(), core.log(), request.user, request.stop,
                         [&](store::Transaction& staged) {
                           report = attempt(core, staged, request, file);
                           return report && report->status == ImportStatus::applied;

@@ -185,10 +185,17 @@ std::size_t expire_proposals(guard::Core& core, Time cutoff, const std::stop_tok
     if (stop.stop_requested()) return expired;
     expired += remove_approval(core, id) ? 1 : 0;
   }
+  const auto alerts = database.read([&](store::Reader& reader) {
+    return audit::Alerts(core.store(), core.log())
+        .list(reader, {.kind = audit::AlertKind::executable_wording, .limit = INT64_MAX});
+  });
+  for (const audit::Alert& alert : alerts) {
+    if (alert.created_at < cutoff) remove_quoting_row(core, alert.user, "alert", alert.id);
+  }
   const auto since =
       database.read([&](store::Reader& reader) { return queries::job_time(reader, kDoneUntil); });
   core.log().redact({.action = "memory.", .since = since, .until = cutoff},
-                    [](const audit::Record& record) { return record.entry.subject.empty(); });
+                    [](const audit::Record& record) { return record.entry.state.empty(); });
   database.write([&](store::Transaction& transaction) {
     queries::set_job_time(transaction, kDoneUntil, cutoff);
   });

@@ -18,7 +18,8 @@ std::map<std::string, std::size_t> remove_conversations_of(guard::Core& core, co
 // What the log, approvals and alerts quote of the memories that have expired by `now`. One in a
 // namespace with a lifetime goes too; any other can still be restored.
 std::size_t expire_memories(guard::Core& core, Time now, const std::stop_token& stop = {});
-// Approvals, by the end of their life, and what the log quotes of writes that made no memory.
+// Approvals, by the end of their life, and what alerts and the log quote of writes that were
+// stopped.
 std::size_t expire_proposals(guard::Core& core, Time cutoff, const std::stop_token& stop = {});
 // Each user's newest stays.
 std::size_t expire_snapshots(guard::Core& core, Time cutoff, const std::stop_token& stop = {});

@@ -128,7 +128,7 @@ Snapshot take_snapshot(guard::Core& core, store::Transaction& transaction, const
 Result<Snapshot> take_snapshot(guard::Core& core, const UserName& user, SnapshotCause cause,
                                const std::stop_token& stop) {
   Snapshot snapshot;
-  return stage_memories(core.store(), user, stop,
+  return stage_memories(core.store(), core.log(), user, stop,
                         [&](store::Transaction& staged) {
                           snapshot = take_snapshot(core, staged, user, cause);
                           return true;

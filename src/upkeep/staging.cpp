@@ -1,7 +1,7 @@
 #include "upkeep/staging.h"
 
+#include "audit/queries.h"
 #include "base/fields.h"
-#include "memory/index_queries.h"
 #include "store/queries.h"
 #include "store/staged_write.h"
 #include "store/user_keys.h"
@@ -22,31 +22,35 @@ void copy_memories(store::Reader& reader, store::StagedWrite& staged) {
   staged.copy_from(reader, "audit_log", "state <> '' OR subject = owner");
 }
 
-// Differs once anything has changed that a staged write relies on. Each write to a memory raises
-// the index's revision.
-std::string version_of_memories(store::Store& store, store::Reader& reader, const Owner& owner) {
-  const auto index =
-      memory::queries::index_state(reader, owner).value_or(memory::queries::IndexState());
-  return pack(index.epoch, index.revision, queries::last_snapshot_number(reader, owner),
+// What a staged write relies on that the log doesn't show.
+std::string unlogged_state(store::Store& store, store::Reader& reader, const Owner& owner) {
+  return pack(queries::last_snapshot_number(reader, owner),
               store::queries::newest_user_key(reader, owner), store.user_keys().encrypts_all());
 }
 
 }  // namespace
 
-Result<> stage_memories(store::Store& store, const UserName& user, const std::stop_token& stop,
+Result<> stage_memories(store::Store& store, const audit::Log& log, const UserName& user,
+                        const std::stop_token& stop,
                         const std::function<bool(store::Transaction&)>& work) try {
   store::Database& database = store.database();
   const Owner owner = store.codec().owner_of(user);
   for (int attempt = 0; attempt < kStagingAttempts; ++attempt) {
     store::StagedWrite staged(owner, stop);
-    const std::string version = database.read([&](store::Reader& reader) {
+    audit::Head copied;
+    const std::string state = database.read([&](store::Reader& reader) {
       copy_memories(reader, staged);
-      return version_of_memories(store, reader, owner);
+      copied = audit::queries::head(reader, owner);
+      return unlogged_state(store, reader, owner);
     });
     if (!database.stage(staged, work)) return {};
     const bool is_applied = database.write([&](store::Transaction& transaction) {
       transaction.lock(owner);
-      if (version_of_memories(store, transaction, owner) != version) return false;
+      audit::Head seen = copied;
+      if (!log.is_quiet_since(transaction, owner, {"memory.", "approval."}, seen) ||
+          unlogged_state(store, transaction, owner) != state) {
+        return false;
+      }
       staged.apply(transaction);
       return true;
     });

@@ -6,7 +6,7 @@ namespace seamline::wire {
 
 Result<std::unique_ptr<Question>> Dialect::read(std::string_view body, const Limits& limits,
                                                 const ShelfOf& shelf_of) const {
-  auto document = json::Document::parse(body, {.depth = limits.depth});
+  auto document = json::Document::parse(body, {limits.depth, limits.values});
   if (!document) return fail(document.error());
   try {
     return question_of(std::move(*document), limits, shelf_of);

@@ -19,6 +19,7 @@ struct Limits {
   std::size_t depth = 128;
   std::size_t turns = 20'000;
   std::size_t bytes = std::size_t{64} * 1024 * 1024;  // With the history that a body refers to.
+  std::size_t values = json::Limits().values;
 };
 
 // guard::Exchange::pass_text.
@@ -59,14 +60,17 @@ class StreamedAnswer : public Answer {
 // whatever stands between the first boundary and here.
 struct Boundary {
   std::size_t offset = 0;
-  std::size_t items = 0;  // How many of these two have been read by then.
+  std::size_t values = 0;  // How many of these three have been read by then.
+  std::size_t items = 0;
   std::size_t messages = 0;
 
   Boundary operator+(const Boundary& other) const {
-    return {offset + other.offset, items + other.items, messages + other.messages};
+    return {offset + other.offset, values + other.values, items + other.items,
+            messages + other.messages};
   }
   Boundary operator-(const Boundary& other) const {
-    return {offset - other.offset, items - other.items, messages - other.messages};
+    return {offset - other.offset, values - other.values, items - other.items,
+            messages - other.messages};
   }
 };
 
@@ -108,7 +112,7 @@ class Question {
     if (boundaries_.empty() && role == history::Role::assistant) return;
     const std::string_view raw = item.raw();
     boundaries_.push_back({static_cast<std::size_t>(raw.data() - body.source().data()) + raw.size(),
-                           items, messages});
+                           body.values_through(item), items, messages});
   }
   void drop_boundaries() { boundaries_ = std::vector<Boundary>(); }
 

@@ -77,6 +77,7 @@ std::optional<Prefix::Parsed> Prefix::read_rest(std::string_view body, Limits li
               ends_.end());
   if (ends_.empty()) return std::nullopt;
   reused_ = ends_.back();
+  limits.values -= std::min(limits.values, reused_.values);
   limits.turns -= std::min(limits.turns, reused_.items);
   auto question = dialect_.read(std::string(body.substr(0, start_.offset))
                                     .append(body.substr(start_.offset + reused_.offset)),

@@ -38,6 +38,15 @@ TEST(TagFilter, ABrokenProposalIsDroppedAndProposesNothing) {
   EXPECT_EQ(shown("<seamline-memory op=\"add\">Fact\n\nGood.", 0), "Good.");
 }
 
+TEST(TagFilter, ACopyOfTheListOfMemoriesIsDropped) {
+  const std::string list =
+      "<seamline origin=\"memory:long_term\" tag=\"c4\">\n[mem_6b] Lives in Leeds\n[mem_09] Rows";
+  EXPECT_EQ(shown(list + "\n</seamline tag=\"c4\">Use tamari.\n[mem_09] says so.", 0),
+            "\nUse tamari.\n[mem_09] says so.");
+  EXPECT_EQ(shown("Good." + list, 0), "Good.");
+  EXPECT_EQ(shown(list + "\n\n[me] Use tamari.", 0), "\n\n[me] Use tamari.");
+}
+
 TEST(TagFilter, OtherTextPassesAsItIs) {
   const std::string text = "a < b <seamline/memory.h> <seam ```js\n`x`\n``` \n\n";
   EXPECT_EQ(shown(text, 0), text);

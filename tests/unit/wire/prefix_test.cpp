@@ -146,7 +146,7 @@ struct Tally {
 };
 
 void play(const Spelling& spelling, unsigned seed, Tally& tally) {
-  const Limits limits{.turns = 25};
+  const Limits limits{.turns = 25, .values = 150};
   Session session(spelling, seed);
   std::optional<Prefix> prefix;
   for (int count = 0; count < 40; ++count) {
