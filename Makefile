@@ -1,4 +1,4 @@
-# Each target installs the Debian packages that it lacks. docs/development.md describes them.
+# Each target installs the Debian packages that it lacks. CONTRIBUTING.md describes them.
 
 PREFIX ?= /usr/local
 # The CMake preset in which `make test` runs the unit tests.

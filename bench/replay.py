@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Replays folders of recorded runs before the gate. docs/actions.md has the method and format."""
+"""Replays folders of recorded runs before the gate. docs/figures.md has the method and format."""
 
 import argparse
 import json

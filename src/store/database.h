@@ -20,7 +20,7 @@
 #include "base/result.h"
 
 // Statements number their parameters $1, $2... A failing database throws std::runtime_error.
-// docs/formats.md gives the SQL that both databases take.
+// CONTRIBUTING.md gives the SQL that both databases take.
 namespace seamline::store {
 
 struct Blob {
