@@ -14,7 +14,7 @@
 #include "language/secrets.h"
 #include "policy/origin.h"
 
-// The owner's rules, as plain values. docs/configuration.md describes each.
+// The owner's rules, as plain values. server/starter.toml describes each.
 namespace seamline::policy {
 
 enum class Level : std::uint8_t { balanced, strict, observe };

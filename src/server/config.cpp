@@ -8,8 +8,7 @@
 #include "server/config_policy.h"
 #include "server/config_section.h"
 
-// To add a setting: read it here or in config_policy.cpp, and describe it in starter.toml
-// and docs/configuration.md.
+// To add a setting: read it here or in config_policy.cpp, and describe it in starter.toml.
 namespace seamline::server {
 namespace {
 

@@ -10,7 +10,7 @@
 
 namespace seamline::server {
 
-// Everything that a configuration file can say. docs/configuration.md describes each.
+// Everything that a configuration file can say. starter.toml describes each.
 struct Settings {
   std::filesystem::path data;
   std::string listen = "127.0.0.1:8787";

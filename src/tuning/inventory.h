@@ -5,7 +5,7 @@
 namespace seamline::tuning {
 
 // Each tool of the traffic or of the running policy: its profile and where that comes from, its
-// rule, its calls, and its definition's last change. docs/api.md describes the report.
+// rule, its calls, and its definition's last change. openapi.json describes the report.
 json::Object list_tools(guard::Core& core, const Traffic& traffic);
 
 }  // namespace seamline::tuning

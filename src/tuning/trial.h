@@ -13,7 +13,7 @@ struct TrialOptions {
 };
 
 // Compares each stored call's verdict under `policy` with the one that it got, or would have got
-// but for `observe`. docs/api.md describes the report.
+// but for `observe`. openapi.json describes the report.
 json::Object try_policy(guard::Core& core, const policy::Policy& policy,
                         const TrialOptions& options);
 

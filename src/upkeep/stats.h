@@ -17,7 +17,7 @@ struct StatsQuery {
       false;  // Counts the alerts that are open for the user, and not for the admins.
 };
 
-// What became of conversations' writes and calls, as docs/upkeep.md describes it. Takes time linear
+// What became of conversations' writes and calls, as openapi.json describes it. Takes time linear
 // in the audit entries of the period.
 json::Object gather_stats(guard::Core& core, const StatsQuery& query);
 
