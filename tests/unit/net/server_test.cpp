@@ -10,6 +10,10 @@
 #include "net/workers.h"
 #include "unit/net/loopback.h"
 
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/detached.hpp>
+#include <boost/asio/io_context.hpp>
+
 namespace seamline::net {
 namespace {
 
@@ -226,6 +230,23 @@ TEST(Workers, RunElsewhereAndResumeAtHome) {
     EXPECT_EQ(std::this_thread::get_id(), home);
   });
   EXPECT_NE(worker, home);
+}
+
+TEST(Workers, LeaveSomeToOthersWhileOneCallersWorkIsStuck) {
+  Workers workers(3);
+  std::latch other_has_run(1);
+  std::atomic<int> finished = 0;
+  boost::asio::io_context loop;
+  for (int count = 0; count < 5; ++count) {
+    const std::function<void()> stuck = [&] {
+      other_has_run.wait();
+      ++finished;
+    };
+    boost::asio::co_spawn(loop, workers.run_for("eve", stuck), boost::asio::detached);
+  }
+  boost::asio::co_spawn(loop, workers.run_for("ann", [&] { other_has_run.count_down(); }), boost::asio::detached);
+  loop.run();
+  EXPECT_EQ(finished, 5);
 }
 
 TEST(Workers, PassOnWhatTheWorkThrows) {
