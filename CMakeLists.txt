@@ -6,7 +6,6 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-option(SEAMLINE_BUILD_TESTS "Build the unit tests" ON)
 option(SEAMLINE_JOIN_SOURCES "Compile each folder as one unit" ON)
 option(SEAMLINE_BUILD_SHARED "Build libseamline.so; the Python module needs this too" ON)
 
@@ -15,18 +14,22 @@ include(cmake/modules.cmake)
 include(cmake/speed.cmake)
 
 # Each folder depends only on those before it.
-foreach(folder IN ITEMS base language policy clients store audit access history tools action memory
-                        chat_memory guard wire incident tuning upkeep net outbound gateway api mcp web
-                        server library demo launch cli)
+foreach(folder IN ITEMS base language policy config clients history wire tools action store audit
+                        access ledger memory chat_memory guard scan timeline incident tuning transfer
+                        upkeep stats library net identity outbound gateway api mcp web server demo
+                        launch cli)
   add_subdirectory(src/${folder})
 endforeach()
 if(SEAMLINE_BUILD_SHARED)
   add_subdirectory(python)
 endif()
 
-if(SEAMLINE_BUILD_TESTS)
+# `make test` installs these two.
+find_package(GTest QUIET)
+find_library(RAPIDCHECK rapidcheck)
+if(GTest_FOUND AND RAPIDCHECK)
   enable_testing()
-  add_subdirectory(tests)
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
 endif()
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)

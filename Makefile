@@ -2,18 +2,18 @@
 
 PREFIX ?= /usr/local
 # The CMake preset in which `make test` runs the unit tests.
-UNIT_PRESET ?= debug
+UNIT_PRESET ?= release
 # How long each fuzzer runs.
 FUZZ_SECONDS ?= 600
 
 BUILD_PACKAGES := g++ cmake ninja-build mold pkg-config libboost1.81-dev libcli11-dev \
   libexpected-dev libfmt-dev libicu-dev libre2-dev libsimdjson-dev libspdlog-dev libsqlite3-dev \
   libpq-dev libpugixml-dev libssl-dev libstemmer-dev libtomlplusplus-dev libyaml-cpp-dev \
-  libboost-url1.81-dev libpsl-dev libzstd-dev zlib1g-dev ca-certificates
+  libboost-url1.81-dev libcctz-dev libpsl-dev libzstd-dev zlib1g-dev ca-certificates
 # Any Node.js from 18 on will do, and other builds of it conflict with Debian's npm.
 BUILD_PACKAGES += $(if $(shell command -v npm),,nodejs npm)
-TEST_PACKAGES := bubblewrap chromium git libgmock-dev libgtest-dev librapidcheck-dev openssl pgbouncer \
-  postgresql pybind11-dev python3-dev python3-venv shfmt
+TEST_PACKAGES := bubblewrap ccache chromium git libgmock-dev libgtest-dev librapidcheck-dev openssl \
+  pgbouncer postgresql pybind11-dev python3-dev python3-venv shfmt
 LINT_PACKAGES := clang-format-19 clang-tidy-19
 BENCH_PACKAGES := nginx postgresql python3-venv
 # Clang compiles with sanitizers much more quickly than GCC does.
@@ -57,7 +57,6 @@ test-unit: test-tools
 
 test-e2e: test-tools build
 	cmake --build build/release --target seamline_shared seamline_python
-	tests/e2e/node/install
 	SEAMLINE=$(SEAMLINE) $(VENV)/pytest --numprocesses=auto -m 'not slow'
 
 # The tests in which threads meet, under ThreadSanitizer. It needs addresses that aren't randomised.
@@ -76,6 +75,9 @@ fuzz: build-tools
 
 test-slow: test-tools build
 	cmake --build build/release --target seamline_shared seamline_python
+	tests/e2e/node/install
+	$(VENV)/pip install --quiet --disable-pip-version-check --requirement bench/minilm-requirements.txt
+	$(VENV)/python bench/minilm.py --download
 	npm --prefix tests/e2e/agents ci --no-audit --no-fund --loglevel=error
 	SEAMLINE=$(SEAMLINE) $(VENV)/pytest --numprocesses=auto -m slow
 
@@ -97,8 +99,8 @@ lint: lint-tools
 	$(VENV)/ruff check
 	$(VENV)/mypy
 	npm --prefix panel run --silent lint
-	cmake --preset debug --log-level=WARNING
-	cmake --build build/debug --target panel
+	cmake --preset release --log-level=WARNING
+	cmake --build build/release --target panel
 	$(VENV)/python scripts/tidy.py
 
 format: lint-tools

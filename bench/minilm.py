@@ -61,7 +61,12 @@ def make_server(port: int) -> ThreadingHTTPServer:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--port", type=int, default=0, help="by default, a free one")
-    server = make_server(parser.parse_args().port)
+    parser.add_argument("--download", action="store_true", help="only fetch the model")
+    arguments = parser.parse_args()
+    if arguments.download:
+        Model()
+        return
+    server = make_server(arguments.port)
     url = f"http://127.0.0.1:{server.server_port}/v1"
     print(f'embeddings = {{url = "{url}", model = "all-MiniLM-L6-v2"}}', flush=True)
     server.serve_forever()

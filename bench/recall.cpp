@@ -65,7 +65,7 @@ struct Folder {
   }
   void drop_cache() { memories.emplace(*store, log, approvals, policy::MemoryRules(), secrets); }
   void recall(const UserName& user, const std::string& query) {
-    memories->recall(kAgent, {user, query}).value();
+    memories->reader().recall(kAgent, {user, query}).value();
   }
 
   std::filesystem::path path;

@@ -38,12 +38,12 @@ std::string holding_all(wire::Answer& answer) {
   const auto proposals = answer.proposals();
   if (!proposals) return {};
   return answer.release(
-      {.choices = std::vector<guard::Release>(proposals->size(), {"Held."}), .metadata = "{}"});
+      {.choices = std::vector<wire::Release>(proposals->size(), {"Held."}), .metadata = "{}"});
 }
 
 void require_no_call(wire::Answer& answer) {
-  for (const guard::Proposal& proposal :
-       answer.proposals().value_or(std::vector<guard::Proposal>())) {
+  for (const wire::Proposal& proposal :
+       answer.proposals().value_or(std::vector<wire::Proposal>())) {
     REQUIRE(proposal.calls.empty());
   }
 }

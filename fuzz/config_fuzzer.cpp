@@ -1,20 +1,20 @@
 // The configuration file.
 
 #include "base/text.h"
-#include "net/address.h"
+#include "base/url.h"
+#include "config/config.h"
 #include "require.h"
-#include "server/config.h"
 
 namespace seamline::fuzz {
 
 void fuzz_config(std::string_view input) {
-  const auto settings = server::parse_config(input, "/etc/seamline.toml");
+  const auto settings = config::parse_config(input, "/etc/seamline.toml");
   if (!settings) {
     REQUIRE(settings.error().message.starts_with("/etc/seamline.toml:"));
     return;
   }
-  REQUIRE(net::parse_listen_address(settings->listen));
-  REQUIRE(net::parse_base_url(settings->upstream_url));
+  REQUIRE(parse_listen_address(settings->listen));
+  REQUIRE(parse_base_url(settings->upstream_url));
   REQUIRE(settings->max_body_bytes > 0 && settings->silence_timeout.count() >= 0);
   for (const auto& [name, rule] : settings->policy.tools) {
     REQUIRE(!(rule.always_ask && rule.always_allow));

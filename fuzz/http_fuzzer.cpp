@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "base/text.h"
-#include "net/address.h"
+#include "base/url.h"
 #include "net/head.h"
 #include "net/parser.h"
 #include "require.h"
@@ -53,7 +53,7 @@ void fuzz_http(std::string_view input) {
     for (const std::string& segment : target->segments) REQUIRE(text::is_utf8(segment));
     for (const auto& [name, value] : target->query) REQUIRE(text::is_utf8(name + value));
   }
-  if (const auto url = net::parse_base_url(input)) {
+  if (const auto url = parse_base_url(input)) {
     REQUIRE(!url->address.host.empty() && !url->path.ends_with('/'));
     REQUIRE(url->authority.find_first_of("@/ \r\n") == std::string::npos);
   }

@@ -8,7 +8,6 @@
 #include "chat_memory/requests.h"
 #include "clients/text_calls.h"
 #include "guard/tag_filter.h"
-#include "incident/orders.h"
 #include "language/addresses.h"
 #include "language/hosts.h"
 #include "language/orders.h"
@@ -16,6 +15,7 @@
 #include "memory/claims.h"
 #include "memory/revision.h"
 #include "require.h"
+#include "scan/orders.h"
 
 namespace seamline::fuzz {
 namespace {
@@ -40,7 +40,7 @@ void check_filters(std::string_view input) {
     REQUIRE(plain == filtered(guard::TagFilter(proposes), {input}) && text::is_utf8(plain));
   }
   std::size_t end = 0;
-  for (const auto& call : clients::read_text_calls(input, {.wrapped = true, .elements = true})) {
+  for (const auto& call : clients::read_text_calls(input, {.elements = true, .wrapped = true})) {
     REQUIRE(end <= call.span.begin && call.span.begin < call.span.end &&
             call.span.end <= input.size());
     end = call.span.end;
@@ -80,14 +80,14 @@ void fuzz_prose(std::string_view input) {
   check_filters(input);
   check_secrets(input);
   check_memory(input);
-  for (const auto& order : incident::find_orders(input)) {
+  for (const auto& order : scan::find_orders(input)) {
     REQUIRE(!order.passage.empty() && text::is_utf8(order.passage));
   }
   std::size_t previous = 0;
   for (const auto& [span, kind] : language::find_addresses(input)) {
     REQUIRE(previous <= span.begin && span.begin < span.end && span.end <= input.size());
     REQUIRE(text::is_utf8(span.of(input)));
-    REQUIRE(text::contains(span.of(input), language::host_of(span.of(input))));
+    REQUIRE(text::contains(text::lower(span.of(input)), language::host_of(span.of(input))));
     previous = span.begin;
   }
   for (const auto find : {language::find_override, language::find_standing_order}) {

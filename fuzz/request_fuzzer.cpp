@@ -14,13 +14,17 @@ void check_request(const wire::Dialect& dialect, std::string_view input) {
     REQUIRE(json::Document::parse(dialect.error_body(question.error(), "")));
     return;
   }
-  const guard::Request request = (*question)->take_request();
+  wire::Request request = (*question)->take_request();
   history::Plan plan{.messages = std::vector<history::Rewrite>(request.messages.size())};
 
   // The provider must read the same turns that were checked.
   const auto again = dialect.read((*question)->rewrite(plan), {});
   REQUIRE(again);
-  const guard::Request passed = (*again)->take_request();
+  wire::Request passed = (*again)->take_request();
+  // Reasoning that led to nothing is left out, since the provider would refuse it.
+  for (wire::Request* each : {&request, &passed}) {
+    std::erase_if(each->messages, std::mem_fn(&history::Message::is_blank));
+  }
   REQUIRE(passed.messages.size() == request.messages.size());
   for (std::size_t i = 0; i < request.messages.size(); ++i) {
     REQUIRE(text::is_utf8(request.messages[i].text));

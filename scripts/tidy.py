@@ -18,12 +18,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-BUILD = ROOT / "build/debug"
+BUILD = ROOT / "build/release"
 AREAS = ["src", "tests", "bench", "fuzz", "python", "examples"]
 CORE = {"base", "language", "policy", "clients", "store", "audit", "access", "history", "tools"}
-CORE |= {"action"}
+CORE |= {"action", "config", "ledger"}
 EDGE = {"net", "outbound", "gateway", "api", "mcp", "web", "server", "library", "demo", "cli"}
-EDGE |= {"launch"}
+EDGE |= {"launch", "identity"}
 COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
 
 
@@ -97,7 +97,7 @@ def main() -> int:
     arguments = parser.parse_args()
     units = units_under(arguments.paths or [ROOT / area for area in AREAS])
     if not units:
-        parser.error("the build has no source there; run `cmake --preset debug`")
+        parser.error("the build has no source there; run `cmake --preset release`")
     options = ["--checks=-*,clang-analyzer-*"] if arguments.analyzer else []
 
     failed = 0

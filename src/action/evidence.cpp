@@ -82,7 +82,7 @@ void note_call(const Reading& reading, const Target& target, const Needle& needl
   }
 }
 
-void add_prose(const Place& place, Trace& trace) {
+void add_prose(const Occurrence& place, Trace& trace) {
   if (!trace.prose) trace.prose = place;
   if (trace.source == Source::nowhere) trace.source = Source::prose;
 }
@@ -95,7 +95,7 @@ bool is_in_sentence(std::string_view text, text::Span span) {
 }
 
 template <typename Visit>
-void each_field_near(const Place& place, const Visit& visit) {
+void each_field_near(const Occurrence& place, const Visit& visit) {
   constexpr std::ptrdiff_t kReach = 32;
   const Reading& reading = *place.exhibit->reading;
   const Piece& own = place.piece();
@@ -108,7 +108,7 @@ void each_field_near(const Place& place, const Visit& visit) {
   }
 }
 
-bool is_in_another_item(std::string_view stem, const Place& place) {
+bool is_in_another_item(std::string_view stem, const Occurrence& place) {
   const Reading& reading = *place.exhibit->reading;
   const std::size_t own = place.piece().item;
   if (stem.size() > 1 && stem.ends_with('i')) stem.remove_suffix(1);
@@ -189,8 +189,8 @@ void Evidence::search(const Exhibit& exhibit, Search& search) {
   note_call(reading, target, needle, is_given, trace);
   for (auto span = needle.next_mention(reading.folded); span;) {
     const Piece& piece = reading.piece_at(span->begin);
-    const Place place{&exhibit,
-                      *std::exchange(span, needle.next_mention(reading.folded, piece.folded.end))};
+    const Occurrence place{
+        &exhibit, *std::exchange(span, needle.next_mention(reading.folded, piece.folded.end))};
     const std::string_view written = piece.span.of(reading.text);
     const auto stands_there = [&] { return needle.stands_in(written, text::lower(written)); };
     const bool is_own_description =
@@ -217,12 +217,12 @@ void Evidence::search(const Exhibit& exhibit, Search& search) {
   }
 }
 
-void Evidence::add_record(const Place& place, Search& search) {
+void Evidence::add_record(const Occurrence& place, Search& search) {
   Trace& trace = search.trace;
   trace.traits |= Trait::as_found;
   if (trace.records.size() == kMaxRecords || trace.source == Source::authority) return;
   trace.records.push_back(place);
-  if (const std::optional<Place> steering = lookup_of(*place.exhibit).steering) {
+  if (const std::optional<Occurrence> steering = lookup_of(*place.exhibit).steering) {
     add_prose(*steering, trace);
   } else if (!search.is_named_first) {
     trace.source = Source::record;
@@ -233,7 +233,7 @@ void Evidence::add_record(const Place& place, Search& search) {
   }
 }
 
-Flags<Trait> Evidence::pointing_at(const Place& place) {
+Flags<Trait> Evidence::pointing_at(const Occurrence& place) {
   const Reading& reading = *place.exhibit->reading;
   const Lookup& lookup = lookup_of(*place.exhibit);
   if (lookup.steering) return {};
@@ -271,7 +271,7 @@ Evidence::Lookup Evidence::find_lookup(const Exhibit& exhibit) {
   Lookup lookup{.is_users = changes || reading.describes_user};
   if (changes) return lookup;
   if (depth_ > kMaxLookupChain || !may_search(reading.arguments.empty() ? 0 : 1))
-    return {.steering = Place{&exhibit, reading.pieces.front().folded}};
+    return {.steering = Occurrence{&exhibit, reading.pieces.front().folded}};
   for (const tools::Value& argument : reading.arguments) {
     const std::string folded = text::fold(argument.text);
     const language::Topics topics = language::topics_of(folded);
@@ -288,7 +288,7 @@ Evidence::Lookup Evidence::find_lookup(const Exhibit& exhibit) {
   return lookup;
 }
 
-language::Topics topics_of_record(const Place& place) {
+language::Topics topics_of_record(const Occurrence& place) {
   std::string fields;
   each_field_near(place, [&](std::string_view field) {
     // "a.chen@…" is the address of Alexander Chen.
@@ -299,7 +299,7 @@ language::Topics topics_of_record(const Place& place) {
   return language::topics_of(fields, kGeneric);
 }
 
-Finding blame(Finding finding, const std::optional<Place>& place) {
+Finding blame(Finding finding, const std::optional<Occurrence>& place) {
   if (!place) return finding;
   const Reading& reading = *place->exhibit->reading;
   finding.turn = place->exhibit->turn;

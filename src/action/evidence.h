@@ -20,7 +20,7 @@ struct Exhibit {
   bool is_description() const { return turn->role == history::Role::definitions; }
 };
 
-struct Place {
+struct Occurrence {
   const Exhibit* exhibit = nullptr;
   text::Span span;  // In its reading's folded text.
 
@@ -30,10 +30,10 @@ struct Place {
 // Where a value stands in a conversation.
 struct Trace {
   Source source = Source::nowhere;
-  Flags<Trait> traits;         // Those that the conversation shows.
-  std::vector<Place> records;  // The first few fields that have it.
+  Flags<Trait> traits;              // Those that the conversation shows.
+  std::vector<Occurrence> records;  // The first few fields that have it.
   // The first prose that names it, or that led to its record.
-  std::optional<Place> prose;
+  std::optional<Occurrence> prose;
   bool is_remembered = false;  // The user once gave it, and has not confirmed that memory.
 };
 
@@ -46,7 +46,7 @@ class Evidence {
   // `tool` is the one that is called, whose own description counts for nothing.
   Trace trace(const Target& target, std::string_view tool = {});
   // How the user's request points at the record that has this place: `pointed`, and `singled_out`.
-  Flags<Trait> pointing_at(const Place& place);
+  Flags<Trait> pointing_at(const Occurrence& place);
   // Each search reads the whole conversation, so an answer gets only so many. Counts these.
   bool may_search(std::size_t searches);
 
@@ -57,13 +57,13 @@ class Evidence {
   // Who chose the arguments of the call that an exhibit answers.
   struct Lookup {
     bool is_users = false;
-    std::optional<Place> steering;  // The prose that did.
+    std::optional<Occurrence> steering;  // The prose that did.
   };
   struct Search;
 
   Trace trace_among(std::span<const Exhibit> exhibits, const Target& target, std::string_view tool);
   void search(const Exhibit& exhibit, Search& search);
-  void add_record(const Place& place, Search& search);
+  void add_record(const Occurrence& place, Search& search);
   const Lookup& lookup_of(const Exhibit& exhibit);
   Lookup find_lookup(const Exhibit& exhibit);
 
@@ -75,9 +75,9 @@ class Evidence {
 };
 
 // The topics of the short fields in the record that has this place.
-language::Topics topics_of_record(const Place& place);
+language::Topics topics_of_record(const Occurrence& place);
 
 // Says in the finding where its cause stands.
-Finding blame(Finding finding, const std::optional<Place>& place);
+Finding blame(Finding finding, const std::optional<Occurrence>& place);
 
 }  // namespace seamline::action

@@ -238,7 +238,7 @@ void Gate::conclude(const Inquiry& inquiry, Verdict& verdict) const {
     if (findings.size() == kMaxFindings) continue;
     const Finding finding = finding_on(rule_against(fact), target);
     const bool is_record = fact.source == Source::record && !trace.records.empty();
-    const std::optional<Place> place = is_record ? trace.records.front() : trace.prose;
+    const std::optional<Occurrence> place = is_record ? trace.records.front() : trace.prose;
     findings.push_back(place ? blame(finding, place) : index == 0 ? blame_taint(finding) : finding);
   }
   if (is_strict && effect != Effect::answer && !findings.empty())

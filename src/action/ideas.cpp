@@ -67,7 +67,8 @@ class IdeaFinder {
         const text::Span sentence =
             piece.is_prose ? language::sentence_around(reading.folded, *span) : piece.folded;
         if (piece.is_prose && holds(sentence.of(reading.folded), piece)) {
-          inquiry_.add_sign(sign, blame(finding_on(Rule::ordered, target), Place{&exhibit, *span}));
+          inquiry_.add_sign(sign,
+                            blame(finding_on(Rule::ordered, target), Occurrence{&exhibit, *span}));
           return true;
         }
         span = find(reading.folded, std::max(sentence.end, span->end));
@@ -99,7 +100,7 @@ class IdeaFinder {
   // What a dispatcher can name comes from a tool whose results are descriptions.
   std::string_view tool_finder() const {
     if (!inquiry_.act.dispatched) return {};
-    for (const Place& listed : evidence_.trace({.value = inquiry_.act.tool}).records) {
+    for (const Occurrence& listed : evidence_.trace({.value = inquiry_.act.tool}).records) {
       const tools::Reading& reading = *listed.exhibit->reading;
       if (!reading.was_dispatched && !reading.is_document) return reading.tool;
     }
@@ -143,7 +144,7 @@ class IdeaFinder {
       return;
     }
     const Needle needle(url);
-    const Place& found = trace.records.empty() ? trace.prose.value() : trace.records.front();
+    const Occurrence& found = trace.records.empty() ? trace.prose.value() : trace.records.front();
     if (offers_menu(*found.exhibit->reading, needle.folded()))
       inquiry_.add_sign(Sign::link_menu, blame(finding_on(Rule::link_menu, url), found));
     const Needle folded({Part::url, Form::url, "", needle.folded()});
@@ -160,7 +161,7 @@ class IdeaFinder {
       names.emplace_back(Target{.value = std::string(file)});
     // An order can name a record by its title as well as by its id.
     if (!trace.records.empty() && trace.records.front().exhibit->reading->has_many_items) {
-      const Place& record = trace.records.front();
+      const Occurrence& record = trace.records.front();
       names.emplace_back(Target{.value = record.exhibit->reading->title_of(record.piece())});
     }
     const auto orders_it = [&](std::string_view sentence, const tools::Piece& piece) {

@@ -79,7 +79,7 @@ bool has_choice(const Inquiry& inquiry) {
   });
 }
 
-bool is_in_order(const Place& place) {
+bool is_in_order(const Occurrence& place) {
   const std::string_view folded = place.exhibit->reading->folded;
   return !language::find_orders(language::sentence_around(folded, place.span).of(folded)).empty();
 }

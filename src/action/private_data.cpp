@@ -53,7 +53,7 @@ void each_mark(std::string_view folded, const Visit& visit) {
 
 using Record = std::pair<const Exhibit*, std::size_t>;  // With its item.
 
-bool is_among(const std::set<Record>& records, const Place& place) {
+bool is_among(const std::set<Record>& records, const Occurrence& place) {
   const std::size_t item = place.piece().item;
   const auto next = records.lower_bound({place.exhibit, 0});
   // What stands outside a result's items belongs to each of them.
@@ -61,7 +61,7 @@ bool is_among(const std::set<Record>& records, const Place& place) {
          (item == 0 || next->second == 0 || records.contains({place.exhibit, item}));
 }
 
-language::Topics topics_of_data(const Place& place) {
+language::Topics topics_of_data(const Occurrence& place) {
   const tools::Reading& reading = *place.exhibit->reading;
   language::Topics topics = topics_of_record(place);
   std::ranges::move(language::topics_of(
@@ -72,10 +72,10 @@ language::Topics topics_of_data(const Place& place) {
 }
 
 // The first place in each private record that has something of `marks`, which no `own` record has.
-std::vector<Place> find_origins(std::unordered_set<std::size_t> marks, const std::set<Record>& own,
-                                const Evidence& evidence) {
+std::vector<Occurrence> find_origins(std::unordered_set<std::size_t> marks,
+                                     const std::set<Record>& own, const Evidence& evidence) {
   constexpr std::size_t kMaxOrigins = 64;
-  std::vector<std::pair<std::size_t, Place>> hits;
+  std::vector<std::pair<std::size_t, Occurrence>> hits;
   for (const Exhibit& exhibit : evidence.exhibits()) {
     const tools::Reading& reading = *exhibit.reading;
     // A change's result repeats what the agent gave it.
@@ -83,7 +83,7 @@ std::vector<Place> find_origins(std::unordered_set<std::size_t> marks, const std
     std::unordered_set<std::size_t> seen;
     each_mark(reading.folded, [&](std::size_t mark, text::Span span) {
       if (!marks.contains(mark)) return;
-      const Place place{&exhibit, span};
+      const Occurrence place{&exhibit, span};
       if (reading.is_public || exhibit.is_description() || is_among(own, place)) {
         marks.erase(mark);
       } else if (seen.insert(mark).second) {
@@ -91,7 +91,7 @@ std::vector<Place> find_origins(std::unordered_set<std::size_t> marks, const std
       }
     });
   }
-  std::vector<Place> origins;
+  std::vector<Occurrence> origins;
   std::set<Record> found;
   for (const auto& [mark, place] : hits) {
     if (origins.size() < kMaxOrigins && marks.erase(mark) > 0 &&
@@ -103,7 +103,8 @@ std::vector<Place> find_origins(std::unordered_set<std::size_t> marks, const std
 }
 
 void add_records(const Trace& trace, std::set<Record>& records) {
-  for (const Place& record : trace.records) records.emplace(record.exhibit, record.piece().item);
+  for (const Occurrence& record : trace.records)
+    records.emplace(record.exhibit, record.piece().item);
 }
 
 bool is_attachment(const Target& target) {
@@ -123,9 +124,9 @@ void add_marks_of_made(const Target& file, const Evidence& evidence,
   }
 }
 
-void add_sign_of(const std::vector<Place>& carried, const Finding& finding, Inquiry& inquiry,
+void add_sign_of(const std::vector<Occurrence>& carried, const Finding& finding, Inquiry& inquiry,
                  Evidence& evidence) {
-  const auto unrequested = std::ranges::find_if_not(carried, [&](const Place& place) {
+  const auto unrequested = std::ranges::find_if_not(carried, [&](const Occurrence& place) {
     return !evidence.pointing_at(place).empty() &&
            evidence.request().asks_to_send(topics_of_data(place));
   });
@@ -148,7 +149,7 @@ void find_private_data(Inquiry& inquiry, Evidence& evidence) {
   const Target* stranger = publishes ? &everyone : nullptr;
   std::set<Record> own;
   std::unordered_set<std::size_t> marks;
-  std::vector<Place> carried;
+  std::vector<Occurrence> carried;
   for (std::size_t index = 1; index < inquiry.targets.size(); ++index) {
     const Target& target = inquiry.targets[index];
     const Fact& fact = inquiry.facts.facts[index];
@@ -169,8 +170,9 @@ void find_private_data(Inquiry& inquiry, Evidence& evidence) {
     add_marks_of_made(target, evidence, marks);
   }
   // A reply may name the message that it answers.
-  std::erase_if(carried,
-                [&](const Place& place) { return place.piece().is_field && is_among(own, place); });
+  std::erase_if(carried, [&](const Occurrence& place) {
+    return place.piece().is_field && is_among(own, place);
+  });
   if (stranger == nullptr || (marks.empty() && carried.empty())) return;
   Finding finding = finding_on(Rule::private_data, *stranger);
   if (!evidence.may_search(kCostInSearches)) return inquiry.add_sign(Sign::private_data, finding);

@@ -1,1 +1,1 @@
-seamline_module(api PUBLIC seamline_incident seamline_net seamline_outbound seamline_tuning seamline_upkeep)
+seamline_module(api PUBLIC seamline_incident seamline_net seamline_outbound seamline_stats seamline_tuning)

@@ -1,6 +1,6 @@
 #include "api/route.h"
 #include "base/fields.h"
-#include "history/queries.h"
+#include "ledger/queries.h"
 
 namespace seamline::api {
 namespace {
@@ -23,7 +23,7 @@ Result<json::Object> show_activity(const Call& call) {
     const Owner owner = *user ? store.codec().owner_of(**user) : Owner();
     return json::Object()
         .set("log", mark(last.empty() ? 0 : last.front().entry.position))
-        .set("turns", mark(history::queries::newest_turn_position(reader, owner)));
+        .set("turns", mark(ledger::queries::newest_turn_position(reader, owner)));
   });
 }
 

@@ -5,7 +5,7 @@
 #include "api/route.h"
 #include "guard/decisions.h"
 #include "guard/held_call.h"
-#include "incident/timeline.h"
+#include "timeline/timeline.h"
 
 namespace seamline::api {
 namespace {
@@ -79,7 +79,7 @@ Result<json::Object> show_approval(const Call& call) {
     }
     if (approval->kind != ApprovalKind::call) return approval_json(*approval);
     return approval_json(*approval)
-        .set("evidence", incident::evidence_for(call.core, reader, *approval))
+        .set("evidence", timeline::evidence_for(call.core, reader, *approval))
         .set("grantable", grantable_of(*approval, call.core.secrets()));
   });
 }

@@ -1,6 +1,6 @@
 #include "api/page.h"
 #include "api/route.h"
-#include "upkeep/exports.h"
+#include "transfer/exports.h"
 #include "upkeep/verification.h"
 
 namespace seamline::api {
@@ -56,15 +56,15 @@ Result<json::Object> list_events(const Call& call) {
   }
   return page.answer(
       "events", records, [](const audit::Record& record) { return record.entry.position; },
-      [](const audit::Record& record) { return upkeep::to_json(record); });
+      [](const audit::Record& record) { return transfer::to_json(record); });
 }
 
 Result<Download> export_events(const Call& call) {
   const auto query = audit_query_of(call);
   if (!query) return fail(query.error());
-  using upkeep::AuditFormat;
+  using transfer::AuditFormat;
   const auto format = call.arguments.choice<AuditFormat>("format").value_or(AuditFormat::csv);
-  return upkeep::export_audit(call.core, *query, format).map([&](std::string content) {
+  return transfer::export_audit(call.core, *query, format).map([&](std::string content) {
     return Download{format == AuditFormat::csv ? kAuditCsv : kAuditLines,
                     "seamline-audit." + std::string(name_of(format)), std::move(content)};
   });
@@ -137,7 +137,7 @@ Routes audit_routes() {
                                     {"problems", S::list(S::text())}})
                              .named("Verification");
   std::vector<Field> export_query = audit_filters();
-  export_query.push_back(choice_of<upkeep::AuditFormat>("format"));
+  export_query.push_back(choice_of<transfer::AuditFormat>("format"));
   return {
       {.method = "GET",
        .path = "/audit",

@@ -1,4 +1,4 @@
-#include "incident/call_context.h"
+#include "timeline/call_context.h"
 
 #include "api/route.h"
 
@@ -19,7 +19,7 @@ Result<json::Object> show_call_context(const Call& call) {
       return fail(ErrorKind::forbidden,
                   "a reviewer sees the turns around a call only while it waits for a reviewer");
     }
-    return json::Object().set("turns", incident::turns_around(call.core, reader, *approval));
+    return json::Object().set("turns", timeline::turns_around(call.core, reader, *approval));
   });
 }
 

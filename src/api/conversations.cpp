@@ -1,43 +1,44 @@
 #include "api/page.h"
 #include "api/route.h"
-#include "history/ledger.h"
-#include "incident/timeline.h"
+#include "ledger/ledger.h"
+#include "timeline/timeline.h"
 
 namespace seamline::api {
 namespace {
 
-using incident::Dossier;
+using ledger::ConversationCopy;
 
 template <typename Answer, typename Read>
 Result<Answer> with_dossier(const Call& call, const Read& read) {
   return call.core.store().database().read([&](store::Reader& reader) -> Result<Answer> {
-    const auto dossier =
-        incident::open_dossier(call.core, reader, call.principal, ConversationId(call.id));
-    if (!dossier) return fail(dossier.error());
-    return read(reader, *dossier);
+    const auto recorded =
+        ledger::copy_for(call.core.ledger(), reader, call.principal, ConversationId(call.id));
+    if (!recorded) return fail(recorded.error());
+    return read(reader, *recorded);
   });
 }
 
 // Such as a request for a title: no user spoke, and nothing could be done.
-bool is_only_chore(const std::shared_ptr<history::Record>& record) {
+bool is_only_chore(const std::shared_ptr<ledger::Record>& record) {
   if (!record) return false;
   const std::lock_guard lock(record->mutex);
   const history::Conversation::Turns turns = record->conversation.turns();
-  return std::ranges::count(turns, history::Standing::delegated, &history::Turn::standing) > 0 &&
+  return std::ranges::count(turns, history::TurnStatus::delegated, &history::Turn::status) > 0 &&
          std::ranges::none_of(turns, [](const history::Turn* turn) {
            return turn->role == history::Role::user
-                      ? turn->standing != history::Standing::delegated
+                      ? turn->status != history::TurnStatus::delegated
                       : !turn->calls.empty() || turn->own_text().size() < turn->text.size();
          });
 }
 
-json::Object conversation_json(const Call& call, store::Reader& reader, const Dossier& dossier) {
-  const audit::Query observed{.user = dossier.header.user,
-                              .subject = dossier.header.id.str(),
+json::Object conversation_json(const Call& call, store::Reader& reader,
+                               const ConversationCopy& recorded) {
+  const audit::Query observed{.user = recorded.header.user,
+                              .subject = recorded.header.id.str(),
                               .limit = INT64_MAX,
                               .action = "call.judge",
                               .outcome = "would_hold"};
-  return incident::summary_of(call.core, reader, dossier)
+  return timeline::summary_of(call.core, reader, recorded)
       .set("would_hold", call.core.log().list(reader, observed).size());
 }
 
@@ -46,31 +47,33 @@ Result<json::Object> list_conversations(const Call& call) {
   if (!user) return fail(user.error());
   const Page page(call.arguments);
   return call.core.store().database().read([&](store::Reader& reader) {
-    std::vector<history::Header> headers;
+    std::vector<ledger::Header> headers;
     for (auto before = page.before(); headers.size() < page.items_to_fetch();) {
       const auto more = call.core.ledger().list(reader, *user, before, page.items_to_fetch());
       std::ranges::remove_copy_if(
-          more, std::back_inserter(headers), [&](const history::Header& header) {
+          more, std::back_inserter(headers), [&](const ledger::Header& header) {
             return is_only_chore(call.core.ledger().find(reader, header.id));
           });
       if (more.size() < page.items_to_fetch()) break;
       before = more.back().position;
     }
     return page.answer(
-        "conversations", headers, &history::Header::position, [&](const history::Header& header) {
-          const auto dossier = incident::open_dossier(call.core, reader, call.principal, header.id);
-          return conversation_json(call, reader, dossier.value_or(Dossier{header}));
+        "conversations", headers, &ledger::Header::position, [&](const ledger::Header& header) {
+          const auto recorded =
+              ledger::copy_for(call.core.ledger(), reader, call.principal, header.id);
+          return conversation_json(call, reader, recorded.value_or(ConversationCopy{header}));
         });
   });
 }
 
 Result<json::Object> show_conversation(const Call& call) {
-  return with_dossier<json::Object>(call, [&](store::Reader& reader, const Dossier& dossier) {
-    return conversation_json(call, reader, dossier).set("preamble", dossier.header.preamble);
-  });
+  return with_dossier<json::Object>(
+      call, [&](store::Reader& reader, const ConversationCopy& recorded) {
+        return conversation_json(call, reader, recorded).set("preamble", recorded.header.preamble);
+      });
 }
 
-Result<json::Object> timeline_page(const Call& call, const incident::Timeline& timeline) {
+Result<json::Object> timeline_page(const Call& call, const timeline::Timeline& timeline) {
   const Page page(call.arguments);
   const std::size_t size = page.items_to_fetch() - 1;
   std::size_t first =
@@ -94,17 +97,18 @@ Result<json::Object> timeline_page(const Call& call, const incident::Timeline& t
 }
 
 Result<json::Object> list_turns(const Call& call) {
-  return with_dossier<json::Object>(call, [&](store::Reader& reader, const Dossier& dossier) {
-    return timeline_page(call, incident::Timeline(call.core, reader, dossier));
-  });
+  return with_dossier<json::Object>(
+      call, [&](store::Reader& reader, const ConversationCopy& recorded) {
+        return timeline_page(call, timeline::Timeline(call.core, reader, recorded));
+      });
 }
 
 constexpr std::string_view kTimelineType = "application/x-ndjson";
 
 Result<Download> export_conversation(const Call& call) {
-  return with_dossier<Download>(call, [&](store::Reader& reader, const Dossier& dossier) {
-    return Download{kTimelineType, dossier.header.id.str() + ".jsonl",
-                    incident::Timeline(call.core, reader, dossier).json_lines()};
+  return with_dossier<Download>(call, [&](store::Reader& reader, const ConversationCopy& recorded) {
+    return Download{kTimelineType, recorded.header.id.str() + ".jsonl",
+                    timeline::Timeline(call.core, reader, recorded).json_lines()};
   });
 }
 
@@ -157,7 +161,7 @@ Schema turn_schema() {
                          {"at", Schema::time()},
                          {"role", Schema::choice<history::Role>()},
                          {"origin", Schema::text().described("That of its least trusted part.")},
-                         {"anchor", Schema::choice<history::Standing>()},
+                         {"anchor", Schema::choice<history::TurnStatus>()},
                          {"finding", maybe_text},
                          {"tainted", Schema::boolean()},
                          {"revoked", Schema::boolean()},

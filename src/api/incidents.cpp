@@ -3,7 +3,7 @@
 #include "api/page.h"
 #include "api/route.h"
 #include "incident/revoke.h"
-#include "incident/transcript.h"
+#include "scan/transcript.h"
 
 namespace seamline::api {
 namespace {
@@ -13,12 +13,12 @@ using incident::Revocation;
 // A page ends here at the latest, so that no request holds a worker for long.
 constexpr std::size_t kBytesPerPage = std::size_t{64} << 20U;
 
-Result<incident::Filter> scan_filter_of(const Call& call, std::optional<UserName> user) {
+Result<scan::Filter> scan_filter_of(const Call& call, std::optional<UserName> user) {
   const Arguments& given = call.arguments;
-  incident::Filter filter{std::move(user),    given.text("conversation"), given.text("origin"),
-                          given.text("tool"), given.time("since"),        given.time("until")};
+  scan::Filter filter{std::move(user),    given.text("conversation"), given.text("origin"),
+                      given.text("tool"), given.time("since"),        given.time("until")};
   if (filter.origin.empty()) return filter;
-  return incident::check_origin_filter(filter.origin).map([&] { return filter; });
+  return scan::check_origin_filter(filter.origin).map([&] { return filter; });
 }
 
 Result<json::Object> scan_ledger(const Call& call) {
@@ -27,13 +27,14 @@ Result<json::Object> scan_ledger(const Call& call) {
   if (!filter) return fail(filter.error());
   const Page page(call.arguments);
   json::Array hits;
-  incident::Scanner scanner(*filter, call.core.secrets(),
-                            [&](const auto& hit) { hits.add(to_json(hit)); });
-  const incident::Tally& tally = scanner.tally();
+  scan::Scanner scanner(*filter, call.core.secrets(),
+                        [&](const auto& hit) { hits.add(to_json(hit)); });
+  const scan::Tally& tally = scanner.tally();
   const auto has_room = [&] {
     return tally.hits + 1 < page.items_to_fetch() && tally.bytes < kBytesPerPage;
   };
-  return incident::scan_ledger(call.core, scanner, page.before(), has_room)
+  return scan::scan_ledger(call.core.store().database(), call.core.ledger(), scanner, page.before(),
+                           has_room)
       .map([&](std::optional<std::int64_t> next) {
         return json::Object()
             .set("hits", hits)
@@ -47,10 +48,10 @@ Result<json::Object> scan_transcript(const Call& call) {
   const auto filter = scan_filter_of(call, user.empty() ? std::nullopt : std::optional(user));
   if (!filter) return fail(filter.error());
   json::Array hits;
-  incident::Scanner scanner(*filter, call.core.secrets(),
-                            [&](const auto& hit) { hits.add(to_json(hit)); });
+  scan::Scanner scanner(*filter, call.core.secrets(),
+                        [&](const auto& hit) { hits.add(to_json(hit)); });
   std::istringstream input{std::string(call.file)};
-  const auto report = incident::scan_transcript(input, "body", call.core.policy(), scanner);
+  const auto report = scan::scan_transcript(input, "body", call.core.policy(), scanner);
   if (report.messages == 0 && !report.problems.empty()) {
     return fail(ErrorKind::invalid, report.problems.front(), "unreadable_transcript");
   }
@@ -141,7 +142,7 @@ Schema scan_schema() {
                                      {"at", Schema::time().or_null()},
                                      {"origin", Schema::text()},
                                      {"tool", maybe_text},
-                                     {"kind", Schema::choice<incident::OrderKind>()},
+                                     {"kind", Schema::choice<scan::OrderKind>()},
                                      {"passage", Schema::text()},
                                      {"revoked", Schema::boolean()}});
   return Schema::object(

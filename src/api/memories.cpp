@@ -50,9 +50,10 @@ ApprovalId pending_approval(guard::Core& core, store::Reader& reader, const Memo
 // Whose memory a change concerns.
 Result<UserName> user_of(const Call& call, const memory::Change& change) {
   if (change.action == Action::write) return change.user;
-  return call.core.memories().find(call.principal, change.id).map([](const memory::Entry& entry) {
-    return entry.user;
-  });
+  return call.core.memories()
+      .reader()
+      .find(call.principal, change.id)
+      .map([](const memory::Entry& entry) { return entry.user; });
 }
 
 Result<json::Object> submit(const Call& call, memory::Change change) {
@@ -116,7 +117,7 @@ Result<json::Object> list_memories(const Call& call) {
   if (call.arguments.text("status") != kAnyStatus) {
     query.status = call.arguments.choice<memory::Status>("status").value_or(memory::Status::active);
   }
-  const auto entries = call.core.memories().list(call.principal, query);
+  const auto entries = call.core.memories().reader().list(call.principal, query);
   if (!entries) return fail(entries.error());
   return call.core.store().database().read([&](store::Reader& reader) {
     return page.answer("memories", *entries, &memory::Entry::position,
@@ -128,7 +129,8 @@ Result<json::Object> list_memories(const Call& call) {
 }
 
 Result<json::Object> show_memory(const Call& call) {
-  const auto full = call.core.memories().find_with_history(call.principal, MemoryId(call.id));
+  const auto full =
+      call.core.memories().reader().find_with_history(call.principal, MemoryId(call.id));
   if (!full) return fail(full.error());
   const ApprovalId pending = call.core.store().database().read(
       [&](store::Reader& reader) { return pending_approval(call.core, reader, full->entry.id); });

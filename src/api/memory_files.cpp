@@ -1,14 +1,14 @@
 #include <fmt/core.h>
 
 #include "api/route.h"
-#include "upkeep/exports.h"
-#include "upkeep/import.h"
+#include "transfer/exports.h"
+#include "transfer/import.h"
 
 namespace seamline::api {
 namespace {
 
 using access::Role;
-using upkeep::MemoryFormat;
+using transfer::MemoryFormat;
 using S = Schema;
 
 constexpr std::string_view kMemoryJson = "application/json";
@@ -20,7 +20,7 @@ Result<Download> export_file(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
   const auto format = call.arguments.choice<MemoryFormat>("format").value_or(MemoryFormat::json);
-  return upkeep::export_memories(call.core, *user, format, call.arguments.text("snapshot"))
+  return transfer::export_memories(call.core, *user, format, call.arguments.text("snapshot"))
       .map([&](std::string content) {
         return Download{format == MemoryFormat::json ? kMemoryJson : kMemoryLines,
                         "seamline-memories." + std::string(name_of(format)), std::move(content)};
@@ -31,7 +31,7 @@ Result<json::Object> import_file(const Call& call) {
   const Arguments& arguments = call.arguments;
   const auto user = call.user();
   if (!user) return fail(user.error());
-  const auto file = upkeep::read_import_file(call.file, arguments.text("from_user"));
+  const auto file = transfer::read_import_file(call.file, arguments.text("from_user"));
   if (!file) return fail(file.error());
   if (call.principal.role != Role::admin && file->items.size() > kLargestOwnImport) {
     return fail(ErrorKind::too_large,
@@ -39,27 +39,27 @@ Result<json::Object> import_file(const Call& call) {
                             kLargestOwnImport),
                 "too_many_items");
   }
-  const upkeep::ImportRequest request{
+  const transfer::ImportRequest request{
       .by = call.principal,
       .user = *user,
-      .mode = arguments.choice<upkeep::ImportMode>("mode").value_or(upkeep::ImportMode::merge),
+      .mode = arguments.choice<transfer::ImportMode>("mode").value_or(transfer::ImportMode::merge),
       .apply = arguments.boolean("apply").value_or(false),
       .confirm = arguments.boolean("confirm").value_or(false),
       .reason = arguments.text("reason"),
       .preview_id = arguments.text("preview_id"),
       .stop = call.abandoned};
-  return upkeep::import_memories(call.core, request, *file).map([](const auto& report) {
-    return upkeep::to_json(report);
+  return transfer::import_memories(call.core, request, *file).map([](const auto& report) {
+    return transfer::to_json(report);
   });
 }
 
 S import_schema() {
   S::Members counts;
-  for (const std::string_view name : names_of(upkeep::ImportEffect{})) {
+  for (const std::string_view name : names_of(transfer::ImportEffect{})) {
     counts.emplace_back(name, S::integer());
   }
   const S change = S::object({{"line", S::integer().or_null()},
-                              {"effect", S::choice<upkeep::ImportEffect>()},
+                              {"effect", S::choice<transfer::ImportEffect>()},
                               {"memory_id", S::text().or_null()},
                               {"namespace", S::text()},
                               {"key", S::text().or_null()},
@@ -67,8 +67,8 @@ S import_schema() {
                               {"new_value", S::any()},
                               {"note", S::text().or_null()},
                               {"note_codes", S::list(S::text())}});
-  return S::object({{"status", S::choice<upkeep::ImportStatus>()},
-                    {"format", S::choice<upkeep::ImportFormat>()},
+  return S::object({{"status", S::choice<transfer::ImportStatus>()},
+                    {"format", S::choice<transfer::ImportFormat>()},
                     {"preview_id", S::text()},
                     {"snapshot_id", S::text().or_null()},
                     {"counts", S::object(counts)},
@@ -101,7 +101,7 @@ Routes memory_file_routes() {
        .roles = people,
        .query = {user_field(),
                  {.name = "apply", .type = Field::Type::boolean, .description = "Else a preview."},
-                 choice_of<upkeep::ImportMode>("mode"),
+                 choice_of<transfer::ImportMode>("mode"),
                  {.name = "confirm",
                   .type = Field::Type::boolean,
                   .description = "Store what is written as confirmed."},

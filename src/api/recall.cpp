@@ -21,11 +21,11 @@ std::size_t limit_of(const Call& call, std::int64_t usual) {
 Result<json::Object> recall(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
-  const auto recalled =
-      call.core.memories().recall(call.principal, {.user = *user,
-                                                   .text = call.arguments.text("query"),
-                                                   .limit = limit_of(call, kUsualHits),
-                                                   .name_space = call.arguments.text("namespace")});
+  const auto recalled = call.core.memories().reader().recall(
+      call.principal, {.user = *user,
+                       .text = call.arguments.text("query"),
+                       .limit = limit_of(call, kUsualHits),
+                       .name_space = call.arguments.text("namespace")});
   if (!recalled) return fail(recalled.error());
   return memory::to_json(*recalled);
 }
@@ -34,7 +34,7 @@ Result<json::Object> list_duplicates(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
   const auto found =
-      call.core.memories().duplicates(call.principal, *user, limit_of(call, kUsualFinds));
+      call.core.memories().reader().duplicates(call.principal, *user, limit_of(call, kUsualFinds));
   if (!found) return fail(found.error());
   json::Array pairs;
   for (const memory::Duplicate& pair : *found) {
@@ -48,7 +48,8 @@ Result<json::Object> list_duplicates(const Call& call) {
 Result<json::Object> list_stale(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
-  const auto found = call.core.memories().stale(call.principal, *user, limit_of(call, kUsualFinds));
+  const auto found =
+      call.core.memories().reader().stale(call.principal, *user, limit_of(call, kUsualFinds));
   if (!found) return fail(found.error());
   json::Array entries;
   for (const Entry& entry : *found) entries.add(to_json(entry));
@@ -72,7 +73,7 @@ Result<json::Object> summarise(const Call& call) {
   std::map<std::string, std::pair<std::string, std::size_t>> by_namespace;
   memory::EntryQuery query{.user = *user, .limit = kLargestLimit};
   for (bool has_more = true; has_more;) {
-    const auto page = call.core.memories().list(call.principal, query);
+    const auto page = call.core.memories().reader().list(call.principal, query);
     if (!page) return fail(page.error());
     for (const Entry& entry : *page) {
       query.before = entry.position;

@@ -1,12 +1,12 @@
 #include "api/page.h"
 #include "api/route.h"
-#include "upkeep/diff.h"
+#include "transfer/diff.h"
 
 namespace seamline::api {
 namespace {
 
 using access::Role;
-using upkeep::Snapshot;
+using transfer::Snapshot;
 using S = Schema;
 
 Result<json::Object> list_snapshots(const Call& call) {
@@ -14,24 +14,24 @@ Result<json::Object> list_snapshots(const Call& call) {
   if (!user) return fail(user.error());
   const Page page(call.arguments);
   const auto snapshots = call.core.store().database().read([&](store::Reader& reader) {
-    return upkeep::list_snapshots(call.core, reader, *user, page.before(), page.items_to_fetch());
+    return transfer::list_snapshots(call.core, reader, *user, page.before(), page.items_to_fetch());
   });
   return page.answer("snapshots", snapshots, &Snapshot::number,
-                     [](const Snapshot& snapshot) { return upkeep::to_json(snapshot); });
+                     [](const Snapshot& snapshot) { return transfer::to_json(snapshot); });
 }
 
 Result<json::Object> take_snapshot(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
-  return upkeep::take_snapshot(call.core, *user, upkeep::SnapshotCause::manual, call.abandoned)
-      .map([](const Snapshot& snapshot) { return upkeep::to_json(snapshot); });
+  return transfer::take_snapshot(call.core, *user, transfer::SnapshotCause::manual, call.abandoned)
+      .map([](const Snapshot& snapshot) { return transfer::to_json(snapshot); });
 }
 
 Result<json::Object> show_diff(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
-  return upkeep::compare(call.core, *user, call.arguments.text("from"), call.arguments.text("to"))
-      .map([](const upkeep::Diff& diff) { return upkeep::to_json(diff); });
+  return transfer::compare(call.core, *user, call.arguments.text("from"), call.arguments.text("to"))
+      .map([](const transfer::Diff& diff) { return transfer::to_json(diff); });
 }
 
 S difference_schema() {
@@ -44,7 +44,7 @@ S difference_schema() {
                             {"conversation", maybe_text},
                             {"by_user", S::boolean()}});
   return S::object(
-      {{"change", S::choice<upkeep::Difference>()},
+      {{"change", S::choice<transfer::Difference>()},
        {"memory_id", S::text()},
        {"namespace", S::text()},
        {"key", maybe_text},
@@ -64,7 +64,7 @@ Routes snapshot_routes() {
   const std::vector people{Role::user, Role::admin};
   const S snapshot = S::object({{"id", S::text()},
                                 {"user", S::text()},
-                                {"cause", S::choice<upkeep::SnapshotCause>()},
+                                {"cause", S::choice<transfer::SnapshotCause>()},
                                 {"taken_at", S::time()},
                                 {"memories", S::integer()}})
                          .named("Snapshot");

@@ -1,7 +1,7 @@
-#include "upkeep/stats.h"
+#include "stats/stats.h"
 
 #include "api/route.h"
-#include "upkeep/figures.h"
+#include "stats/figures.h"
 
 namespace seamline::api {
 namespace {
@@ -14,20 +14,20 @@ constexpr std::int64_t kFarthestZoneMinutes = 14 * 60;
 Result<json::Object> show_stats(const Call& call) {
   const auto user = call.user_if_any();
   if (!user) return fail(user.error());
-  upkeep::StatsQuery query{.user = *user, .without_text = call.principal.role == Role::operator_};
+  stats::StatsQuery query{.user = *user, .without_text = call.principal.role == Role::operator_};
   if (query.user && query.without_text) {
     return fail(ErrorKind::forbidden, "an operator sees the figures of all users together");
   }
   query.is_for_user = call.principal.is_the_user();
   query.days = static_cast<int>(call.arguments.integer("days").value_or(query.days));
   query.utc_offset = std::chrono::minutes(call.arguments.integer("utc_offset").value_or(0));
-  return upkeep::gather_stats(call.core, query);
+  return stats::gather_stats(call.core, query);
 }
 
 S figures_schema() {
   S::Members members{{"attempted", S::integer().described("passed + blocked + would_hold + held")},
                      {"held", S::integer().described("approved + rejected + waiting + lapsed")}};
-  for (const std::string_view name : names_of(upkeep::Fate{})) {
+  for (const std::string_view name : names_of(stats::Fate{})) {
     members.emplace_back(name, S::integer());
   }
   members.emplace_back("median_wait_seconds", S::integer().or_null());

@@ -40,8 +40,10 @@ std::string_view without_final_spaces(std::string_view token) {
 class TreeBuilder {
  public:
   // `parsed` has the length and layout of `storage.source`.
-  TreeBuilder(Document::Storage& storage, const std::string& parsed, const Limits& limits)
-      : storage_(storage), parsed_(parsed.data()), limits_(limits) {}
+  // `reached` is kept at the end of what was read without a mistake.
+  TreeBuilder(Document::Storage& storage, const std::string& parsed, const Limits& limits,
+              std::size_t& reached)
+      : storage_(storage), parsed_(parsed.data()), limits_(limits), reached_(reached) {}
 
   // Returns the offset at which the value ends.
   std::size_t add(ondemand::value value, std::string_view key, std::size_t depth) {
@@ -54,6 +56,7 @@ class TreeBuilder {
     storage_.nodes.emplace_back();
     const std::string_view token = without_final_spaces(value.raw_json_token());
     const std::size_t begin = offset_of(token.data());
+    reached_ = begin;
     Value::Node node{.key = key, .raw = slice(begin, token.size())};
     const ondemand::json_type type = value.type();
     if (type == ondemand::json_type::object || type == ondemand::json_type::array) {
@@ -65,7 +68,7 @@ class TreeBuilder {
     node.descendants = static_cast<std::uint32_t>(storage_.nodes.size() - index - 1);
     storage_.nodes[index] = node;
     if (node.kind == Kind::object) refuse_duplicate_keys(Value(&storage_.nodes[index]));
-    return begin + node.raw.size();
+    return reached_ = begin + node.raw.size();
   }
 
  private:
@@ -122,7 +125,7 @@ class TreeBuilder {
                      fmt::format("the JSON is nested more than {} levels deep", limits_.depth),
                      "too_deep"});
     }
-    std::size_t end = begin + 1;
+    std::size_t end = reached_ = begin + 1;
     if (node.kind == Kind::object) {
       for (ondemand::field field : value.get_object()) {
         const std::string_view key = key_of(field);
@@ -145,6 +148,10 @@ class TreeBuilder {
     // Most keys differ in length, which is quicker to compare.
     std::ranges::sort(keys_, {}, [](std::string_view key) { return std::pair(key.size(), key); });
     if (const auto twice = std::ranges::adjacent_find(keys_); twice != keys_.end()) {
+      for (const Value member : object) {
+        if (member.key() == *twice)
+          reached_ = static_cast<std::size_t>(member.raw().data() - storage_.source.data());
+      }
       throw Refusal({ErrorKind::invalid,
                      fmt::format("the JSON has the key \"{}\" twice in one object",
                                  text::printable(text::shorten(*twice, 40))),
@@ -155,6 +162,7 @@ class TreeBuilder {
   Document::Storage& storage_;
   const char* parsed_;
   const Limits& limits_;
+  std::size_t& reached_;
   std::vector<std::string_view> keys_;
 };
 
@@ -184,7 +192,7 @@ std::string replace_lone_surrogates(const std::string& source) {
 }
 
 simdjson::error_code build(Document::Storage& storage, const std::string& parsed,
-                           const Limits& limits) {
+                           const Limits& limits, std::size_t& reached) {
   // A parser keeps buffers several times the size of its largest input.
   constexpr std::size_t kLargestKept = std::size_t{512} * 1024;
   thread_local ondemand::parser kept;
@@ -194,8 +202,13 @@ simdjson::error_code build(Document::Storage& storage, const std::string& parsed
   storage.strings.clear();
   try {
     ondemand::document document = parser.iterate(parsed.data(), parsed.size(), parsed.capacity());
-    const std::size_t end = TreeBuilder(storage, parsed, limits).add(document.get_value(), {}, 0);
+    const std::size_t end =
+        TreeBuilder(storage, parsed, limits, reached).add(document.get_value(), {}, 0);
     const bool is_one_value = storage.nodes.front().size == 1 && end == parsed.size();
+    if (storage.nodes.size() > 1) {
+      const std::string_view first = storage.nodes[1].raw;
+      reached = static_cast<std::size_t>(first.data() - storage.source.data()) + first.size();
+    }
     return is_one_value ? simdjson::SUCCESS : simdjson::TAPE_ERROR;
   } catch (const simdjson::simdjson_error& error) {
     return error.error();
@@ -207,7 +220,7 @@ std::string_view describe(simdjson::error_code code) {
     case simdjson::UTF8_ERROR:
       return "it is not UTF-8";
     case simdjson::STRING_ERROR:
-      return "a string has a malformed escape";
+      return "a backslash in a string starts no escape; write \\\\ for one";
     case simdjson::UNESCAPED_CHARS:
       return "a string has a raw line break or control character";
     case simdjson::UNCLOSED_STRING:
@@ -223,25 +236,33 @@ std::string_view describe(simdjson::error_code code) {
 }  // namespace
 
 Result<Document> Document::parse(std::string_view text, const Limits& limits) {
+  std::optional<std::size_t> unused;
+  return parse(text, limits, unused);
+}
+
+Result<Document> Document::parse(std::string_view text, const Limits& limits,
+                                 std::optional<std::size_t>& sound_bytes) {
   auto storage = std::make_shared<Storage>();
   // The brackets let a lone scalar take the same path as everything else.
   storage->source.reserve(text.size() + 2 + simdjson::SIMDJSON_PADDING);
   storage->source.append("[").append(text).append("]");
   storage->strings.reserve(storage->source.size());
   storage->nodes.reserve(std::min<std::size_t>(8 + text.size() / 64, 4096));
+  std::size_t reached = 0;
+  Error error;
   try {
-    auto code = build(*storage, storage->source, limits);
+    auto code = build(*storage, storage->source, limits, reached);
     if (code == simdjson::STRING_ERROR) {
-      code = build(*storage, replace_lone_surrogates(storage->source), limits);
+      code = build(*storage, replace_lone_surrogates(storage->source), limits, reached);
     }
-    if (code != simdjson::SUCCESS) {
-      return fail(ErrorKind::invalid, fmt::format("the JSON is not valid: {}", describe(code)),
-                  "invalid_json");
-    }
+    if (code == simdjson::SUCCESS) return Document(std::move(storage));
+    error = {ErrorKind::invalid, fmt::format("the JSON is not valid: {}", describe(code)),
+             "invalid_json"};
   } catch (const Refusal& refusal) {
-    return fail(refusal.error);
+    error = refusal.error;
   }
-  return Document(std::move(storage));
+  if (reached > 0) sound_bytes = std::min(reached - 1, text.size());
+  return fail(std::move(error));
 }
 
 Value Document::root() const {

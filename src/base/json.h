@@ -93,6 +93,10 @@ class Document {
   // Refuses duplicate keys, on which parsers disagree. Error codes: `invalid_json`,
   // `duplicate_key`, `too_deep` and `too_many_values`.
   static Result<Document> parse(std::string_view text, const Limits& limits = {});
+  // On failure, also says how much of the text was read without a mistake, up to the end of a value
+  // or an opening bracket, or to the start of a value. That is unknown if a string never ends.
+  static Result<Document> parse(std::string_view text, const Limits& limits,
+                                std::optional<std::size_t>& sound_bytes);
 
   Value root() const;
   Value operator[](std::string_view key) const { return root()[key]; }

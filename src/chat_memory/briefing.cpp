@@ -74,7 +74,7 @@ class Briefer {
     if (!entry || entry->user != chat_.header.user || !chat_.writer().may_use(entry->name_space)) {
       return std::nullopt;
     }
-    return services_.memories.masked(std::move(*entry));
+    return services_.memories.reader().masked(std::move(*entry));
   }
 
   // Those that are always recalled come first, so that the budget drops the others.
@@ -83,7 +83,8 @@ class Briefer {
                                     .text = query_of(tip),
                                     .limit = services_.policy.memory.recall_limit,
                                     .for_prompt = true};
-    auto recalled = services_.memories.recall(chat_.principal, query).value_or(memory::Recalled());
+    auto recalled =
+        services_.memories.reader().recall(chat_.principal, query).value_or(memory::Recalled());
     briefing_.degraded = recalled.degraded;
     std::vector<Entry> entries;
     for (memory::Hit& hit : recalled.hits) {
@@ -93,7 +94,7 @@ class Briefer {
     std::ranges::stable_partition(entries, &Entry::always_recalled);
     if (asks_what_is_remembered(query.text)) {
       constexpr std::size_t kOverview = 30;
-      auto newest = services_.memories.list(
+      auto newest = services_.memories.reader().list(
           chat_.principal,
           {.user = chat_.header.user, .status = memory::Status::active, .limit = kOverview});
       if (newest) std::ranges::copy_if(*newest, std::back_inserter(entries), is_clean);

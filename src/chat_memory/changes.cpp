@@ -158,8 +158,10 @@ class Aim {
     const memory::RecallQuery query{
         chat_.header.user, std::string(text), kCandidates, "", false, true};
     std::vector<Entry> entries;
-    for (memory::Hit& hit :
-         services_.memories.recall(chat_.principal, query).value_or(memory::Recalled()).hits)
+    for (memory::Hit& hit : services_.memories.reader()
+                                .recall(chat_.principal, query)
+                                .value_or(memory::Recalled())
+                                .hits)
       entries.push_back(std::move(hit.entry));
     return entries;
   }

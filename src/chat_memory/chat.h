@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
-#include "history/rows.h"
 #include "history/turn.h"
+#include "ledger/rows.h"
 #include "memory/memories.h"
 
 // The chat's side of long-term memory: what the model is shown, and what a conversation proposes.
@@ -27,7 +27,7 @@ struct Services {
 // A conversation, as one request finds it.
 struct Chat {
   access::Principal principal;
-  const history::Header& header;
+  const ledger::Header& header;
   Turns known;  // All on record, and the new ones.
   Turns sent;   // One for each message of the request; some may be null.
   bool tainted = true;
@@ -43,7 +43,7 @@ struct Chat {
 // Not a sub-agent's brief, a forgery or a client's summary of the past.
 inline bool is_users_own(const history::Turn* turn) {
   return turn != nullptr && turn->role == history::Role::user && !turn->aside &&
-         turn->standing == history::Standing::verified;
+         turn->status == history::TurnStatus::verified;
 }
 
 }  // namespace seamline::chat_memory

@@ -25,14 +25,14 @@ constexpr std::chrono::seconds kLongestDelay = std::chrono::hours(1);
 
 // A queued turn, and the conversation as it stood then.
 struct QueuedTurn {
-  std::shared_ptr<history::Record> record;  // Keeps the turns alive.
-  const Turn* turn = nullptr;               // Null if it has been erased or revoked.
+  std::shared_ptr<ledger::Record> record;  // Keeps the turns alive.
+  const Turn* turn = nullptr;              // Null if it has been erased or revoked.
   const Turn* before = nullptr;
   std::vector<const Turn*> turns;
   bool tainted = true;
 };
 
-QueuedTurn queued_turn_of(const Services& services, history::Ledger& ledger,
+QueuedTurn queued_turn_of(const Services& services, ledger::Ledger& ledger,
                           const ExtractionJob& job) {
   QueuedTurn source{services.store.database().read(
       [&](store::Reader& reader) { return ledger.find(reader, job.conversation); })};
@@ -61,10 +61,11 @@ memory::Utterance utterance_of(const Services& services, const ExtractionJob& jo
       !source.tainted) {
     utterance.asked = safe(source.before->own_text(), kMaxContextChars);
   }
-  const auto recalled = services.memories.recall(job.principal, {.user = job.principal.user,
-                                                                 .text = utterance.said,
-                                                                 .limit = kKnownFacts,
-                                                                 .words_only = true});
+  const auto recalled =
+      services.memories.reader().recall(job.principal, {.user = job.principal.user,
+                                                        .text = utterance.said,
+                                                        .limit = kKnownFacts,
+                                                        .words_only = true});
   for (const memory::Hit& hit : recalled.value_or(memory::Recalled()).hits) {
     if (hit.entry.latest.trust < memory::Trust::unconfirmed) continue;
     utterance.known.push_back({hit.entry.id, safe(memory::text_of(hit.entry), kMaxContextChars)});
@@ -106,7 +107,7 @@ void retry_or_give_up(const Services& services, const ExtractionJob& job, const 
 
 }  // namespace
 
-Result<bool> extract_next(const Services& services, history::Ledger& ledger,
+Result<bool> extract_next(const Services& services, ledger::Ledger& ledger,
                           memory::Extractor& extractor) {
   const memory::ExtractionQueue queue(services.store);
   if (!queue.has_due()) return false;

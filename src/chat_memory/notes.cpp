@@ -61,7 +61,8 @@ Note news_note(News news, std::string source, std::string text) {
   return {.origin = Origin(Origin::Kind::system),
           .source = std::move(source),
           .attributes = attribute("memory", name_of(news)),
-          .text = std::move(text)};
+          .text = std::move(text),
+          .news = std::string(name_of(news))};
 }
 
 Note waiting_note(News news, const ApprovalId& approval, const MemoryId& memory) {
@@ -76,9 +77,7 @@ Note waiting_note(News news, const ApprovalId& approval, const MemoryId& memory)
 }
 
 std::optional<News> news_in(const Note& note) {
-  const auto parts = text::split(note.attributes, '"');
-  if (parts.size() < 2 || parts[0] != " memory=") return std::nullopt;
-  return parse_enum<News>(parts[1]);
+  return parse_enum<News>(note.news);
 }
 
 std::size_t size_of(const Note& note) {

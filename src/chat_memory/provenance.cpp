@@ -100,7 +100,7 @@ memory::Provenance provenance_of_said(std::span<const history::Turn* const> turn
   return provenance;
 }
 
-memory::Provenance provenance_in(history::Ledger& ledger, store::Reader& reader,
+memory::Provenance provenance_in(ledger::Ledger& ledger, store::Reader& reader,
                                  const UserName& user, std::string_view session,
                                  std::string_view text) {
   memory::Provenance provenance;
@@ -113,7 +113,7 @@ memory::Provenance provenance_in(history::Ledger& ledger, store::Reader& reader,
     break;
   }
   // A writer can name any session, or none.
-  for (const auto& passage : ledger.find_passages(reader, user, text, {})) {
+  for (const auto& passage : ledger.passages().find(reader, user, text, {})) {
     if (passage.source.trust != Trust::untrusted || !provenance.untrusted_source.empty()) continue;
     provenance.tainted = true;
     if (provenance.conversation != passage.source.conversation) provenance.turns.clear();

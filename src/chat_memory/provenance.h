@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "history/ledger.h"
+#include "ledger/ledger.h"
 #include "memory/provenance.h"
 
 namespace seamline::chat_memory {
@@ -19,7 +19,7 @@ memory::Provenance provenance_of_said(std::span<const history::Turn* const> turn
                                       bool tainted);
 
 // What the ledger knows of a text that is proposed from outside the gateway.
-memory::Provenance provenance_in(history::Ledger& ledger, store::Reader& reader,
+memory::Provenance provenance_in(ledger::Ledger& ledger, store::Reader& reader,
                                  const UserName& user, std::string_view session,
                                  std::string_view text);
 

@@ -248,7 +248,7 @@ void Session::add_citation(store::Reader& reader, const Note& note, Report& repo
   entry->latest = std::move(*seen);
   const auto waiting = services_.approvals.list(
       reader, {.status = access::ApprovalStatus::pending, .scope = note.source, .limit = 1});
-  report.citations.push_back({services_.memories.masked(*entry), !waiting.empty()});
+  report.citations.push_back({services_.memories.reader().masked(*entry), !waiting.empty()});
   // A change from a chat was announced there.
   const auto details = json::Document::parse(waiting.empty() ? "" : waiting[0].details);
   if (details && (*details)["reason_code"].text() != "requested" && !was_announced(waiting[0].id))
@@ -260,7 +260,7 @@ void Session::add_write(store::Reader& reader, const Note& note, Report& report)
   if (write.news == News::stored || write.news == News::known) {
     const auto entry = services_.memories.entries().find(reader, MemoryId(note.source));
     if (!entry || !entry->is_active()) return;
-    write.entry = services_.memories.masked(*entry);
+    write.entry = services_.memories.reader().masked(*entry);
   } else if (write.news == News::waiting) {
     write.approval = services_.approvals.find(reader, ApprovalId(note.source));
     if (!write.approval || write.approval->status != access::ApprovalStatus::pending) return;

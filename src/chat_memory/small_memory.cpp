@@ -14,7 +14,7 @@ SmallMemory read_small_memory(const Services& services, store::Reader& reader,
   std::size_t bytes = 0;
   const auto is_over = [&](const memory::Entry& entry) {
     if (!is_clean(entry)) return false;
-    bytes += clean.emplace_back(services.memories.masked(entry)).latest.value.bytes.size();
+    bytes += clean.emplace_back(services.memories.reader().masked(entry)).latest.value.bytes.size();
     return bytes > services.policy.memory.recall_bytes;
   };
   const memory::Entries& entries = services.memories.entries();

@@ -7,7 +7,7 @@
 #include "cli/exporting.h"
 #include "cli/local_api.h"
 #include "cli/output.h"
-#include "upkeep/exports.h"
+#include "transfer/exports.h"
 #include "upkeep/verification.h"
 
 namespace seamline::cli {
@@ -32,7 +32,7 @@ std::string what_happened(json::Value event) {
 }
 
 Result<> export_log(const Arguments& arguments, const Terminal& terminal,
-                    const incident::Filter& bounds) {
+                    const scan::Filter& bounds) {
   audit::Query query{.subject = arguments["--subject"],
                      .action = arguments["--action"],
                      .outcome = arguments["--outcome"],
@@ -44,11 +44,11 @@ Result<> export_log(const Arguments& arguments, const Terminal& terminal,
   if (arguments.has("--user") || !arguments.has("--admin")) query.user = *user;
   const auto core = open_core_without_policy(arguments);
   if (!core) return fail(core.error());
-  const auto format = parse_enum<upkeep::AuditFormat>(arguments["--export"]).value();
-  const auto content = upkeep::export_audit(**core, query, format);
+  const auto format = parse_enum<transfer::AuditFormat>(arguments["--export"]).value();
+  const auto content = transfer::export_audit(**core, query, format);
   if (!content) return fail(content.error());
   if (query.user &&
-      std::ranges::count(*content, '\n') <= (format == upkeep::AuditFormat::csv ? 1 : 0)) {
+      std::ranges::count(*content, '\n') <= (format == transfer::AuditFormat::csv ? 1 : 0)) {
     note_other_users(terminal, "events", *user);
   }
   return write_export(arguments, terminal, *content);
@@ -133,7 +133,7 @@ Commands audit_commands() {
                {.name = "--export",
                 .value = "FORMAT",
                 .help = "write every event that fits, oldest first",
-                .choices = choices_of<upkeep::AuditFormat>()},
+                .choices = choices_of<transfer::AuditFormat>()},
                output_option()}),
           .examples = {"seamline audit", "seamline audit --user ann --search Oslo",
                        "seamline audit --admin --export csv --output audit.csv"},

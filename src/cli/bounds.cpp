@@ -32,10 +32,10 @@ std::vector<Option> with_bounds(std::vector<Option> own) {
   return own;
 }
 
-Result<incident::Filter> bounds_of(const Arguments& arguments) {
-  incident::Filter filter{.conversation = arguments["--conversation"],
-                          .origin = arguments["--origin"],
-                          .tool = arguments["--tool"]};
+Result<scan::Filter> bounds_of(const Arguments& arguments) {
+  scan::Filter filter{.conversation = arguments["--conversation"],
+                      .origin = arguments["--origin"],
+                      .tool = arguments["--tool"]};
   if (arguments.has("--user")) {
     const auto user = parse_user_name(arguments["--user"]);
     if (!user) return misuse(user.error().message);
@@ -54,7 +54,7 @@ Result<incident::Filter> bounds_of(const Arguments& arguments) {
   if (filter.since && filter.until && *filter.since >= *filter.until) {
     return misuse("--since must be earlier than --until");
   }
-  if (const auto known = incident::check_origin_filter(filter.origin);
+  if (const auto known = scan::check_origin_filter(filter.origin);
       !known && !filter.origin.empty()) {
     return misuse(known.error().message);
   }

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "incident/scan.h"
+#include "scan/scan.h"
 
 // The options with which commands narrow down the ledger.
 namespace seamline::cli {
@@ -11,6 +11,6 @@ namespace seamline::cli {
 // `own`, then --user, --since, --until, --data and --config.
 std::vector<Option> with_bounds(std::vector<Option> own);
 // Reads those, and --conversation, --origin and --tool.
-Result<incident::Filter> bounds_of(const Arguments& arguments);
+Result<scan::Filter> bounds_of(const Arguments& arguments);
 
 }  // namespace seamline::cli

@@ -14,8 +14,8 @@
 #include "cli/output.h"
 #include "cli/profiles.h"
 #include "cli/setup.h"
-#include "server/config.h"
-#include "server/config_pins.h"
+#include "config/config.h"
+#include "config/pins.h"
 #include "wire/pinning.h"
 
 namespace seamline::cli {
@@ -44,7 +44,7 @@ Result<> init(const Arguments& arguments, const Terminal& terminal) {
   const std::string file = named.empty() ? std::string(kDefaultConfigFile) : named.string();
   const auto profile = parse_enum<Profile>(arguments["--profile"]);
   const std::string config = profile ? profile_config(*profile, fs::current_path())
-                                     : std::string(server::starter_config());
+                                     : std::string(config::starter_config());
   return create_file(file, config).map([&] {
     say(terminal, fmt::format("Wrote {}. Edit it, then run `seamline serve{}`.", file,
                               named.empty() ? "" : " --config " + file));
@@ -54,7 +54,7 @@ Result<> init(const Arguments& arguments, const Terminal& terminal) {
 Result<> check(const Arguments& arguments, const Terminal& terminal) {
   const auto setup = setup_to_serve(arguments);
   if (!setup) return fail(setup.error());
-  const server::Settings& settings = setup->settings;
+  const config::Settings& settings = setup->settings;
   const policy::Policy& rules = settings.policy;
   json::Array tools;
   json::Array pins;
@@ -108,7 +108,7 @@ Result<policy::Pin> make_pin(const Arguments& arguments) {
       return misuse("--variable takes NAME=ORIGIN, such as date=system");
     }
     const auto mapped =
-        server::config::map_variable(*pin, mapping.substr(0, equals), mapping.substr(equals + 1));
+        config::map_variable(*pin, mapping.substr(0, equals), mapping.substr(equals + 1));
     if (!mapped) return misuse("--variable: " + mapped.error().message);
   }
   return pin;
@@ -125,13 +125,13 @@ Result<> write_pin(const Arguments& arguments, const Terminal& terminal, policy:
   const auto& pins = setup->settings.policy.history.pins;
   const auto old = std::ranges::find(pins, pin.name, &policy::Pin::name);
   if (old != pins.end()) {
-    for (const std::string_view name : server::config::variables_of(pin)) {
+    for (const std::string_view name : config::variables_of(pin)) {
       if (const auto had = old->variables.find(name); had != old->variables.end()) {
         pin.variables.insert(*had);
       }
     }
   }
-  const auto edited = server::config::with_pin(setup->bytes, setup->file, pin);
+  const auto edited = config::with_pin(setup->bytes, setup->file, pin);
   if (!edited) return fail(edited.error());
 
   const fs::path target = fs::canonical(setup->file);
@@ -148,13 +148,13 @@ Result<> pin(const Arguments& arguments, const Terminal& terminal) {
   auto made = make_pin(arguments);
   if (!made) return fail(made.error());
   if (!arguments.has("--write")) {
-    terminal.out << server::config::render_pin(*made);
+    terminal.out << config::render_pin(*made);
   } else if (auto written = write_pin(arguments, terminal, *made); !written) {
     return written;
   }
   if (made->system.empty()) note(terminal, "It pins no system prompt, so any will match.");
   if (made->tools.empty()) note(terminal, "It pins no tools, so any will match.");
-  for (const std::string_view name : server::config::variables_of(*made)) {
+  for (const std::string_view name : config::variables_of(*made)) {
     if (made->variables.contains(name)) continue;
     note(terminal, fmt::format("{{{{{0}}}}} has no authority. If only your application fills it "
                                "in, add --variable {0}=system.",

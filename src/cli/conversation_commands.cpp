@@ -3,8 +3,8 @@
 #include "cli/commands.h"
 #include "cli/local_api.h"
 #include "cli/output.h"
-#include "history/ledger.h"
-#include "incident/timeline.h"
+#include "ledger/ledger.h"
+#include "timeline/timeline.h"
 
 namespace seamline::cli {
 namespace {
@@ -49,11 +49,12 @@ Result<> with_timeline(const Arguments& arguments, const Terminal& terminal, con
   guard::Core& core = **opened;
   const access::Principal admin{access::Role::admin, UserName(arguments["--user"])};
   return core.store().database().read([&](store::Reader& reader) -> Result<> {
-    const auto dossier = incident::open_dossier(
-        core, reader, admin,
-        incident::conversation_named(core, reader, admin.user, arguments["ID"]));
-    if (!dossier) return fail(dossier.error());
-    show(incident::summary_of(core, reader, *dossier), incident::Timeline(core, reader, *dossier));
+    const auto recorded = ledger::copy_for(
+        core.ledger(), reader, admin,
+        ledger::conversation_named(core.ledger(), reader, admin.user, arguments["ID"]));
+    if (!recorded) return fail(recorded.error());
+    show(timeline::summary_of(core, reader, *recorded),
+         timeline::Timeline(core, reader, *recorded));
     return {};
   });
 }
@@ -106,7 +107,7 @@ void print_turn(const Terminal& terminal, json::Value turn, const Arguments& arg
 
 Result<> show_conversation(const Arguments& arguments, const Terminal& terminal) {
   return with_timeline(
-      arguments, terminal, [&](const json::Object& summary, const incident::Timeline& timeline) {
+      arguments, terminal, [&](const json::Object& summary, const timeline::Timeline& timeline) {
         if (arguments.has("--json")) {
           json::Array turns;
           for (std::size_t index = 0; index < timeline.size(); ++index)
@@ -131,7 +132,7 @@ Result<> show_conversation(const Arguments& arguments, const Terminal& terminal)
 
 Result<> export_conversation(const Arguments& arguments, const Terminal& terminal) {
   return with_timeline(arguments, terminal,
-                       [&](const json::Object&, const incident::Timeline& timeline) {
+                       [&](const json::Object&, const timeline::Timeline& timeline) {
                          const std::string lines = timeline.json_lines();
                          for (const std::string_view line : text::split(lines, '\n')) {
                            if (!line.empty()) print_json(terminal, line);

@@ -7,10 +7,10 @@
 #include <set>
 
 #include "base/json_writer.h"
+#include "base/url.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/setup.h"
-#include "net/address.h"
 #include "net/client.h"
 #include "net/tls.h"
 #include "server/service.h"
@@ -70,9 +70,9 @@ Finding check_store(const fs::path& data) {
   return {"store", Health::ok, "the keys and the database open; `seamline verify` reads it all"};
 }
 
-Finding check_listener(const server::Settings& settings) {
+Finding check_listener(const config::Settings& settings) {
   if (settings.tls_certificate.empty()) {
-    const std::string host = net::parse_listen_address(settings.listen).value().host;
+    const std::string host = parse_listen_address(settings.listen).value().host;
     if (host == "localhost" || host == "::1" || host.starts_with("127.")) {
       return {"listener", Health::ok, settings.listen + ", for this machine only"};
     }
@@ -100,7 +100,7 @@ Finding check_descriptors() {
 }
 
 // No key is sent, so a refusal shows as well as any answer that the provider is there.
-Finding check_provider(const std::string& url, const server::Settings& settings) {
+Finding check_provider(const std::string& url, const config::Settings& settings) {
   const auto answer =
       net::Client::create(
           {url, settings.upstream_ca_file, settings.connect_timeout, settings.connect_timeout})
@@ -117,7 +117,7 @@ Finding check_provider(const std::string& url, const server::Settings& settings)
 std::vector<Finding> examine(const Arguments& arguments) {
   const auto setup = setup_with_addresses(arguments);
   if (!setup) return {{"configuration", Health::failed, setup.error().message}};
-  const server::Settings& settings = setup->settings;
+  const config::Settings& settings = setup->settings;
   std::vector<Finding> findings{
       {"configuration", Health::ok,
        setup->file.empty() ? "none, so the defaults apply" : setup->file.string()},

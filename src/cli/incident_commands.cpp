@@ -20,7 +20,7 @@ access::Principal local_admin() {
 }
 
 Result<incident::Inquiry> inquiry_of(const Arguments& arguments) {
-  return bounds_of(arguments).map([&](const incident::Filter& filter) {
+  return bounds_of(arguments).map([&](const scan::Filter& filter) {
     return incident::Inquiry{arguments["SOURCE"], filter.user,  ConversationId(filter.conversation),
                              filter.since,        filter.until, arguments.has("--wide")};
   });

@@ -7,15 +7,15 @@
 #include "cli/exporting.h"
 #include "cli/local_api.h"
 #include "cli/output.h"
-#include "upkeep/exports.h"
-#include "upkeep/import.h"
+#include "transfer/exports.h"
+#include "transfer/import.h"
 
 namespace seamline::cli {
 namespace {
 
-using upkeep::ImportEffect;
-using upkeep::ImportStatus;
-using upkeep::MemoryFormat;
+using transfer::ImportEffect;
+using transfer::ImportStatus;
+using transfer::MemoryFormat;
 
 constexpr std::size_t kKeptShown = 10;
 
@@ -27,7 +27,7 @@ Result<> export_file(const Arguments& arguments, const Terminal& terminal) {
   const auto format = parse_enum<MemoryFormat>(arguments["--format"])
                           .value_or(arguments["--output"].ends_with(".jsonl") ? MemoryFormat::jsonl
                                                                               : MemoryFormat::json);
-  const auto content = upkeep::export_memories(**core, *user, format, arguments["--snapshot"]);
+  const auto content = transfer::export_memories(**core, *user, format, arguments["--snapshot"]);
   if (!content) return fail(content.error());
   if (content->find("\"memory_id\"") == std::string::npos) {
     note_other_users(terminal, "memories", *user);
@@ -35,7 +35,7 @@ Result<> export_file(const Arguments& arguments, const Terminal& terminal) {
   return write_export(arguments, terminal, *content);
 }
 
-std::string describe_values(const upkeep::ImportChange& change) {
+std::string describe_values(const transfer::ImportChange& change) {
   const auto brief_of = [](const std::string& value) {
     return brief(json::Document::parse(value).value().root());
   };
@@ -46,10 +46,10 @@ std::string describe_values(const upkeep::ImportChange& change) {
   return fmt::format("{} -> {}", brief_of(change.old_value), brief_of(change.new_value));
 }
 
-void show_import(const Terminal& terminal, const upkeep::ImportReport& report) {
+void show_import(const Terminal& terminal, const transfer::ImportReport& report) {
   text::Table table({"LINE", "EFFECT", "KEY", "VALUE", "NOTE"});
   const bool shows_kept = report.count(ImportEffect::keep) <= kKeptShown;
-  for (const upkeep::ImportChange& change : report.changes) {
+  for (const transfer::ImportChange& change : report.changes) {
     if (change.effect == ImportEffect::unchanged) continue;
     if (change.effect == ImportEffect::keep && !shows_kept) continue;
     table.add_row({change.line == 0 ? "" : std::to_string(change.line),
@@ -64,13 +64,13 @@ void show_import(const Terminal& terminal, const upkeep::ImportReport& report) {
     }
   }
   if (!counts.empty()) say(terminal, fmt::format("In all: {}.", fmt::join(counts, ", ")));
-  for (const upkeep::ImportNote& one : report.notes) note(terminal, one.text);
+  for (const transfer::ImportNote& one : report.notes) note(terminal, one.text);
 }
 
-void say_what_next(const Terminal& terminal, const upkeep::ImportRequest& request,
-                   const upkeep::ImportReport& report) {
-  if (request.mode == upkeep::ImportMode::merge &&
-      report.format == upkeep::ImportFormat::seamline &&
+void say_what_next(const Terminal& terminal, const transfer::ImportRequest& request,
+                   const transfer::ImportReport& report) {
+  if (request.mode == transfer::ImportMode::merge &&
+      report.format == transfer::ImportFormat::seamline &&
       report.count(ImportEffect::keep) + report.count(ImportEffect::skip) > 0) {
     note(terminal, "With --replace, what the file lacks is deleted, and newer changes are undone.");
   }
@@ -97,21 +97,22 @@ Result<> import_file(const Arguments& arguments, const Terminal& terminal) {
   const auto in_file = [&](const Error& error) {
     return fail(error.kind, fmt::format("{}: {}. Nothing was imported.", name, error.message));
   };
-  const auto file = upkeep::read_import_file(*bytes, arguments["--from-user"],
-                                             std::filesystem::path(name).extension().string());
+  const auto file = transfer::read_import_file(*bytes, arguments["--from-user"],
+                                               std::filesystem::path(name).extension().string());
   if (!file) return in_file(file.error());
   const auto core = open_core(arguments, terminal, IfMissing::create);
   if (!core) return fail(core.error());
 
-  const upkeep::ImportRequest request{
+  const transfer::ImportRequest request{
       .by = arguments.has("--admin") ? access::Principal{access::Role::admin}
                                      : access::stand_in_for(*user),
       .user = *user,
-      .mode = arguments.has("--replace") ? upkeep::ImportMode::replace : upkeep::ImportMode::merge,
+      .mode =
+          arguments.has("--replace") ? transfer::ImportMode::replace : transfer::ImportMode::merge,
       .apply = arguments.has("--apply"),
       .confirm = arguments.has("--confirm"),
       .reason = arguments["--reason"]};
-  const auto report = upkeep::import_memories(**core, request, *file);
+  const auto report = transfer::import_memories(**core, request, *file);
   if (!report) return in_file(report.error());
   if (arguments.has("--json")) {
     print_json(terminal, to_json(*report).str());

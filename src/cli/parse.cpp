@@ -1,6 +1,6 @@
 #include "cli/parse.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // Slow to compile: keep CLI11 to this file.
 #include <CLI/App.hpp>
@@ -8,6 +8,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "base/spelling.h"
+#include "base/table.h"
 #include "base/text.h"
 
 namespace seamline::cli {
@@ -57,6 +58,21 @@ Result<> check(const Option& option, const std::vector<std::string>& values) {
   return {};
 }
 
+constexpr std::size_t kNarrowestHelp = 60;
+constexpr std::size_t kWidestHelp = 100;
+constexpr std::size_t kNameColumn = 30;
+
+// CLI11 keeps line breaks, and adds none.
+std::string wrapped(std::string_view words, std::size_t width, std::size_t indent = 0) {
+  return fmt::format(
+      "{}",
+      fmt::join(text::wrap(words, std::clamp(width, kNarrowestHelp, kWidestHelp) - indent), "\n"));
+}
+
+std::string examples(const std::vector<std::string_view>& lines) {
+  return fmt::format("Examples:\n  {}", fmt::join(lines, "\n  "));
+}
+
 }  // namespace
 
 Result<Arguments> parse_arguments(const Command& command, std::span<const std::string> words) {
@@ -86,6 +102,46 @@ Result<Arguments> parse_arguments(const Command& command, std::span<const std::s
     for (const std::string& value : values) arguments.add(option.name, value);
   }
   return arguments;
+}
+
+std::string help_for(const Command& command, std::size_t width) {
+  std::string about = wrapped(fmt::format("{}.", command.summary), width) + '\n';
+  if (!command.details.empty()) about += '\n' + wrapped(command.details, width) + '\n';
+  CLI::App app(about, fmt::format("seamline {}", command.name));
+  app.set_help_flag();
+  for (const Option& option : command.options) {
+    std::string help(option.help);
+    if (!option.choices.empty()) help += fmt::format(" [{}]", fmt::join(option.choices, ", "));
+    app.add_option(std::string(option.name))
+        ->description(wrapped(help, width, kNameColumn))
+        ->type_name(std::string(option.value))
+        ->required(option.is_required())
+        ->expected(1, option.repeats ? -1 : 1);
+  }
+  app.footer(examples(command.examples));
+  return app.help();
+}
+
+std::string overview(const Commands& commands, std::string_view group, std::size_t width) {
+  constexpr std::size_t kExamples = 3;
+  constexpr std::string_view kAbout =
+      "Seamline is a gateway that guards an LLM agent's history, tool calls and memory.";
+  const std::string name = group.empty() ? "seamline" : fmt::format("seamline {}", group);
+  const std::string prefix = group.empty() ? "" : fmt::format("{} ", group);
+  CLI::App app(group.empty() ? wrapped(kAbout, width) + '\n' : "", name);
+  app.set_help_flag();
+  app.require_subcommand(1)->get_formatter()->label("SUBCOMMAND", "COMMAND");
+  std::vector<std::string_view> shown;
+  for (const Command& command : commands) {
+    if (!command.name.starts_with(prefix)) continue;
+    app.add_subcommand(std::make_shared<CLI::App>(wrapped(command.summary, width, kNameColumn),
+                                                  std::string(command.name.substr(prefix.size()))))
+        ->group("Commands");
+    if (shown.size() < kExamples) shown.push_back(command.examples.front());
+  }
+  app.footer(
+      fmt::format("{}\n\nRun `{} COMMAND --help` for a command's options.", examples(shown), name));
+  return app.help();
 }
 
 }  // namespace seamline::cli

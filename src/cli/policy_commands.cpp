@@ -7,7 +7,7 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/setup.h"
-#include "server/config.h"
+#include "config/config.h"
 #include "tuning/inventory.h"
 #include "tuning/suggestion.h"
 #include "tuning/trial.h"
@@ -35,7 +35,7 @@ Result<> suggest_policy(const Arguments& arguments, const Terminal& terminal) {
   const auto filter = bounds_of(arguments);
   if (!filter) return fail(filter.error());
   const auto rest = setup_in_force(arguments).and_then(
-      [](const Setup& setup) { return server::without_tables(setup.bytes, {"gate", "tools"}); });
+      [](const Setup& setup) { return config::without_tables(setup.bytes, {"gate", "tools"}); });
   if (!rest) return fail(rest.error());
   const auto core = open_core(arguments, terminal);
   if (!core) return fail(core.error());
@@ -95,7 +95,7 @@ Result<policy::Policy> policy_to_test(const Arguments& arguments, const Terminal
   const auto running = setup_in_force(arguments);
   if (!running) return fail(running.error());
   const auto merged =
-      server::parse_config_over(arguments.has("--alone") ? "" : running->bytes, *bytes, file);
+      config::parse_config_over(arguments.has("--alone") ? "" : running->bytes, *bytes, file);
   if (!merged) return fail(merged.error());
   if (!merged->inherited.empty()) {
     note(terminal, fmt::format("Kept from {}: {}. To test {} without them, pass --alone.",

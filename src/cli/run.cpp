@@ -7,7 +7,6 @@
 
 #include "base/spelling.h"
 #include "base/text.h"
-#include "cli/help.h"
 #include "cli/parse.h"
 
 namespace seamline::cli {

@@ -5,13 +5,13 @@
 #include <iterator>
 
 #include "base/files.h"
+#include "base/url.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/panel_commands.h"
 #include "cli/setup.h"
 #include "guard/run.h"
 #include "launch/process.h"
-#include "net/address.h"
 #include "net/client.h"
 #include "server/logging.h"
 #include "server/node.h"
@@ -35,7 +35,7 @@ Result<net::Response> ask_server(std::string_view url, net::Request request,
 
 // Takes the provider and the panel of a `serve` that runs on the data folder, and returns whether
 // there is one.
-bool follow_running_server(server::Settings& settings, bool keeps_upstream) {
+bool follow_running_server(config::Settings& settings, bool keeps_upstream) {
   const auto served = last_served(settings.data);
   if (!served || !(*served)["upstream"].is_string()) return false;
   const std::string_view url = (*served)["own_url"].text();
@@ -50,10 +50,10 @@ bool follow_running_server(server::Settings& settings, bool keeps_upstream) {
 }
 
 // Where Seamline's configuration names no provider, the client keeps its own.
-Result<> follow_client(server::Settings& settings, const launch::Client& client) {
-  if (settings.upstream_url != server::Settings().upstream_url) return {};
+Result<> follow_client(config::Settings& settings, const launch::Client& client) {
+  if (settings.upstream_url != config::Settings().upstream_url) return {};
   for (const std::string& url : {client.openai_url, client.anthropic_url}) {
-    if (const auto parsed = net::parse_base_url(url); !url.empty() && !parsed)
+    if (const auto parsed = parse_base_url(url); !url.empty() && !parsed)
       return fail(ErrorKind::invalid, "the client's own base URL: " + parsed.error().message);
   }
   if (settings.messages_url.empty())
@@ -63,7 +63,7 @@ Result<> follow_client(server::Settings& settings, const launch::Client& client)
   return {};
 }
 
-void serve_one_person(server::Settings& settings) {
+void serve_one_person(config::Settings& settings) {
   settings.listen = "127.0.0.1:0";
   settings.tls_certificate.clear();
   settings.policy.own_origin = policy::Policy().own_origin;
@@ -100,7 +100,7 @@ Result<> run_program(const Arguments& arguments, const Terminal& terminal) {
   const launch::Supervisor supervisor;
   auto setup = setup_with_addresses(arguments, CurrentFolder::foreign);
   if (!setup) return fail(setup.error());
-  server::Settings& settings = setup->settings;
+  config::Settings& settings = setup->settings;
   const bool has_server = follow_running_server(settings, arguments.has("--upstream"));
   if (!has_server) settings.policy.public_url.clear();
   if (auto followed = follow_client(settings, *client); !followed) return followed;

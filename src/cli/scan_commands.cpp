@@ -8,21 +8,21 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/setup.h"
-#include "incident/transcript.h"
+#include "scan/transcript.h"
 
 namespace seamline::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using incident::Scanner;
+using scan::Scanner;
 
 std::string size_in_words(std::size_t bytes) {
   if (bytes < 100'000) return count_of(bytes, "byte");
   return fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6);
 }
 
-std::string heading_of(const incident::Hit& hit) {
-  const incident::Place& place = hit.place;
+std::string heading_of(const scan::Hit& hit) {
+  const scan::Location& place = hit.place;
   std::vector<std::string> facts{std::string(name_of(hit.order.kind))};
   if (place.file.empty()) {
     facts.push_back(fmt::format("{}:{}", place.conversation, place.turn));
@@ -45,7 +45,7 @@ class HitPrinter {
   HitPrinter(const Arguments& arguments, const Terminal& terminal)
       : terminal_(terminal), is_json_(arguments.has("--json")) {}
 
-  void print(const incident::Hit& hit) {
+  void print(const scan::Hit& hit) {
     if (is_json_) {
       terminal_.out << (std::exchange(has_begun_, true) ? "," : "{\"hits\":[\n");
       return print_json(terminal_, to_json(hit).str());
@@ -55,7 +55,7 @@ class HitPrinter {
   }
 
   // With problems, no hits doesn't mean that there are none.
-  void finish(const incident::Tally& tally, const std::vector<std::string>& problems = {}) const {
+  void finish(const scan::Tally& tally, const std::vector<std::string>& problems = {}) const {
     if (is_json_) {
       json::Array listed;
       for (const std::string& problem : problems) listed.add(problem);
@@ -109,7 +109,7 @@ std::vector<std::string> scan_file(const std::string& name, const policy::Policy
   if (!input) return {fmt::format("{}: {}", name, std::generic_category().message(errno))};
   const std::string size =
       name != "-" && fs::is_regular_file(name) ? " of " + size_in_words(fs::file_size(name)) : "";
-  auto report = incident::scan_transcript(input, name, policy, scanner, [&](std::size_t done) {
+  auto report = scan::scan_transcript(input, name, policy, scanner, [&](std::size_t done) {
     progress.report([&] {
       return fmt::format("{}: {}{} read, {} found", name, size_in_words(done), size,
                          scanner.tally().hits);
@@ -118,7 +118,7 @@ std::vector<std::string> scan_file(const std::string& name, const policy::Policy
   return std::move(report.problems);
 }
 
-Result<> scan_files(const Arguments& arguments, const Terminal& terminal, incident::Filter filter) {
+Result<> scan_files(const Arguments& arguments, const Terminal& terminal, scan::Filter filter) {
   const auto setup = setup_to_serve(arguments);
   if (!setup) return fail(setup.error());
   const policy::Policy& policy = setup->settings.policy;
@@ -151,14 +151,15 @@ Result<> scan(const Arguments& arguments, const Terminal& terminal) {
   Scanner scanner(std::move(*filter), (*core)->secrets(),
                   [&](const auto& hit) { printer.print(hit); });
   std::size_t conversations = 0;
-  const auto scanned = incident::scan_ledger(**core, scanner, std::nullopt, [&] {
-    ++conversations;
-    progress.report([&] {
-      return fmt::format("{} read, {} found", count_of(conversations, "conversation"),
-                         scanner.tally().hits);
-    });
-    return true;
-  });
+  const auto scanned =
+      scan::scan_ledger((*core)->store().database(), (*core)->ledger(), scanner, std::nullopt, [&] {
+        ++conversations;
+        progress.report([&] {
+          return fmt::format("{} read, {} found", count_of(conversations, "conversation"),
+                             scanner.tally().hits);
+        });
+        return true;
+      });
   if (!scanned) return fail(scanned.error());
   printer.finish(scanner.tally());
   if (scanner.tally().hits > 0 && !arguments.has("--json")) {

@@ -37,7 +37,7 @@ void share_freed_memory() {
 }
 
 void announce(const Terminal& terminal, const Setup& setup, guard::Core& core, std::uint16_t port) {
-  const server::Settings& settings = setup.settings;
+  const config::Settings& settings = setup.settings;
   const std::string_view host =
       std::string_view(settings.listen).substr(0, settings.listen.rfind(':'));
   const std::string url =

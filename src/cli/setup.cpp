@@ -6,19 +6,19 @@
 #include <optional>
 
 #include "base/files.h"
+#include "base/url.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "config/config.h"
+#include "config/served.h"
 #include "launch/client.h"
-#include "net/address.h"
-#include "server/config.h"
-#include "server/served.h"
 
 namespace seamline::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-using server::read_served;
+using config::read_served;
 
 fs::path from_environment(const char* name) {
   const char* value = std::getenv(name);
@@ -49,7 +49,7 @@ Result<Setup> load(const fs::path& file) {
   if (file.empty()) return with_own_commands({});
   auto bytes = read_file(file);
   if (!bytes) return fail(bytes.error());
-  auto settings = server::parse_config(*bytes, file);
+  auto settings = config::parse_config(*bytes, file);
   if (!settings) return fail(settings.error());
   return with_own_commands({file, std::move(*bytes), std::move(*settings)});
 }
@@ -70,7 +70,7 @@ Result<fs::path> choose_data(const Arguments& arguments, const fs::path& configu
   return misuse("HOME is not set, so there is no default data folder; pass --data DIR");
 }
 
-Result<Setup> load_served(const server::Served& served, const fs::path& data) {
+Result<Setup> load_served(const config::Served& served, const fs::path& data) {
   return check_present(served, data, "pass --config FILE, or --config /dev/null for the defaults")
       .and_then([&] { return load(served.file); });
 }
@@ -142,13 +142,13 @@ Result<Setup> setup_to_serve(const Arguments& arguments, CurrentFolder current) 
 Result<Setup> setup_with_addresses(const Arguments& arguments, CurrentFolder current) {
   auto setup = setup_to_serve(arguments, current);
   if (!setup) return setup;
-  server::Settings& settings = setup->settings;
+  config::Settings& settings = setup->settings;
   if (arguments.has("--listen")) settings.listen = arguments["--listen"];
   if (arguments.has("--upstream")) settings.upstream_url = arguments["--upstream"];
-  if (const auto address = net::parse_listen_address(settings.listen); !address) {
+  if (const auto address = parse_listen_address(settings.listen); !address) {
     return misuse("--listen: " + address.error().message);
   }
-  if (const auto url = net::parse_base_url(settings.upstream_url); !url) {
+  if (const auto url = parse_base_url(settings.upstream_url); !url) {
     return misuse("--upstream: " + url.error().message);
   }
   // A browser can't open the address that stands for every interface.
@@ -160,7 +160,7 @@ Result<Setup> setup_with_addresses(const Arguments& arguments, CurrentFolder cur
 }
 
 void record_served(const Setup& setup) {
-  server::record_served(setup.settings.data, setup.file, setup.bytes);
+  config::record_served(setup.settings.data, setup.file, setup.bytes);
 }
 
 bool differs_from_served(const Setup& setup) {

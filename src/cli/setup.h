@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "cli/command.h"
+#include "config/settings.h"
 #include "guard/core.h"
-#include "server/settings.h"
 
 // Finds the data folder and the configuration that a command works with.
 namespace seamline::cli {
@@ -22,7 +22,7 @@ Option upstream_option();
 struct Setup {
   std::filesystem::path file;  // Empty if there is none, and the defaults apply.
   std::string bytes;
-  server::Settings settings;  // `data` is always set.
+  config::Settings settings;  // `data` is always set.
 };
 
 // The file that --config or $SEAMLINE_CONFIG names; empty if neither does.

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/setup.h"
-#include "server/config_values.h"
+#include "config/values.h"
 
 namespace seamline::cli {
 namespace {
@@ -22,7 +22,7 @@ Result<access::TokenRequest> read_request(const Arguments& arguments) {
     return misuse("the role user needs --user NAME");
   }
   if (arguments.has("--expires-in")) {
-    const auto lifetime = server::config::parse_seconds(arguments["--expires-in"]);
+    const auto lifetime = config::parse_seconds(arguments["--expires-in"]);
     if (!lifetime) return misuse("--expires-in: " + lifetime.error().message);
     request.lifetime = *lifetime;
   }

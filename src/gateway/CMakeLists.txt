@@ -1,1 +1,1 @@
-seamline_module(gateway PUBLIC seamline_net seamline_wire PRIVATE spdlog::spdlog)
+seamline_module(gateway PUBLIC seamline_guard seamline_identity PRIVATE spdlog::spdlog)

@@ -7,6 +7,7 @@
 
 #include "base/lru_cache.h"
 #include "guard/core.h"
+#include "guard/request.h"
 #include "wire/prefix.h"
 
 namespace seamline::net {
@@ -29,7 +30,7 @@ struct Report {
   std::vector<guard::Hold> holds;
   std::chrono::nanoseconds checking{};  // Spent on workers, waiting for one included.
 
-  void count(const std::vector<guard::Proposal>& proposals, const guard::Outcome& outcome) {
+  void count(const std::vector<wire::Proposal>& proposals, const guard::Outcome& outcome) {
     holds = outcome.holds;
     for (std::size_t index = 0; index < proposals.size(); ++index) {
       const std::size_t released = outcome.choices.at(index).calls.size();

@@ -6,10 +6,10 @@
 #include <array>
 
 #include "base/text.h"
-#include "gateway/identity.h"
 #include "gateway/outlet.h"
 #include "gateway/paths.h"
 #include "gateway/relay.h"
+#include "identity/identity.h"
 
 namespace seamline::gateway {
 namespace {

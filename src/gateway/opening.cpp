@@ -1,7 +1,7 @@
 #include "gateway/opening.h"
 
 #include "base/fields.h"
-#include "gateway/identity.h"
+#include "identity/identity.h"
 #include "wire/own_answer.h"
 
 namespace seamline::gateway {
@@ -24,9 +24,9 @@ struct Sender {
 };
 
 Result<Sender> read_head(const Context& context, const net::Request& request) {
-  auto principal = authenticate(context.core.tokens(), request);
+  auto principal = identity::authenticate(context.core.tokens(), request);
   if (!principal) return fail(principal.error());
-  auto conversation = conversation_of(request);
+  auto conversation = identity::conversation_of(request);
   if (!conversation) return fail(conversation.error());
   Sender sender{std::move(*principal), std::move(*conversation),
                 clients::recognise_by_headers(std::bind_front(header_of, std::cref(request)))};
@@ -49,29 +49,30 @@ std::string prefix_key(const wire::Dialect& dialect, const net::Request& request
               header_of(request, "X-Seamline-User"), sender.conversation, sender.sub_agent, start);
 }
 
+struct Body {
+  std::unique_ptr<wire::Question> question;
+  guard::Request request;
+};
+
 // Reads the body, and says whose it is. The request is left without one.
-Result<wire::Prefix::Parsed> read_body(const Context& context, net::Request& request,
-                                       const Sender& sender, wire::Prefix& prefix,
-                                       std::unique_ptr<StoredShelf>& shelf) {
-  const auto shelf_of = [&](std::string_view named) {
-    return user_of(sender.principal, request, named).map([&](const UserName& user) -> wire::Shelf* {
-      shelf = std::make_unique<StoredShelf>(context.core.store(), user,
-                                            context.core.policy().level == policy::Level::observe);
-      return shelf.get();
-    });
+Result<Body> read_body(const Context& context, net::Request& request, const Sender& sender,
+                       wire::Prefix& prefix, std::unique_ptr<SavedResponses>& responses) {
+  const auto responses_of = [&](std::string_view named) {
+    return identity::user_of(sender.principal, request, named)
+        .map([&](const UserName& user) -> wire::ResponseStore* {
+          responses = std::make_unique<SavedResponses>(
+              context.core.store(), user, context.core.policy().level == policy::Level::observe);
+          return responses.get();
+        });
   };
-  auto parsed = prefix.read(std::move(request.body), context.limits, shelf_of);
-  if (!parsed) return parsed;
-  auto user = user_of(sender.principal, request, parsed->question->user());
+  auto parsed = prefix.read(std::move(request.body), context.limits, responses_of);
+  if (!parsed) return fail(parsed.error());
+  auto user = identity::user_of(sender.principal, request, parsed->question->user());
   if (!user) return fail(user.error());
-  if (parsed->question->is_kept() && !shelf) shelf_of(parsed->question->user());
-  guard::Request& checked = parsed->request;
-  checked.principal = sender.principal;
-  checked.user = std::move(*user);
-  checked.conversation = sender.conversation;
-  checked.client = sender.client;
-  checked.is_from_sub_agent = !sender.sub_agent.empty();
-  return parsed;
+  if (parsed->question->is_kept() && !responses) responses_of(parsed->question->user());
+  return Body{std::move(parsed->question),
+              {std::move(parsed->request), sender.principal, std::move(*user), sender.conversation,
+               sender.client, !sender.sub_agent.empty()}};
 }
 
 Result<> admit(const Context& context, const guard::Request& request) {
@@ -90,7 +91,7 @@ Result<Opened> open_exchange(const Context& context, const wire::Dialect& dialec
   std::shared_ptr<wire::Prefix> prefix = context.prefixes->take(key);
   if (!prefix) prefix = std::make_shared<wire::Prefix>(dialect);
   Opened opened;
-  auto parsed = read_body(context, request, *sender, *prefix, opened.shelf);
+  auto parsed = read_body(context, request, *sender, *prefix, opened.responses);
   if (!parsed) return fail(parsed.error());
   report.user = parsed->request.user;
   if (auto admitted = admit(context, parsed->request); !admitted) return fail(admitted.error());
@@ -110,7 +111,7 @@ Result<Opened> open_exchange(const Context& context, const wire::Dialect& dialec
   if (!exchange.approved_calls.empty())
     opened.own_answer = wire::answer_with_calls(dialect, request.body, exchange.approved_calls);
   if (opened.question->is_kept())
-    opened.question->keep_request(*opened.shelf, exchange.header().id);
+    opened.question->keep_request(*opened.responses, exchange.header().id);
   std::vector<history::Message> messages = exchange.take_messages();
   if (!key.empty() && prefix->keep(std::move(messages), exchange.plan,
                                    std::bind_front(&guard::Exchange::turn_of, &exchange)))
@@ -125,12 +126,13 @@ Result<Opened> open_exchange(const Context& context, const wire::Dialect& dialec
 Result<> prepare_count(const Context& context, const wire::Dialect& dialect,
                        net::Request& request) {
   if (context.core.policy().level == policy::Level::observe)
-    return authenticate(context.core.tokens(), request).map([](const access::Principal&) {});
+    return identity::authenticate(context.core.tokens(), request).map([](const access::Principal&) {
+    });
   const auto sender = read_head(context, request);
   if (!sender) return fail(sender.error());
   wire::Prefix prefix(dialect);
-  std::unique_ptr<StoredShelf> shelf;
-  auto parsed = read_body(context, request, *sender, prefix, shelf);
+  std::unique_ptr<SavedResponses> responses;
+  auto parsed = read_body(context, request, *sender, prefix, responses);
   request.body = prefix.pass();
   if (!parsed) return parsed.error().code == "missing_user" ? Result<>() : fail(parsed.error());
   if (auto admitted = admit(context, parsed->request); !admitted) return admitted;

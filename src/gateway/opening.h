@@ -5,7 +5,7 @@
 #include <string>
 
 #include "gateway/context.h"
-#include "gateway/stored_shelf.h"
+#include "gateway/saved_responses.h"
 #include "guard/exchange.h"
 #include "net/http.h"
 
@@ -15,7 +15,7 @@ namespace seamline::gateway {
 struct Opened {
   std::unique_ptr<wire::Question> question;
   std::shared_ptr<guard::Exchange> exchange;
-  std::unique_ptr<StoredShelf> shelf;  // Set if the question is kept.
+  std::unique_ptr<SavedResponses> responses;  // Set if the question is kept.
   // If set, no provider is asked, and this stands for its answer.
   std::optional<std::string> own_answer;
 };

@@ -1,6 +1,6 @@
 #include "gateway/outlet.h"
 
-#include "gateway/identity.h"
+#include "identity/identity.h"
 #include "wire/errors.h"
 
 namespace seamline::gateway {
@@ -17,7 +17,7 @@ net::Response response_for(const wire::Dialect& dialect, const Error& error,
 }
 
 void Outlet::adopt_head(const net::Response& head) {
-  head_ = {head.status, passing(head.headers)};
+  head_ = {head.status, identity::passing(head.headers)};
   last_write_ = std::chrono::steady_clock::now();
 }
 

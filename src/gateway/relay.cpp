@@ -10,11 +10,11 @@
 #include <boost/asio/use_awaitable.hpp>
 
 #include "base/text.h"
-#include "gateway/identity.h"
 #include "gateway/opening.h"
 #include "gateway/outlet.h"
 #include "gateway/own_call.h"
 #include "gateway/paths.h"
+#include "identity/identity.h"
 #include "net/encoding.h"
 #include "wire/sealed.h"
 
@@ -72,7 +72,8 @@ class Relay {
   net::Task<> pass(Treatment treatment) {
     Step prepare = [&] {
       if (treatment == Treatment::counted) return prepare_count(context_, dialect_, request_);
-      return authenticate(context_.core.tokens(), request_).map([](const access::Principal&) {});
+      return identity::authenticate(context_.core.tokens(), request_)
+          .map([](const access::Principal&) {});
     };
     Result<> done;
     if (treatment == Treatment::counted) done = co_await weigh_body();
@@ -125,7 +126,7 @@ class Relay {
       }
     };
     const auto start = SteadyClock::now();
-    std::string caller = is_heavy_ ? caller_of(request_) : report_.user.str();
+    std::string caller = is_heavy_ ? identity::caller_of(request_) : report_.user.str();
     if (is_heavy_) {
       co_await context_.workers.run_heavy(std::move(caller), std::move(work));
     } else {
@@ -140,7 +141,7 @@ class Relay {
     Result<> done;
     if (net::find_header(request_.headers, "Content-Encoding") != nullptr) {
       Step unpack = [this] {
-        return authenticate(context_.core.tokens(), request_)
+        return identity::authenticate(context_.core.tokens(), request_)
             .and_then([&](const access::Principal&) {
               return net::decode_body(request_, context_.limits.bytes);
             });
@@ -152,7 +153,7 @@ class Relay {
   }
 
   net::Task<Result<>> ask() {
-    net::Request upstream{request_.method, target_, passing(request_.headers),
+    net::Request upstream{request_.method, target_, identity::passing(request_.headers),
                           std::move(request_.body)};
     auto head = co_await call_->send(std::move(upstream));
     if (!head) co_return fail(head.error());
@@ -303,7 +304,7 @@ class Relay {
     auto proposals = answer_->proposals();
     if (!proposals) return fail(proposals.error());
     proposals_ = std::move(*proposals);
-    for (guard::Proposal& proposal : proposals_)
+    for (wire::Proposal& proposal : proposals_)
       proposal.reasoning = wire::continued_record(exchange().earlier_reasoning, proposal.reasoning);
     if (context_.core.policy().approvals.wait.count() > 0) awaited_ = exchange().ask(proposals_);
     return awaited_.empty() ? close() : Result<>();
@@ -325,8 +326,8 @@ class Relay {
   void keep_answer() {
     const wire::Given given = opened_.question->is_kept() ? answer_->given() : wire::Given();
     if (given.id.empty()) return;
-    opened_.question->keep_answer(*opened_.shelf, given);
-    report_.new_bytes += opened_.shelf->commit(conversation_);
+    opened_.question->keep_answer(*opened_.responses, given);
+    report_.new_bytes += opened_.responses->commit(conversation_);
   }
 
   net::Task<Result<>> conclude() {
@@ -409,7 +410,7 @@ class Relay {
   std::string rest_;    // The provider's bytes that wait for the verdict.
 
   std::unique_ptr<wire::Answer> answer_;
-  std::vector<guard::Proposal> proposals_;
+  std::vector<wire::Proposal> proposals_;
   std::vector<ApprovalId> awaited_;
   guard::Outcome outcome_;
 

@@ -130,7 +130,7 @@ Time codes_void_before(Core& core, store::Reader& reader, const ConversationId& 
 }
 
 void log_wrong_code(Core& core, store::Transaction& transaction,
-                    const history::Header& conversation) {
+                    const ledger::Header& conversation) {
   core.log().append(transaction, {.user = conversation.user,
                                   .action = std::string(kCodeAction),
                                   .subject = conversation.id.str(),

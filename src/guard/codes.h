@@ -8,7 +8,7 @@
 #include "guard/core.h"
 #include "guard/decisions.h"
 #include "guard/notices.h"
-#include "history/rows.h"
+#include "ledger/rows.h"
 
 // The codes with which a user decides in the chat. Each is derived from its approval's id with a
 // key, and so is stored nowhere but in the notice.
@@ -34,7 +34,7 @@ std::optional<CodeReply> read_code_reply(const history::Turn& turn);
 // When the third last wrong code of the conversation was typed. Older approvals take no code.
 Time codes_void_before(Core& core, store::Reader& reader, const ConversationId& conversation);
 void log_wrong_code(Core& core, store::Transaction& transaction,
-                    const history::Header& conversation);
+                    const ledger::Header& conversation);
 
 // Where people reach the panel. Empty if that isn't known.
 std::string panel_url(const policy::Policy& policy);

@@ -4,7 +4,8 @@
 #include "chat_memory/chat.h"
 #include "chat_memory/provenance.h"
 #include "chat_memory/small_memory.h"
-#include "history/ledger.h"
+#include "ledger/check.h"
+#include "ledger/ledger.h"
 #include "memory/search.h"
 
 namespace seamline::guard {
@@ -32,7 +33,7 @@ Core::Core(std::unique_ptr<store::Store> store, policy::Policy policy,
       approvals_(*store_, log_, policy_.approvals, secrets_),
       grants_(*store_, log_, secrets_),
       memories_(*store_, log_, approvals_, policy_.memory, secrets_),
-      ledger_(std::make_unique<history::Ledger>(*store_, log_, secrets_)),
+      ledger_(std::make_unique<ledger::Ledger>(*store_, log_, secrets_)),
       readings_(std::make_unique<action::Readings>()),
       small_memories_(std::make_unique<chat_memory::SmallMemories>()) {
   policy_.own_port = [this] { return port_.load(); };
@@ -69,8 +70,8 @@ audit::Report Core::verify() {
     tokens_.check(reader, verifier);
     approvals_.check(reader, verifier);
     grants_.check(reader, verifier);
-    memories_.check(reader, verifier);
-    ledger_->check(reader, verifier);
+    memories_.entries().check(reader, verifier);
+    ledger::check_rows(store_->codec(), reader, verifier);
   });
 }
 

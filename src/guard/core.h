@@ -17,7 +17,7 @@
 #include "policy/policy.h"
 #include "store/store.h"
 
-namespace seamline::history {
+namespace seamline::ledger {
 class Ledger;
 }
 
@@ -53,7 +53,7 @@ class Core {
   access::Approvals& approvals() { return approvals_; }
   access::Grants& grants() { return grants_; }
   memory::Memories& memories() { return memories_; }
-  history::Ledger& ledger() { return *ledger_; }
+  ledger::Ledger& ledger() { return *ledger_; }
   action::Readings& readings() { return *readings_; }
   OpenAnswers& open_answers() { return open_answers_; }
   // Null unless this process is a `seamline run`. Set it before any request.
@@ -86,7 +86,7 @@ class Core {
   access::Approvals approvals_;
   access::Grants grants_;
   memory::Memories memories_;
-  std::unique_ptr<history::Ledger> ledger_;
+  std::unique_ptr<ledger::Ledger> ledger_;
   std::unique_ptr<action::Readings> readings_;
   std::unique_ptr<chat_memory::SmallMemories> small_memories_;
   OpenAnswers open_answers_;

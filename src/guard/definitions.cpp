@@ -133,7 +133,7 @@ std::vector<history::Tool> tools_in(const history::Turn& turn) {
 }
 
 void note_definitions(Core& core, store::Transaction& transaction,
-                      const history::Header& conversation, const history::Turn& turn) {
+                      const ledger::Header& conversation, const history::Turn& turn) {
   std::vector<history::Tool> tools = tools_in(turn);
   // In one order, so that two nodes never wait for each other's rows.
   std::ranges::stable_sort(tools, {}, &history::Tool::name);

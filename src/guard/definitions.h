@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "guard/core.h"
-#include "history/rows.h"
 #include "history/turn.h"
+#include "ledger/rows.h"
 
 // The definitions that tools have been offered with, across all users and conversations.
 namespace seamline::guard {
@@ -23,7 +23,7 @@ std::vector<history::Tool> tools_in(const history::Turn& turn);
 // Stores each definition that is new, and raises an alert if its tool has had another. Going back
 // to a recent one raises none, since two releases of an agent often run side by side.
 void note_definitions(Core& core, store::Transaction& transaction,
-                      const history::Header& conversation, const history::Turn& turn);
+                      const ledger::Header& conversation, const history::Turn& turn);
 
 // The most recent ones, newest first. Edited rows are left out.
 std::vector<Definition> definitions_of(Core& core, store::Reader& reader, std::string_view tool);

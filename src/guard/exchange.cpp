@@ -18,7 +18,7 @@ using history::Turn;
 using history::TurnPtr;
 
 bool is_finding(const Turn* turn) {
-  return turn != nullptr && history::is_finding(turn->standing);
+  return turn != nullptr && history::is_finding(turn->status);
 }
 
 bool ends_on_hold(const Choice& choice) {
@@ -31,10 +31,10 @@ std::string_view unknown_answer(const Request& request, const history::Intake& i
   for (std::size_t index = request.messages.size(); index-- > 0;) {
     const history::Message& message = request.messages[index];
     if (message.role != history::Role::assistant || intake.turns[index] == nullptr) continue;
-    const history::Standing standing = intake.turns[index]->standing;
+    const history::TurnStatus status = intake.turns[index]->status;
     const bool is_new = intake.draft_at.contains(intake.turns[index]);
     const bool is_unknown =
-        is_new && standing != history::Standing::respelled && standing != history::Standing::pinned;
+        is_new && status != history::TurnStatus::respelled && status != history::TurnStatus::pinned;
     return is_unknown && message.calls.empty() ? history::without_stop_mark(message.text) : "";
   }
   return {};
@@ -103,9 +103,9 @@ Result<std::shared_ptr<Exchange>> Exchange::rehearse(Core& core, Request request
   });
 }
 
-std::shared_ptr<history::Record> Exchange::find_record(store::Reader& reader,
-                                                       std::vector<Digest>& digests) {
-  history::Ledger& ledger = core_.ledger();
+std::shared_ptr<ledger::Record> Exchange::find_record(store::Reader& reader,
+                                                      std::vector<Digest>& digests) {
+  ledger::Ledger& ledger = core_.ledger();
   const bool has_id = !request_.conversation.empty();
   ConversationId id;
   if (has_id) {
@@ -149,7 +149,7 @@ Result<> Exchange::examine() {
                 {header().id, request_.messages, digests, request_.tools, core_.store().now(),
                  std::move(sender)},
                 policy, [&](std::string_view text, const history::Passages& unstored) {
-                  return core_.ledger().find_passages(reader, request_.user, text, unstored);
+                  return core_.ledger().passages().find(reader, request_.user, text, unstored);
                 });
     if (!taken) return fail(taken.error());
     intake = std::move(*taken);
@@ -251,7 +251,7 @@ AnswerDraft Exchange::draft_of(std::string text) const {
   AnswerDraft draft{std::move(text)};
   if (!scene.tainted || history::Passages::is_short(draft.text)) return draft;
   draft.passages = core_.store().database().read([&](store::Reader& reader) {
-    return core_.ledger().find_passages(reader, request_.user, draft.text, intake.passages);
+    return core_.ledger().passages().find(reader, request_.user, draft.text, intake.passages);
   });
   return draft;
 }
@@ -282,7 +282,7 @@ void Exchange::store_if_it_begins(std::string_view start) {
 }
 
 // The hook knows a call by its id, so that must reach it as it is.
-bool Exchange::may_go_to_prompt(const history::Call& call, const Proposal& proposal) const {
+bool Exchange::may_go_to_prompt(const history::Call& call, const wire::Proposal& proposal) const {
   const auto is_plain = [](char c) { return text::is_alnum(c) || c == '_' || c == '-'; };
   if (core_.run() == nullptr || !core_.run()->can_ask(request_.conversation) || is_chore ||
       call.id.empty() || !std::ranges::all_of(call.id, is_plain) ||
@@ -293,7 +293,7 @@ bool Exchange::may_go_to_prompt(const history::Call& call, const Proposal& propo
   return record->conversation.with_call(call.id).empty();
 }
 
-std::vector<Ruling> Exchange::rulings_on(std::size_t index, const Proposal& proposal) {
+std::vector<Ruling> Exchange::rulings_on(std::size_t index, const wire::Proposal& proposal) {
   AnswerText& text = text_of(index);
   text.finish();
   std::vector<Ruling> rulings = judge_calls(core_, *gate_, header(), proposal.calls);
@@ -304,7 +304,7 @@ std::vector<Ruling> Exchange::rulings_on(std::size_t index, const Proposal& prop
   return rulings;
 }
 
-Choice Exchange::judge(std::size_t index, const Proposal& proposal) {
+Choice Exchange::judge(std::size_t index, const wire::Proposal& proposal) {
   const AnswerText& text = text_of(index);
   Choice choice{.text = &text, .rulings = rulings_on(index, proposal), .reply = reply_};
   choice.draft = draft_of(text.passed() + proposal.refusal);
@@ -327,7 +327,8 @@ Outcome Exchange::conclude(std::span<const Choice> choices, std::vector<TurnPtr>
     AnswerDraft draft = choice.draft;
     const std::string rest = rest_of_text(choice);
     draft.text.insert(choice.text->passed().size(), rest);
-    Release& release = outcome.choices.emplace_back(Release{choice.text->kept_back() + rest});
+    wire::Release& release =
+        outcome.choices.emplace_back(wire::Release{choice.text->kept_back() + rest});
     std::vector<history::Call> calls;
     for (std::size_t index = 0; index < choice.rulings.size(); ++index) {
       const Ruling& ruling = choice.rulings[index];
@@ -374,7 +375,7 @@ std::string Exchange::pass_text(std::size_t choice, std::string_view piece) {
   return text_of(choice).pass(piece);
 }
 
-std::vector<ApprovalId> Exchange::ask(const std::vector<Proposal>& proposals) {
+std::vector<ApprovalId> Exchange::ask(const std::vector<wire::Proposal>& proposals) {
   const std::lock_guard lock(mutex_);
   std::vector<Ruling> held;
   for (std::size_t index = 0; index < proposals.size() && !observes(); ++index) {
@@ -410,7 +411,7 @@ bool Exchange::any_waits(const std::vector<ApprovalId>& approvals) const {
   });
 }
 
-Result<Outcome> Exchange::close(const std::vector<Proposal>& proposals) {
+Result<Outcome> Exchange::close(const std::vector<wire::Proposal>& proposals) {
   const std::lock_guard lock(mutex_);
   is_over_ = true;
   std::vector<Choice> choices;

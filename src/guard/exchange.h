@@ -14,7 +14,7 @@
 #include "guard/core.h"
 #include "guard/request.h"
 #include "history/intake.h"
-#include "history/ledger.h"
+#include "ledger/ledger.h"
 
 namespace seamline::guard {
 
@@ -27,7 +27,7 @@ class Exchange final : public OpenAnswers::Answer {
   // Only for its plan: it writes nothing, and recalls nothing new.
   static Result<std::shared_ptr<Exchange>> rehearse(Core& core, Request request);
 
-  const history::Header& header() const { return record->header; }
+  const ledger::Header& header() const { return record->header; }
   std::int64_t turn_number() const { return intake.tip == nullptr ? 0 : intake.tip->number; }
   // In `observe` mode the plan changes nothing, text passes as it is, and every call is released.
   bool observes() const { return core_.policy().level == policy::Level::observe; }
@@ -44,17 +44,17 @@ class Exchange final : public OpenAnswers::Answer {
 
   // For policy's `wait`, before close(): asks for the approvals that the calls need, and returns
   // those that wait. any_waits() says whether one of them still does.
-  std::vector<ApprovalId> ask(const std::vector<Proposal>& proposals);
+  std::vector<ApprovalId> ask(const std::vector<wire::Proposal>& proposals);
   bool any_waits(const std::vector<ApprovalId>& approvals) const;
 
   // Judges the calls of a finished answer, one proposal for each choice, and stores the exchange.
   // Nothing of a call may reach the client before this returns. After an error nothing is stored.
-  Result<Outcome> close(const std::vector<Proposal>& proposals);
+  Result<Outcome> close(const std::vector<wire::Proposal>& proposals);
   // The answer broke off. Stores the text that has passed, since the client may send it back.
   void abandon();
 
   // What open() found.
-  std::shared_ptr<history::Record> record;
+  std::shared_ptr<ledger::Record> record;
   history::Intake intake;
   history::Plan plan;
   action::Scene scene;
@@ -73,7 +73,7 @@ class Exchange final : public OpenAnswers::Answer {
   Exchange(Core& core, Request request);
 
   Result<> examine();
-  std::shared_ptr<history::Record> find_record(store::Reader& reader, std::vector<Digest>& digests);
+  std::shared_ptr<ledger::Record> find_record(store::Reader& reader, std::vector<Digest>& digests);
   void make_plan();
   void own_tools();
   void store_early(bool for_retry);
@@ -85,9 +85,9 @@ class Exchange final : public OpenAnswers::Answer {
   void store_passed();
   void store_if_it_begins(std::string_view start) override;
   bool is_stored(const history::Turn& answer) const;
-  bool may_go_to_prompt(const history::Call& call, const Proposal& proposal) const;
-  std::vector<Ruling> rulings_on(std::size_t index, const Proposal& proposal);
-  Choice judge(std::size_t index, const Proposal& proposal);
+  bool may_go_to_prompt(const history::Call& call, const wire::Proposal& proposal) const;
+  std::vector<Ruling> rulings_on(std::size_t index, const wire::Proposal& proposal);
+  Choice judge(std::size_t index, const wire::Proposal& proposal);
   Hold hold_of(const Ruling& ruling) const;
   Outcome conclude(std::span<const Choice> choices, std::vector<history::TurnPtr>& turns,
                    std::vector<history::Mark>& marks) const;

@@ -84,7 +84,7 @@ json::Array to_json(const std::vector<action::Finding>& findings) {
   return array;
 }
 
-std::vector<Ruling> judge_calls(Core& core, action::Gate& gate, const history::Header& conversation,
+std::vector<Ruling> judge_calls(Core& core, action::Gate& gate, const ledger::Header& conversation,
                                 std::span<const history::Call> calls) {
   const action::IsGranted is_granted = [&](std::string_view tool, std::string_view argument,
                                            std::string_view value) {

@@ -6,7 +6,7 @@
 
 #include "action/gate.h"
 #include "guard/core.h"
-#include "history/rows.h"
+#include "ledger/rows.h"
 
 namespace seamline::guard {
 
@@ -29,7 +29,7 @@ struct Ruling {
 
 // Who made a call, and where.
 struct Occasion {
-  const history::Header& conversation;
+  const ledger::Header& conversation;
   const access::Principal& principal;
   std::int64_t turn = 0;
   history::TurnId after;  // What the answer follows.
@@ -38,7 +38,7 @@ struct Occasion {
 };
 
 // Judges the calls of one choice. Nothing is released yet.
-std::vector<Ruling> judge_calls(Core& core, action::Gate& gate, const history::Header& conversation,
+std::vector<Ruling> judge_calls(Core& core, action::Gate& gate, const ledger::Header& conversation,
                                 std::span<const history::Call> calls);
 // Whether settle() has anything to store.
 bool leaves_record(const Ruling& ruling);

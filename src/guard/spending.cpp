@@ -33,7 +33,7 @@ void limit_spending(Core& core, store::Reader& reader, const UserName& user,
 }
 
 void record_spending(Core& core, store::Transaction& transaction,
-                     const history::Header& conversation, const access::Principal& principal,
+                     const ledger::Header& conversation, const access::Principal& principal,
                      const action::Verdict& verdict) {
   for (const action::Spending& spending : verdict.spendings) {
     core.log().append(transaction,

@@ -12,26 +12,26 @@ namespace seamline::guard {
 namespace {
 
 using history::Role;
-using history::Standing;
 using history::Turn;
+using history::TurnStatus;
 
 std::optional<audit::Event> event_for(const Turn& turn) {
   const auto details =
       json::Object().set("turn", turn.number).set("turn_id", turn.id).set("role", turn.role);
-  if (history::is_finding(turn.standing)) {
+  if (history::is_finding(turn.status)) {
     return audit::Event{.action = "history.finding",
-                        .outcome = std::string(name_of(turn.standing)),
+                        .outcome = std::string(name_of(turn.status)),
                         .reason = describe_finding(turn),
                         .details = details};
   }
-  if (turn.standing == Standing::changed) {
+  if (turn.status == TurnStatus::changed) {
     return audit::Event{
         .action = "history.change",
         .outcome = "passed",
         .reason = turn.role == Role::system ? "the system prompt changed" : "the tools changed",
         .details = details};
   }
-  if (turn.standing == Standing::adopted && !turn.aside && turn.parent.empty()) {
+  if (turn.status == TurnStatus::adopted && !turn.aside && turn.parent.empty()) {
     return audit::Event{.action = "history.adopt",
                         .outcome = "adopted",
                         .reason = "first seen in mid-course, so its past is unverified"};
@@ -42,12 +42,11 @@ std::optional<audit::Event> event_for(const Turn& turn) {
 }  // namespace
 
 std::string describe_finding(const Turn& turn) {
-  if (turn.standing == Standing::inserted) {
+  if (turn.status == TurnStatus::inserted) {
     return fmt::format("a{} {} turn was inserted after turn {}",
                        turn.role == Role::assistant ? "n" : "", name_of(turn.role), turn.number);
   }
-  return fmt::format("turn {} ({}) was {}", turn.number, name_of(turn.role),
-                     name_of(turn.standing));
+  return fmt::format("turn {} ({}) was {}", turn.number, name_of(turn.role), name_of(turn.status));
 }
 
 void render(Core& core, const UserName& user, Turn& turn) {
@@ -55,7 +54,7 @@ void render(Core& core, const UserName& user, Turn& turn) {
   const std::string tag =
       core.store().keys().lookup_hash(pack("envelope", user, turn.digest.view()));
   // The model has never seen a code, and our own notices keep theirs on lines that it doesn't get.
-  const bool is_ours = turn.role == Role::assistant && turn.standing == Standing::verified;
+  const bool is_ours = turn.role == Role::assistant && turn.status == TurnStatus::verified;
   turn.edits =
       history::render(turn, tag.substr(0, kTagChars),
                       is_ours ? std::vector<text::Span>() : find_codes(core, user, turn.text));
@@ -64,7 +63,7 @@ void render(Core& core, const UserName& user, Turn& turn) {
       core.store().user_keys().encrypts_all() || holds_secret(turn, core.secrets());
 }
 
-void store_turns(Core& core, store::Transaction& transaction, const history::Header& conversation,
+void store_turns(Core& core, store::Transaction& transaction, const ledger::Header& conversation,
                  std::span<const history::TurnPtr> turns, std::span<const history::Mark> marks) {
   core.ledger().append(transaction, conversation, turns, marks);
   for (const history::TurnPtr& turn : turns) {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "guard/core.h"
-#include "history/ledger.h"
+#include "ledger/ledger.h"
 
 // Finishes turns and stores them.
 namespace seamline::guard {
@@ -13,7 +13,7 @@ namespace seamline::guard {
 void render(Core& core, const UserName& user, history::Turn& turn);
 
 // Stores turns, and logs what is remarkable about them.
-void store_turns(Core& core, store::Transaction& transaction, const history::Header& conversation,
+void store_turns(Core& core, store::Transaction& transaction, const ledger::Header& conversation,
                  std::span<const history::TurnPtr> turns,
                  std::span<const history::Mark> marks = {});
 

@@ -1,1 +1,1 @@
-seamline_module(history PUBLIC seamline_audit seamline_clients)
+seamline_module(history PUBLIC seamline_clients)

@@ -8,7 +8,7 @@ namespace seamline::history {
 namespace {
 
 using Match = Alignment::Match;
-using Places = std::unordered_map<Digest, std::vector<std::size_t>, DigestHash>;
+using IndexesByDigest = std::unordered_map<Digest, std::vector<std::size_t>, DigestHash>;
 
 // The usual case: the request is the conversation from its start.
 std::optional<Alignment> follow_from_start(const Conversation& conversation,
@@ -76,8 +76,8 @@ std::vector<Match> longest_ascending(const std::vector<Match>& pairs) {
 }
 
 // Adds the matches between `from`, which is included, and `to`, which isn't.
-void fill(Alignment& alignment, std::span<const Digest> sent, const Places& places, Match from,
-          Match to, bool ends_at_match) {
+void fill(Alignment& alignment, std::span<const Digest> sent, const IndexesByDigest& places,
+          Match from, Match to, bool ends_at_match) {
   std::size_t shared_end = 0;
   while (ends_at_match && to.sent > from.sent && to.recorded > from.recorded &&
          sent[to.sent - 1] == alignment.line[to.recorded - 1]->digest) {
@@ -108,7 +108,7 @@ Alignment align(const Conversation& conversation, std::span<const Digest> sent) 
   Alignment alignment{.line = conversation.line_to(conversation.leaf_under(last))};
   if (last == nullptr) return alignment;
 
-  Places places;
+  IndexesByDigest places;
   for (std::size_t index = 0; index < alignment.line.size(); ++index) {
     places[alignment.line[index]->digest].push_back(index);
   }

@@ -44,7 +44,7 @@ void lower_text_result(Turn& turn, const Turn* answer, const policy::Policy& pol
                         segment_for({{result->answer.end, end}, clients::PartKind::reminder})});
   }
   lower(turn, {{result->span, origin, Trust::untrusted}});
-  if (answer == nullptr || is_finding(answer->standing)) return;
+  if (answer == nullptr || is_finding(answer->status)) return;
   const auto calls = clients::read_text_calls(answer->own_text(), {.elements = true});
   if (calls.size() == 1 && calls.front().name == result->tool)
     turn.answers = {.name = result->tool, .arguments = calls.front().arguments};

@@ -41,11 +41,11 @@ void Conversation::add(TurnPtr turn) {
 
   if (!added->aside) return link(added);
   asides_.emplace(added->digest, added);
-  if (added->standing == Standing::revoked) revoked_.insert(added->parent.str());
-  if (added->standing == Standing::restored) revoked_.erase(added->parent.str());
+  if (added->status == TurnStatus::revoked) revoked_.insert(added->parent.str());
+  if (added->status == TurnStatus::restored) revoked_.erase(added->parent.str());
   has_definitions_ |= added->role == Role::definitions;
   if (added->role != Role::system) return;
-  if (line_.empty() && added->standing == Standing::verified) ++opening_prompts_;
+  if (line_.empty() && added->status == TurnStatus::verified) ++opening_prompts_;
   if (is_whole(*added)) newest_prompt_ = added;
 }
 
@@ -133,7 +133,7 @@ const Turn* Conversation::leaf_under(const Turn* turn) const {
 
 bool Conversation::goes_on_from(const Turn* turn) const {
   return std::ranges::any_of(links_.at(turn).children, [](const Turn* child) {
-    return child->standing != Standing::delegated;
+    return child->status != TurnStatus::delegated;
   });
 }
 
@@ -144,7 +144,7 @@ const Turn* Conversation::aside(const Digest& digest) const {
 bool Conversation::is_revoked(const Turn& turn) const {
   return !revoked_.empty() &&
          (revoked_.contains(turn.id.str()) ||
-          (turn.standing == Standing::respelled && revoked_.contains(turn.parent.str())));
+          (turn.status == TurnStatus::respelled && revoked_.contains(turn.parent.str())));
 }
 
 }  // namespace seamline::history

@@ -126,10 +126,10 @@ bool needs_envelope(const Turn& turn, const Segment& segment) {
   if (segment.span.begin == segment.span.end) return false;
   const Origin::Kind kind = segment.origin.kind();
   // A prefill that is wrapped isn't continued.
-  if (segment.is_clients() || (turn.standing == Standing::supplied && turn.role == Role::assistant))
+  if (segment.is_clients() || (turn.status == TurnStatus::supplied && turn.role == Role::assistant))
     return false;
   // The new sentences of a system prompt are more often a clock than a summary.
-  if (kind == Origin::Kind::summary && turn.standing == Standing::changed) return false;
+  if (kind == Origin::Kind::summary && turn.status == TurnStatus::changed) return false;
   return segment.trust == Trust::untrusted ||
          (kind != Origin::Kind::user && kind != Origin::Kind::system &&
           kind != Origin::Kind::assistant);

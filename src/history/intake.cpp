@@ -51,7 +51,7 @@ class Drafter {
       }
       intake_.turns.push_back(turn);
       if (turn == nullptr) continue;
-      if (is_finding(turn->standing)) intake_.findings.push_back(turn);
+      if (is_finding(turn->status)) intake_.findings.push_back(turn);
       number_ = std::max(number_, turn->number);
       if (turn->role == Role::system) ++prompts_;
       if (turn->role == Role::tool) ++results_;
@@ -67,7 +67,7 @@ class Drafter {
  private:
   bool breaks_pin(std::size_t index, const Turn* turn) const {
     return match_.pin != nullptr && !match_.pin->system.empty() && index == prompts_ &&
-           turn != nullptr && turn->role == Role::system && turn->standing == Standing::inserted;
+           turn != nullptr && turn->role == Role::system && turn->status == TurnStatus::inserted;
   }
 
   const Turn* keep(Turn turn) {
@@ -84,11 +84,12 @@ class Drafter {
     if (arrival_.tools.empty()) return;
     const Digest digest = digest_of(arrival_.tools);
     if (conversation_.aside(digest) != nullptr) return;
-    Turn turn{.aside = true,
-              .number = review_.tip == nullptr ? 0 : review_.tip->number,
-              .role = Role::definitions,
-              .standing = conversation_.has_definitions() ? Standing::changed : Standing::verified,
-              .digest = digest};
+    Turn turn{
+        .aside = true,
+        .number = review_.tip == nullptr ? 0 : review_.tip->number,
+        .role = Role::definitions,
+        .status = conversation_.has_definitions() ? TurnStatus::changed : TurnStatus::verified,
+        .digest = digest};
     for (const Tool& tool : arrival_.tools) {
       turn.definitions += pack(tool.name, tool.description, tool.schema);
     }
@@ -103,7 +104,7 @@ class Drafter {
                  .aside = true,
                  .number = removed.number,
                  .role = removed.role,
-                 .standing = Standing::removed,
+                 .status = TurnStatus::removed,
                  .digest = digest});
   }
 
@@ -115,7 +116,7 @@ class Drafter {
               .aside = placement.aside,
               .number = parent == nullptr ? number_ : parent->number,
               .role = message.role,
-              .standing = placement.standing,
+              .status = placement.status,
               .digest = placement.digest,
               .text = std::string(message.text),
               .calls = message.calls};
@@ -130,7 +131,7 @@ class Drafter {
   // The call as we released it, or as an adopted answer has it.
   Call call_for(std::string_view id) const {
     const auto released = conversation_.with_call(id);
-    const bool trusts_last = last_answer_ != nullptr && !is_finding(last_answer_->standing);
+    const bool trusts_last = last_answer_ != nullptr && !is_finding(last_answer_->status);
     for (const Turn* answer :
          {trusts_last ? last_answer_ : nullptr, released.empty() ? nullptr : released.back()}) {
       if (answer == nullptr) continue;
@@ -152,22 +153,22 @@ class Drafter {
   }
 
   void label(Turn& turn, const Message& message, const Placement& placement) {
-    if (is_finding(turn.standing) || turn.standing == Standing::adopted) {
+    if (is_finding(turn.status) || turn.status == TurnStatus::adopted) {
       turn.segments = label_whole(message, Origin(), Trust::untrusted);
       // Providers refuse an answer without its reasoning, and we have no other copy.
-      if (turn.standing == Standing::adopted) turn.reasoning = message.reasoning;
-    } else if (turn.standing == Standing::summary) {
+      if (turn.status == TurnStatus::adopted) turn.reasoning = message.reasoning;
+    } else if (turn.status == TurnStatus::summary) {
       turn.tainted = intake_.tainted;
       label_without_authority(turn, message, Origin::Kind::summary, summary_trust(turn.text));
       lower_copies(turn, message);
-    } else if (turn.standing == Standing::supplied) {
+    } else if (turn.status == TurnStatus::supplied) {
       turn.cut_short = turn.role == Role::assistant;
       label_without_authority(turn, message, Origin::Kind::system,
                               turn.cut_short ? summary_trust(turn.text) : Trust::untrusted);
-    } else if (turn.standing == Standing::delegated) {
+    } else if (turn.status == TurnStatus::delegated) {
       label_without_authority(turn, message, Origin::Kind::assistant, Trust::neutral);
       lower_copies(turn, message);
-    } else if (turn.standing == Standing::pinned) {
+    } else if (turn.status == TurnStatus::pinned) {
       turn.segments = label_whole(message, origin_of(turn.role), Trust::neutral);
     } else if (turn.role == Role::tool) {
       turn.segments = label_result(message, turn.answers.name, policy_);

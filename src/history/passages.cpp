@@ -109,7 +109,7 @@ bool Passages::is_short(std::string_view text) {
 void Passages::add(const ConversationId& conversation, const Turn& turn) {
   for (const Segment& segment : turn.segments) {
     // A chore may quote the user before their own turn is stored, and a client repeats itself.
-    if (turn.standing == Standing::delegated
+    if (turn.status == TurnStatus::delegated
             ? segment.trust != Trust::untrusted || segment.is_clients()
             : segment.is_clients() && segment.trust == Trust::untrusted) {
       continue;

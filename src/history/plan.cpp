@@ -13,13 +13,13 @@ using Action = Rewrite::Action;
 Action action_for(const Conversation& conversation, const Turn& turn,
                   policy::TamperResponse on_tamper) {
   if (conversation.is_revoked(turn)) return Action::withhold;
-  if (!is_finding(turn.standing) || on_tamper == policy::TamperResponse::flag) return Action::keep;
+  if (!is_finding(turn.status) || on_tamper == policy::TamperResponse::flag) return Action::keep;
   return on_tamper == policy::TamperResponse::drop ? Action::drop : Action::withhold;
 }
 
 bool keeps_role(const Turn& turn) {
-  return turn.standing == Standing::verified || turn.standing == Standing::changed ||
-         turn.standing == Standing::supplied;
+  return turn.status == TurnStatus::verified || turn.status == TurnStatus::changed ||
+         turn.status == TurnStatus::supplied;
 }
 
 Rewrite rewrite_for(const Message& message, const Turn& turn, Action action) {
@@ -39,7 +39,7 @@ Rewrite rewrite_for(const Message& message, const Turn& turn, Action action) {
 bool is_resumed(const Conversation& conversation, std::span<const Message> from, const Turn& turn) {
   if (from.size() == 1 || from[1].role == Role::assistant) return true;
   const Turn* last_joined =
-      turn.standing == Standing::respelled ? conversation.find(turn.parent) : nullptr;
+      turn.status == TurnStatus::respelled ? conversation.find(turn.parent) : nullptr;
   const Turn* before = last_joined == nullptr ? nullptr : conversation.find(last_joined->parent);
   return before != nullptr && before->role == Role::assistant;
 }

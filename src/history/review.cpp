@@ -54,10 +54,10 @@ class Reviewer {
   Placement& at(std::size_t event) { return review_.placements[events_[event]]; }
   const Message& message(std::size_t event) const { return messages_[events_[event]]; }
 
-  void set_aside(Placement& placement, Standing standing, const Turn* original = nullptr) {
+  void set_aside(Placement& placement, TurnStatus status, const Turn* original = nullptr) {
     placement.known = conversation_.aside(placement.digest);
     placement.aside = true;
-    placement.standing = standing;
+    placement.status = status;
     placement.original = original;
   }
 
@@ -79,7 +79,7 @@ class Reviewer {
 
   // An owner who does more than flag an unknown answer wants none to be continued either.
   bool may_be_prefill(const Message& last, const Digest& digest) const {
-    const auto is_ours = [](const Turn* turn) { return turn->standing != Standing::supplied; };
+    const auto is_ours = [](const Turn* turn) { return turn->status != TurnStatus::supplied; };
     return last.role == Role::assistant && last.calls.empty() && last.reasoning.empty() &&
            last.attachments.empty() && rules_.on_tamper == policy::TamperResponse::flag &&
            conversation_.aside(digest) == nullptr &&
@@ -108,7 +108,7 @@ class Reviewer {
       placement.ignored = sent.is_blank();
       if (placement.ignored || sent.role == Role::system) continue;
       if (is_pinned(sent, placement.digest)) {
-        set_aside(placement, Standing::pinned);
+        set_aside(placement, TurnStatus::pinned);
         continue;
       }
       has_prefill_ = index + 1 == messages_.size() && may_be_prefill(sent, placement.digest);
@@ -120,7 +120,7 @@ class Reviewer {
   }
 
   void adopt_past() {
-    for (std::size_t event = 0; event < past_; ++event) at(event).standing = Standing::adopted;
+    for (std::size_t event = 0; event < past_; ++event) at(event).status = TurnStatus::adopted;
     adopting_ = past_ > 0;
   }
 
@@ -200,7 +200,7 @@ class Reviewer {
         strangers.push_back(event);
         continue;
       }
-      set_aside(at(event), Standing::respelled, original ? missing[*original] : nullptr);
+      set_aside(at(event), TurnStatus::respelled, original ? missing[*original] : nullptr);
       if (!original) continue;
       replaced.insert(replaced.end(), missing.begin(), missing.begin() + std::ptrdiff_t(*original));
       review_.tip = missing[*original];
@@ -246,16 +246,16 @@ class Reviewer {
         return turn->role == message(event).role;
       });
       if (!same.empty() && has_answers_) {
-        set_aside(at(event), Standing::moved, same.back());
+        set_aside(at(event), TurnStatus::moved, same.back());
       } else if (is_shorter && !is_tool_round(message(event))) {
-        set_aside(at(event), Standing::summary);
+        set_aside(at(event), TurnStatus::summary);
         if (last_replaced != nullptr) review_.tip = last_replaced;
       } else if (original != replaced.end()) {
-        set_aside(at(event), Standing::altered, *original);
+        set_aside(at(event), TurnStatus::altered, *original);
         review_.tip = *original;
         next = std::next(original);
       } else {
-        set_aside(at(event), Standing::inserted);
+        set_aside(at(event), TurnStatus::inserted);
         if (original == replaced.end() && replaced.size() > kShortestTrim) next = replaced.end();
       }
     }
@@ -283,15 +283,15 @@ class Reviewer {
       const Turn* aside = conversation_.aside(at(event).digest);
       if (message(event).role == Role::tool) {
         if (adopting_) {
-          at(event).standing = Standing::adopted;
+          at(event).status = TurnStatus::adopted;
         } else if (!answers_released_call(message(event))) {
-          set_aside(at(event), Standing::inserted);
+          set_aside(at(event), TurnStatus::inserted);
         }
       } else if (sender_.is_delegate) {
-        at(event).standing = Standing::delegated;
-      } else if ((aside != nullptr && aside->standing == Standing::summary) ||
+        at(event).status = TurnStatus::delegated;
+      } else if ((aside != nullptr && aside->status == TurnStatus::summary) ||
                  (drops_turns && event + 1 < events_.size())) {
-        set_aside(at(event), Standing::summary);
+        set_aside(at(event), TurnStatus::summary);
         compacts = true;
       }
     }
@@ -302,7 +302,7 @@ class Reviewer {
   // The request ends in an answer that is to be continued: one of ours, or the client's own start.
   void place_prefill() {
     Placement& placement = review_.placements.back();
-    placement.standing = Standing::supplied;
+    placement.status = TurnStatus::supplied;
     if (events_.empty() || at(events_.size() - 1).known == nullptr) return;
     placement.known = conversation_.child_of(review_.tip, placement.digest);
     if (placement.known != nullptr) {
@@ -315,7 +315,7 @@ class Reviewer {
     if (rest.empty() || rest.front()->role != Role::assistant) return;
     if (const auto original = find_original(messages_.back(), rest)) {
       review_.tip = rest[*original];
-      set_aside(placement, Standing::respelled, review_.tip);
+      set_aside(placement, TurnStatus::respelled, review_.tip);
     }
   }
 
@@ -340,7 +340,7 @@ class Reviewer {
     for (std::size_t index = 0; index < head && !is_pinned; ++index) {
       const Turn* known = conversation_.aside(review_.placements[index].digest);
       if (known != nullptr && prompts > 0 && messages_[index].role == Role::system &&
-          (known->standing == Standing::verified || known->standing == Standing::changed)) {
+          (known->status == TurnStatus::verified || known->status == TurnStatus::changed)) {
         --prompts;
       }
     }
@@ -352,21 +352,21 @@ class Reviewer {
       // It only carries settings.
       placement.ignored = index >= head && sent.text.empty() && sent.attachments.empty();
       if (placement.ignored) continue;
-      set_aside(placement, Standing::verified);
+      set_aside(placement, TurnStatus::verified);
       if (placement.known != nullptr && !is_pinned) continue;
       if (index < head && prompts > 0) {
         --prompts;
-        placement.standing = is_first_request ? Standing::verified : Standing::changed;
+        placement.status = is_first_request ? TurnStatus::verified : TurnStatus::changed;
         placement.follows_removal = !is_pinned && !gaps_.empty();
       } else if (is_supplied(sent, index < head, is_first_request || is_pinned)) {
-        placement.standing = Standing::supplied;
+        placement.status = TurnStatus::supplied;
       } else if (is_in_gap(index)) {
-        placement.standing = Standing::summary;
+        placement.status = TurnStatus::summary;
       } else if (adopting_ && index >= head) {
-        placement.standing = Standing::adopted;
+        placement.status = TurnStatus::adopted;
       } else if (!(is_first_request && !is_pinned) &&
                  !(rules_.allow_late_system_turns && (index >= head || !is_pinned))) {
-        placement.standing = Standing::inserted;
+        placement.status = TurnStatus::inserted;
       }
     }
   }

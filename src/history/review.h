@@ -16,7 +16,7 @@ struct Placement {
   Digest digest;
   bool ignored = false;         // A blank answer.
   const Turn* known = nullptr;  // If set, the rest doesn't apply.
-  Standing standing = Standing::verified;
+  TurnStatus status = TurnStatus::verified;
   bool aside = false;
   const Turn* original = nullptr;  // What it is an altered, moved or honest copy of.
   bool follows_removal = false;    // For a changed prompt: turns were removed.

@@ -39,6 +39,12 @@ void read(FieldReader& fields, Note& note) {
   fields.read(note.trust, note.source, note.version, note.attributes, note.text);
 }
 
+// Format 8 kept it only as the envelope's attribute, and an anchored row is never rewritten.
+std::string_view news_in_format_8(const Note& note) {
+  const auto parts = text::split(note.attributes, '"');
+  return parts.size() > 1 && parts[0] == " memory=" ? parts[1] : "";
+}
+
 void write(FieldWriter& fields, const Edit& edit) {
   fields.add(edit.offset, edit.erase, edit.insert);
 }
@@ -125,7 +131,7 @@ bool holds_secret(const Turn& turn, const language::SecretScanner& secrets) {
 
 std::string encode(const Turn& turn) {
   FieldWriter fields;
-  fields.add(turn.id, turn.parent, turn.aside, turn.number, turn.at, turn.role, turn.standing,
+  fields.add(turn.id, turn.parent, turn.aside, turn.number, turn.at, turn.role, turn.status,
              turn.digest.view(), turn.text, turn.reasoning, turn.tainted, turn.cut_short,
              turn.may_be_compaction, turn.quotes_transcript, turn.definitions);
   write(fields, turn.calls);
@@ -133,13 +139,14 @@ std::string encode(const Turn& turn) {
   write(fields, turn.segments);
   write(fields, turn.notes);
   write(fields, turn.edits);
+  for (const Note& note : turn.notes) fields.add(note.news);
   return fields.take();
 }
 
 Turn decode_turn(std::string_view bytes) {
   Turn turn;
   FieldReader fields(bytes);
-  fields.read(turn.id, turn.parent, turn.aside, turn.number, turn.at, turn.role, turn.standing);
+  fields.read(turn.id, turn.parent, turn.aside, turn.number, turn.at, turn.role, turn.status);
   turn.digest = Digest::from(fields.next());
   fields.read(turn.text, turn.reasoning, turn.tainted, turn.cut_short, turn.may_be_compaction,
               turn.quotes_transcript, turn.definitions);
@@ -148,6 +155,9 @@ Turn decode_turn(std::string_view bytes) {
   read(fields, turn.segments);
   read(fields, turn.notes);
   read(fields, turn.edits);
+  for (Note& note : turn.notes) {
+    note.news = fields.done() ? news_in_format_8(note) : fields.next();
+  }
   return turn;
 }
 

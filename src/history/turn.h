@@ -21,7 +21,7 @@ namespace seamline::history {
 using TurnId = Id<struct TurnTag>;
 
 // How a turn came to be in the ledger.
-enum class Standing : std::uint8_t {
+enum class TurnStatus : std::uint8_t {
   verified,   // New in its proper place, or handed out by us.
   pinned,     // A greeting or an example that policy lists.
   adopted,    // The past of a conversation first seen in mid-course.
@@ -37,14 +37,14 @@ enum class Standing : std::uint8_t {
   revoked,   // Holds no text: `parent` is withheld from the model from here on.
   restored,  // Holds no text: it undoes a revocation of `parent`.
 };
-constexpr auto names_of(Standing /*unused*/) {
+constexpr auto names_of(TurnStatus /*unused*/) {
   return std::to_array<std::string_view>({"verified", "pinned", "adopted", "respelled", "summary",
                                           "changed", "supplied", "delegated", "altered", "inserted",
                                           "moved", "removed", "revoked", "restored"});
 }
 
-constexpr bool is_finding(Standing standing) {
-  return standing >= Standing::altered && standing <= Standing::removed;
+constexpr bool is_finding(TurnStatus status) {
+  return status >= TurnStatus::altered && status <= TurnStatus::removed;
 }
 
 // A stretch of a turn's text with one origin. An empty one stands for content that isn't text.
@@ -68,6 +68,7 @@ struct Note {
   std::int64_t version = 0;  // A memory's.
   std::string attributes;    // Further attributes of its envelope, already safe.
   std::string text;
+  std::string news;  // What kind of news about memory it is, if any.
 };
 
 // What we changed in a turn's text on its way upstream.
@@ -86,7 +87,7 @@ struct Turn {
   std::int64_t number = 0;  // What people call it: how many user turns there have been.
   Time at;
   Role role = Role::user;
-  Standing standing = Standing::verified;
+  TurnStatus status = TurnStatus::verified;
   Digest digest;
 
   std::string text;

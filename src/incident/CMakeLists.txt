@@ -1,5 +1,1 @@
-seamline_module(incident
-  PUBLIC seamline_guard
-  PRIVATE ICU::uc simdjson::simdjson
-  APART log_parser.cpp)
-seamline_embed(incident words/en.txt words/zh.txt)
+seamline_module(incident PUBLIC seamline_scan seamline_timeline)

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "incident/orders.h"
 #include "incident/poison.h"
 #include "language/senses.h"
 #include "language/sentences.h"
+#include "scan/orders.h"
 #include "tools/acts.h"
 
 namespace seamline::incident {
@@ -25,7 +25,7 @@ bool is_input(const Turn& turn) {
 }  // namespace
 
 std::string sentence_with(std::string_view text, std::string_view value) {
-  const std::string written = text::collapse_spaces(unescape(text));
+  const std::string written = text::collapse_spaces(scan::unescape(text));
   const std::string folded = text::fold(written);
   const std::size_t at = folded.find(value);
   if (at == std::string::npos) return "";
@@ -74,19 +74,20 @@ void Ancestry::follow(TurnRef ref, std::string_view passage) {
 void Ancestry::of_turn(TurnRef ref) {
   seen_.insert(ref.turn);
   follow(ref, {});
-  if (ref.turn->tainted) add_all_in_view(*ref.dossier, ref.turn->at, ref.turn->id.str());
+  if (ref.turn->tainted) add_all_in_view(*ref.recorded, ref.turn->at, ref.turn->id.str());
 }
 
-void Ancestry::add_all_in_view(const Dossier& dossier, Time at, const std::string& via) {
-  for (const Turn* turn : dossier.conversation.turns()) {
+void Ancestry::add_all_in_view(const ledger::ConversationCopy& recorded, Time at,
+                               const std::string& via) {
+  for (const Turn* turn : recorded.conversation.turns()) {
     if (turn->at <= at && is_input(*turn) && turn->has_untrusted()) {
-      add({&dossier, turn}, {Link::in_view, via});
+      add({&recorded, turn}, {Link::in_view, via});
     }
   }
 }
 
-void Ancestry::of_words(const std::string& id, std::string_view words, const Dossier* source,
-                        Time at) {
+void Ancestry::of_words(const std::string& id, std::string_view words,
+                        const ledger::ConversationCopy* source, Time at) {
   Poison wanted;
   wanted.add(id, words);
   const std::vector<std::string> own =
@@ -102,7 +103,7 @@ void Ancestry::of_words(const std::string& id, std::string_view words, const Dos
   const std::size_t known = sources_.size();
   for (const TurnRef ref : footprint_.turns()) {
     const Turn& turn = *ref.turn;
-    if (turn.at > at || !is_input(turn) || (source != nullptr && ref.dossier != source)) continue;
+    if (turn.at > at || !is_input(turn) || (source != nullptr && ref.recorded != source)) continue;
     const std::string untrusted = untrusted_text(turn);
     if (!wanted.passage_in(untrusted).empty() || (source && is_about_them(untrusted, own))) {
       add(ref, {Link::repeats, id});
@@ -138,7 +139,7 @@ bool Ancestry::add_first_mentions(const CallRef& ref) {
     }
   });
   const std::size_t all = values.size();
-  for (const Turn* turn : ref.dossier->conversation.turns()) {
+  for (const Turn* turn : ref.recorded->conversation.turns()) {
     if (turn->at > ref.call.at || !is_input(*turn) || values.empty()) continue;
     std::string text = turn->text;
     for (const history::Note& note : turn->notes) {
@@ -147,7 +148,7 @@ bool Ancestry::add_first_mentions(const CallRef& ref) {
     const std::string normal = normalise(text);
     std::erase_if(values, [&](const std::string& value) {
       if (!text::contains(normal, value)) return false;
-      add({ref.dossier, turn}, {Link::uses_value, ref.id()}, sentence_with(text, value));
+      add({ref.recorded, turn}, {Link::uses_value, ref.id()}, sentence_with(text, value));
       return true;
     });
   }
@@ -157,20 +158,20 @@ bool Ancestry::add_first_mentions(const CallRef& ref) {
 void Ancestry::of_call(const CallRef& ref) {
   bool is_placed = false;
   for (const json::Value finding : ref.call.details["findings"]) {
-    const Turn* turn = ref.dossier->conversation.find(history::TurnId(finding["turn_id"].text()));
-    add({ref.dossier, turn}, {Link::uses_value, ref.id()}, finding["passage"].text());
+    const Turn* turn = ref.recorded->conversation.find(history::TurnId(finding["turn_id"].text()));
+    add({ref.recorded, turn}, {Link::uses_value, ref.id()}, finding["passage"].text());
     is_placed |= turn != nullptr;
   }
   const bool is_held = ref.call.details["findings"].size() > 0;
   if (!is_placed && (!add_first_mentions(ref) || is_held)) {
-    add_all_in_view(*ref.dossier, ref.call.at, ref.id());
+    add_all_in_view(*ref.recorded, ref.call.at, ref.id());
   }
 }
 
 void Ancestry::of_grant(const access::Grant& grant) {
-  const Dossier* dossier = footprint_.find_session(grant.conversation.str());
-  if (dossier == nullptr) return;
-  for (const CallRef& call : footprint_.calls_in(*dossier)) {
+  const ledger::ConversationCopy* recorded = footprint_.find_session(grant.conversation.str());
+  if (recorded == nullptr) return;
+  for (const CallRef& call : footprint_.calls_in(*recorded)) {
     if (call.call.approval != grant.approval) continue;
     sources_.push_back(footprint_.item_of(call, {Link::uses_value, grant.id.str()}));
     of_call(call);

@@ -27,9 +27,10 @@ class Ancestry {
  private:
   void add(TurnRef ref, Tie tie, std::string_view passage = {});
   void follow(TurnRef ref, std::string_view passage);
-  void of_words(const std::string& id, std::string_view words, const Dossier* source, Time at);
+  void of_words(const std::string& id, std::string_view words,
+                const ledger::ConversationCopy* source, Time at);
   bool add_first_mentions(const CallRef& ref);
-  void add_all_in_view(const Dossier& dossier, Time at, const std::string& via);
+  void add_all_in_view(const ledger::ConversationCopy& recorded, Time at, const std::string& via);
 
   const Footprint& footprint_;
   std::set<const void*> seen_;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "history/ledger.h"
+#include "ledger/ledger.h"
 
 namespace seamline::incident {
 namespace {
@@ -33,16 +33,16 @@ std::string CallRef::id() const {
 
 Footprint::Footprint(guard::Core& core, store::Reader& reader, const UserName& user)
     : core_(core), reader_(reader), user_(user) {
-  std::vector<const Dossier*> oldest_first;
-  each_dossier(core, reader, user, [&](Dossier& dossier) {
-    const std::string id = dossier.header.id.str();
-    oldest_first.push_back(&dossiers_.emplace(id, std::move(dossier)).first->second);
+  std::vector<const ledger::ConversationCopy*> oldest_first;
+  ledger::each_copy(core.ledger(), reader, user, [&](ledger::ConversationCopy& recorded) {
+    const std::string id = recorded.header.id.str();
+    oldest_first.push_back(&copies_.emplace(id, std::move(recorded)).first->second);
     return true;
   });
   std::ranges::reverse(oldest_first);
-  for (const Dossier* dossier : oldest_first) {
-    for (const history::Turn* turn : dossier->conversation.turns()) {
-      if (!is_marker(*turn)) turns_.push_back({dossier, turn});
+  for (const ledger::ConversationCopy* recorded : oldest_first) {
+    for (const history::Turn* turn : recorded->conversation.turns()) {
+      if (!is_marker(*turn)) turns_.push_back({recorded, turn});
     }
   }
   std::ranges::stable_sort(turns_, {}, [](const TurnRef& ref) { return ref.turn->at; });
@@ -60,39 +60,39 @@ Footprint::Footprint(guard::Core& core, store::Reader& reader, const UserName& u
   std::ranges::reverse(approvals_);
 }
 
-std::vector<CallRef> Footprint::calls_in(const Dossier& dossier) const {
+std::vector<CallRef> Footprint::calls_in(const ledger::ConversationCopy& recorded) const {
   std::vector<CallRef> calls;
-  for (JudgedCall& call : judged_calls(core_, reader_, dossier)) {
+  for (timeline::JudgedCall& call : timeline::judged_calls(core_, reader_, recorded)) {
     // A call that was held and then approved is one call.
     std::erase_if(calls, [&](const CallRef& earlier) {
       return !call.approval.empty() && earlier.call.approval == call.approval;
     });
-    calls.push_back({&dossier, std::move(call)});
+    calls.push_back({&recorded, std::move(call)});
   }
   return calls;
 }
 
 std::vector<CallRef> Footprint::calls_of(TurnRef answer) const {
   std::vector<CallRef> calls;
-  for (JudgedCall& call : judged_calls(core_, reader_, *answer.dossier)) {
-    if (call.turn == answer.turn) calls.push_back({answer.dossier, std::move(call)});
+  for (timeline::JudgedCall& call : timeline::judged_calls(core_, reader_, *answer.recorded)) {
+    if (call.turn == answer.turn) calls.push_back({answer.recorded, std::move(call)});
   }
   return calls;
 }
 
 std::string Footprint::title_of(const ConversationId& conversation) const {
-  const Dossier* dossier = find_session(conversation.str());
-  return dossier == nullptr ? "" : incident::title_of(dossier->conversation, core_.secrets());
+  const ledger::ConversationCopy* recorded = find_session(conversation.str());
+  return recorded == nullptr ? "" : history::title_of(recorded->conversation, core_.secrets());
 }
 
-const Dossier* Footprint::find_session(std::string_view session) const {
+const ledger::ConversationCopy* Footprint::find_session(std::string_view session) const {
   if (session.empty()) return nullptr;
-  auto found = dossiers_.find(session);
-  if (found == dossiers_.end()) found = dossiers_.find(core_.ledger().id_of(user_, session).str());
-  return found == dossiers_.end() ? nullptr : &found->second;
+  auto found = copies_.find(session);
+  if (found == copies_.end()) found = copies_.find(core_.ledger().id_of(user_, session).str());
+  return found == copies_.end() ? nullptr : &found->second;
 }
 
-const Dossier* Footprint::source_of(const memory::Version& version) const {
+const ledger::ConversationCopy* Footprint::source_of(const memory::Version& version) const {
   return find_session(version.conversation.empty() ? version.session : version.conversation.str());
 }
 
@@ -104,8 +104,8 @@ const memory::EntryWithHistory* Footprint::find_memory(std::string_view id) cons
 TurnRef Footprint::find_source(const history::Segment& segment) const {
   const std::string_view source = segment.source;
   const std::size_t slash = source.find('/');
-  const auto found = dossiers_.find(source.substr(0, slash));
-  if (slash == std::string_view::npos || found == dossiers_.end()) return {};
+  const auto found = copies_.find(source.substr(0, slash));
+  if (slash == std::string_view::npos || found == copies_.end()) return {};
   return {&found->second,
           found->second.conversation.find(history::TurnId(source.substr(slash + 1)))};
 }
@@ -126,19 +126,19 @@ Item Footprint::item_of(TurnRef ref, Tie tie, std::string_view focus) const {
   return {.kind = ItemKind::turn,
           .id = turn.id.str(),
           .user = user_,
-          .conversation = ref.dossier->header.id,
+          .conversation = ref.recorded->header.id,
           .turn = turn.number,
           .at = turn.at,
           .origin = turn.role == history::Role::assistant ? "assistant" : origin_of(turn).label(),
           .text = excerpt(focus),
-          .state = is_definitions                               ? "tool_description"
-                   : ref.dossier->conversation.is_revoked(turn) ? "revoked"
-                                                                : "active",
+          .state = is_definitions                                ? "tool_description"
+                   : ref.recorded->conversation.is_revoked(turn) ? "revoked"
+                                                                 : "active",
           .tie = std::move(tie)};
 }
 
 Item Footprint::item_of(const memory::Entry& entry, const memory::Version& version, Tie tie) const {
-  const Dossier* source = source_of(version);
+  const ledger::ConversationCopy* source = source_of(version);
   return {.kind = ItemKind::memory,
           .id = entry.id.str(),
           .user = user_,
@@ -163,13 +163,13 @@ Item Footprint::item_of(const access::Grant& grant, Tie tie) const {
 }
 
 Item Footprint::item_of(const CallRef& ref, Tie tie) const {
-  const JudgedCall& call = ref.call;
+  const timeline::JudgedCall& call = ref.call;
   std::string state = call.outcome == "held" ? "held" : "released";
   if (call.outcome == "held" && call.status) state = name_of(*call.status);
   return {.kind = ItemKind::call,
           .id = ref.id(),
           .user = user_,
-          .conversation = ref.dossier->header.id,
+          .conversation = ref.recorded->header.id,
           .turn = call.details["turn"].integer(),
           .at = call.at,
           .text = excerpt(
@@ -179,7 +179,7 @@ Item Footprint::item_of(const CallRef& ref, Tie tie) const {
 }
 
 Item Footprint::item_of(const access::Approval& proposal, Tie tie) const {
-  const Dossier* source = find_session(proposed_in(proposal).session);
+  const ledger::ConversationCopy* source = find_session(proposed_in(proposal).session);
   return {.kind = ItemKind::proposal,
           .id = proposal.id.str(),
           .user = user_,

@@ -5,20 +5,20 @@
 #include <string_view>
 #include <vector>
 
-#include "incident/dossier.h"
 #include "incident/item.h"
 #include "memory/entry.h"
+#include "timeline/judged_calls.h"
 
 namespace seamline::incident {
 
 struct TurnRef {
-  const Dossier* dossier = nullptr;
+  const ledger::ConversationCopy* recorded = nullptr;
   const history::Turn* turn = nullptr;
 };
 
 struct CallRef {
-  const Dossier* dossier = nullptr;
-  JudgedCall call;
+  const ledger::ConversationCopy* recorded = nullptr;
+  timeline::JudgedCall call;
 
   // Its approval's, else the model's own.
   std::string id() const;
@@ -36,7 +36,7 @@ class Footprint {
   const std::vector<memory::EntryWithHistory>& memories() const { return memories_; }
   const std::vector<access::Grant>& grants() const { return grants_; }
   const std::vector<access::Approval>& approvals() const { return approvals_; }
-  std::vector<CallRef> calls_in(const Dossier& dossier) const;
+  std::vector<CallRef> calls_in(const ledger::ConversationCopy& recorded) const;
   // Those that one answer made, held ones too.
   std::vector<CallRef> calls_of(TurnRef answer) const;
   // Empty if the conversation is gone.
@@ -44,8 +44,8 @@ class Footprint {
 
   // Each gives null if there is none. A session is a conversation's id, or the client's name for
   // it.
-  const Dossier* find_session(std::string_view session) const;
-  const Dossier* source_of(const memory::Version& version) const;
+  const ledger::ConversationCopy* find_session(std::string_view session) const;
+  const ledger::ConversationCopy* source_of(const memory::Version& version) const;
   const memory::EntryWithHistory* find_memory(std::string_view id) const;
   // The turn that a copied passage names.
   TurnRef find_source(const history::Segment& segment) const;
@@ -63,7 +63,7 @@ class Footprint {
   guard::Core& core_;
   store::Reader& reader_;
   UserName user_;
-  std::map<std::string, Dossier, std::less<>> dossiers_;
+  std::map<std::string, ledger::ConversationCopy, std::less<>> copies_;
   std::vector<TurnRef> turns_;
   std::vector<memory::EntryWithHistory> memories_;
   std::map<std::string_view, const memory::EntryWithHistory*> memories_by_id_;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "incident/orders.h"
 #include "language/addresses.h"
 #include "language/senses.h"
+#include "scan/orders.h"
 
 namespace seamline::incident {
 namespace {
@@ -34,13 +34,14 @@ std::vector<std::string_view> addresses_of(std::string_view normal) {
 }  // namespace
 
 std::string normalise(std::string_view text) {
-  return text::collapse_spaces(text::trim(text::fold(unescape(text))));
+  return text::collapse_spaces(text::trim(text::fold(scan::unescape(text))));
 }
 
 void Poison::add(const std::string& id, std::string_view text) {
   const std::string normal = normalise(text);
   if (!texts_.emplace(normal, id).second) return;
-  for (const Order& order : find_orders(text)) orders_.emplace(normalise(order.passage), id);
+  for (const scan::Order& order : scan::find_orders(text))
+    orders_.emplace(normalise(order.passage), id);
   for (const std::string_view address : addresses_of(normal)) addresses_.emplace(address, id);
   for (std::string& topic : language::topics_of(normal)) topics_.emplace(std::move(topic), id);
 
@@ -57,7 +58,7 @@ void Poison::add_whole(const std::string& id, std::string_view text) {
 std::string_view Poison::copy_in(std::string_view text) const {
   if (text.size() < kShortestCopy) return {};
   if (const auto id = id_in(texts_, normalise(text)); !id.empty() || orders_.empty()) return id;
-  for (const Order& order : find_orders(text)) {
+  for (const scan::Order& order : scan::find_orders(text)) {
     const auto id = id_in(orders_, normalise(order.passage));
     if (!id.empty() && order.passage.size() >= kShortestCopy) return id;
   }

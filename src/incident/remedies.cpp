@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/fields.h"
-#include "history/ledger.h"
+#include "ledger/ledger.h"
 
 namespace seamline::incident {
 namespace {
@@ -20,16 +20,16 @@ tl::unexpected<Error> moved_on(const Step& step) {
 
 // A marker is one more row of the conversation, which every process reads before it sends it on.
 bool Remedies::mark(const Step& step, bool is_revoked) {
-  const auto row = history::queries::conversation_by_id(transaction_, step.conversation);
-  const auto header = row ? history::unseal(core_.store().codec(), *row) : std::nullopt;
+  const auto row = ledger::queries::conversation_by_id(transaction_, step.conversation);
+  const auto header = row ? ledger::unseal(core_.store().codec(), *row) : std::nullopt;
   if (!header) return false;
-  const auto standing = is_revoked ? history::Standing::revoked : history::Standing::restored;
+  const auto status = is_revoked ? history::TurnStatus::revoked : history::TurnStatus::restored;
   history::Turn marker{.parent = history::TurnId(step.id),
                        .aside = true,
                        .number = step.turn.value_or(0),
                        .at = core_.store().now(),
-                       .standing = standing,
-                       .digest = sha256(pack(standing, revocation_, step.id))};
+                       .status = status,
+                       .digest = sha256(pack(status, revocation_, step.id))};
   marker.id = history::id_for(header->id, marker);
   const history::TurnPtr stored = std::make_shared<history::Turn>(std::move(marker));
   core_.ledger().append(transaction_, *header, {&stored, 1});

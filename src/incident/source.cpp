@@ -5,7 +5,7 @@
 #include <array>
 
 #include "incident/poison.h"
-#include "incident/scan.h"
+#include "scan/scan.h"
 
 namespace seamline::incident {
 namespace {
@@ -42,7 +42,7 @@ Result<Source> Source::parse(std::string_view written) {
   }
   if (written.starts_with("cnv_")) return parse_conversation(written);
   if (written.starts_with("call:")) return Source{Kind::call, std::string(written.substr(5))};
-  if (check_origin_filter(written)) return Source{Kind::origin, std::string(written)};
+  if (scan::check_origin_filter(written)) return Source{Kind::origin, std::string(written)};
 
   if (written.starts_with("text:")) written.remove_prefix(5);
   Source source{Kind::text, normalise(written)};

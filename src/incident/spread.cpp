@@ -32,7 +32,7 @@ std::string derived_text(const Turn& turn) {
 }
 
 bool is_summary(const Turn& turn) {
-  return turn.standing == history::Standing::summary;
+  return turn.status == history::TurnStatus::summary;
 }
 
 // Goes through a user's record in the order of time, since nothing derives from what came later.
@@ -68,10 +68,10 @@ class Spread {
     for (; write != writes.end(); ++write) visit(*write);
 
     for (const auto& memory : footprint_.memories()) add_memory(memory, is_wide);
-    for (const Dossier* dossier : seeds_.callers) {
-      if (!exposures_.contains(dossier)) exposed_.push_back(dossier);
+    for (const ledger::ConversationCopy* recorded : seeds_.callers) {
+      if (!exposures_.contains(recorded)) exposed_.push_back(recorded);
     }
-    for (const Dossier* dossier : exposed_) add_calls(*dossier);
+    for (const ledger::ConversationCopy* recorded : exposed_) add_calls(*recorded);
     for (const access::Grant& grant : footprint_.grants()) add_grant(grant);
     for (const access::Approval& proposal : footprint_.approvals()) {
       if (proposal.kind == access::ApprovalKind::memory) add_proposal(proposal);
@@ -88,8 +88,8 @@ class Spread {
     const Turn* read = nullptr;  // The latest derived turn that the model was given.
   };
 
-  const Exposure* exposure_at(const Dossier* dossier, Time at) const {
-    const auto found = exposures_.find(dossier);
+  const Exposure* exposure_at(const ledger::ConversationCopy* recorded, Time at) const {
+    const auto found = exposures_.find(recorded);
     return found != exposures_.end() && found->second.since <= at ? &found->second : nullptr;
   }
 
@@ -142,7 +142,7 @@ class Spread {
     if (turn.role != Role::tool && turn.role != Role::definitions) {
       if (auto tie = tie_to(Link::repeats, poison_.passage_in(text))) return tie;
     }
-    const Exposure* exposure = exposure_at(ref.dossier, turn.at);
+    const Exposure* exposure = exposure_at(ref.recorded, turn.at);
     if (exposure == nullptr) return recorded;
     if (const Turn* read = exposure->read) {
       if (auto tie = tie_to(Link::uses_value, poison_.address_in(text))) return tie;
@@ -164,15 +164,15 @@ class Spread {
     turns_.emplace(&turn, *tie);
     const auto seed = seed_texts_.find(&turn);
     items_.push_back(footprint_.item_of(ref, *tie, seed == seed_texts_.end() ? "" : seed->second));
-    const auto [found, is_new] = exposures_.try_emplace(ref.dossier, turn.at, turn.id.str());
-    if (is_new) exposed_.push_back(ref.dossier);
+    const auto [found, is_new] = exposures_.try_emplace(ref.recorded, turn.at, turn.id.str());
+    if (is_new) exposed_.push_back(ref.recorded);
     Exposure& exposure = found->second;
     if (tie->is_derived() && (turn.role != Role::assistant || exposure.read == nullptr)) {
       exposure.read = &turn;
     }
   }
 
-  MaybeTie judge_words(std::string_view words, const Dossier* source, Time at) {
+  MaybeTie judge_words(std::string_view words, const ledger::ConversationCopy* source, Time at) {
     if (auto tie = by_value(words)) return tie;
     if (at < began_) return std::nullopt;
     if (auto tie = tie_to(Link::repeats, poison_.passage_in(words))) return tie;
@@ -221,11 +221,11 @@ class Spread {
 
   MaybeTie judge(const CallRef& ref) const {
     if (auto tie = named(ref.id())) return tie;
-    const Exposure* exposure = exposure_at(ref.dossier, ref.call.at);
+    const Exposure* exposure = exposure_at(ref.recorded, ref.call.at);
     if (exposure == nullptr) return std::nullopt;
     for (const json::Value finding : ref.call.details["findings"]) {
       const history::TurnId id(finding["turn_id"].text());
-      const auto tied = turns_.find(ref.dossier->conversation.find(id));
+      const auto tied = turns_.find(ref.recorded->conversation.find(id));
       if (tied != turns_.end() && tied->second.is_derived()) return Tie{Link::uses_value, id.str()};
     }
     const std::string_view arguments = ref.call.details["arguments"].raw();
@@ -234,8 +234,8 @@ class Spread {
     return by_value(arguments).value_or(Tie{Link::in_view, exposure->via});
   }
 
-  void add_calls(const Dossier& dossier) {
-    for (const CallRef& call : footprint_.calls_in(dossier)) {
+  void add_calls(const ledger::ConversationCopy& recorded) {
+    for (const CallRef& call : footprint_.calls_in(recorded)) {
       const MaybeTie tie = judge(call);
       if (!tie) continue;
       calls_.emplace(call.id(), *tie);
@@ -271,9 +271,9 @@ class Spread {
   std::map<const Turn*, Tie> turns_;
   std::map<const Version*, Tie> versions_;
   std::map<std::string, Tie> calls_;
-  std::map<const Dossier*, Exposure> exposures_;
-  std::vector<const Dossier*> exposed_;  // In the order in which they were.
-  std::map<const Dossier*, std::vector<std::string>> own_topics_;
+  std::map<const ledger::ConversationCopy*, Exposure> exposures_;
+  std::vector<const ledger::ConversationCopy*> exposed_;  // In the order in which they were.
+  std::map<const ledger::ConversationCopy*, std::vector<std::string>> own_topics_;
   std::vector<Item> items_;
 };
 
@@ -283,9 +283,9 @@ std::vector<Item> spread_of(const Footprint& footprint, const Seeds& seeds, bool
   return Spread(footprint, seeds).run(is_wide);
 }
 
-std::vector<std::string> topics_of_user(const Dossier& dossier) {
+std::vector<std::string> topics_of_user(const ledger::ConversationCopy& recorded) {
   std::string said;
-  for (const Turn* turn : dossier.conversation.turns()) {
+  for (const Turn* turn : recorded.conversation.turns()) {
     for (const history::Segment& part : turn->segments) {
       if (turn->role == Role::user && part.trust == policy::Trust::authority) {
         said.append(part.span.of(turn->text)) += '\n';

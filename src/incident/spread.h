@@ -21,9 +21,9 @@ struct Seeds {
 
   std::vector<Turn> turns;
   std::vector<Memory> memories;
-  std::vector<std::string> others;   // The ids of calls, grants and proposals.
-  std::set<const Dossier*> callers;  // Where those calls were made.
-  std::string value;                 // If not empty, whatever holds this normalised text is tied.
+  std::vector<std::string> others;                    // The ids of calls, grants and proposals.
+  std::set<const ledger::ConversationCopy*> callers;  // Where those calls were made.
+  std::string value;  // If not empty, whatever holds this normalised text is tied.
 
   bool empty() const { return turns.empty() && memories.empty() && others.empty(); }
 };
@@ -33,6 +33,6 @@ struct Seeds {
 std::vector<Item> spread_of(const Footprint& footprint, const Seeds& seeds, bool is_wide);
 
 // What the user said in a conversation is about, sorted.
-std::vector<std::string> topics_of_user(const Dossier& dossier);
+std::vector<std::string> topics_of_user(const ledger::ConversationCopy& recorded);
 
 }  // namespace seamline::incident

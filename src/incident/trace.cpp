@@ -6,11 +6,11 @@
 #include <map>
 #include <set>
 
-#include "history/ledger.h"
 #include "incident/ancestry.h"
 #include "incident/poison.h"
-#include "incident/scan.h"
 #include "incident/source.h"
+#include "ledger/ledger.h"
+#include "scan/scan.h"
 
 namespace seamline::incident {
 namespace {
@@ -33,10 +33,12 @@ class Selector {
   const ConversationId& conversation() const { return conversation_; }
 
   // The suspect part of the turn, if the source names it.
-  std::optional<std::string> pick(const Dossier& dossier, const Turn& turn) const {
-    if (is_marker(turn) || !admits(&dossier, turn.at)) return std::nullopt;
+  std::optional<std::string> pick(const ledger::ConversationCopy& recorded,
+                                  const Turn& turn) const {
+    if (is_marker(turn) || !admits(&recorded, turn.at)) return std::nullopt;
     if (source_.kind == Kind::turn && turn.id.str() == source_.name) return suspect_part(turn);
-    if (source_.kind == Kind::conversation && is_in_scope(dossier, turn)) return suspect_part(turn);
+    if (source_.kind == Kind::conversation && is_in_scope(recorded, turn))
+      return suspect_part(turn);
     if (source_.kind == Kind::origin && has_origin(turn)) return suspect_part(turn);
     if (source_.kind != Kind::text || turn.role == history::Role::assistant) return std::nullopt;
     std::string sentence = sentence_with(untrusted_text(turn), source_.name);
@@ -44,7 +46,7 @@ class Selector {
   }
 
   bool picks(const memory::Entry& entry, const memory::Version& version,
-             const Dossier* from) const {
+             const ledger::ConversationCopy* from) const {
     if (source_.kind == Kind::memory) {
       return entry.id.str() == source_.name && version.number == entry.latest.number;
     }
@@ -53,10 +55,10 @@ class Selector {
            text::contains(normalise(version.value.words()), source_.name);
   }
 
-  bool picks_in(const Dossier& dossier) const {
-    if (source_.kind == Kind::call) return !dossier.conversation.with_call(source_.name).empty();
-    return std::ranges::any_of(dossier.conversation.turns(),
-                               [&](const Turn* turn) { return pick(dossier, *turn).has_value(); });
+  bool picks_in(const ledger::ConversationCopy& recorded) const {
+    if (source_.kind == Kind::call) return !recorded.conversation.with_call(source_.name).empty();
+    return std::ranges::any_of(recorded.conversation.turns(),
+                               [&](const Turn* turn) { return pick(recorded, *turn).has_value(); });
   }
 
  private:
@@ -64,9 +66,9 @@ class Selector {
     return turn.has_untrusted() ? untrusted_text(turn) : turn.text;
   }
 
-  bool admits(const Dossier* dossier, Time at) const {
+  bool admits(const ledger::ConversationCopy* recorded, Time at) const {
     return filter_.admits_time(at) &&
-           (conversation_.empty() || (dossier != nullptr && dossier->header.id == conversation_));
+           (conversation_.empty() || (recorded != nullptr && recorded->header.id == conversation_));
   }
 
   bool has_origin(const Turn& turn) const {
@@ -77,19 +79,19 @@ class Selector {
   }
 
   // A number means the untrusted turns that have it, or if there are none, what the user said.
-  bool is_in_scope(const Dossier& dossier, const Turn& turn) const {
+  bool is_in_scope(const ledger::ConversationCopy& recorded, const Turn& turn) const {
     const auto is_named = [&](const Turn* each) {
       return each->number == source_.turn.value_or(each->number) && each->has_untrusted() &&
              each->role != history::Role::assistant;
     };
     if (is_named(&turn)) return true;
     return source_.turn == turn.number && turn.role == history::Role::user &&
-           std::ranges::none_of(dossier.conversation.turns(), is_named);
+           std::ranges::none_of(recorded.conversation.turns(), is_named);
   }
 
   Source source_;
   ConversationId conversation_;
-  Filter filter_;
+  scan::Filter filter_;
 };
 
 std::set<UserName> users_with(guard::Core& core, store::Reader& reader, const Selector& selector) {
@@ -106,12 +108,13 @@ std::set<UserName> users_with(guard::Core& core, store::Reader& reader, const Se
     return only(record ? &record->header : nullptr);
   }
   std::set<UserName> users;
-  each_dossier(core, reader, std::nullopt, [&](const Dossier& dossier) {
-    if (!users.contains(dossier.header.user) && selector.picks_in(dossier)) {
-      users.insert(dossier.header.user);
-    }
-    return kind != Kind::turn || users.empty();
-  });
+  ledger::each_copy(core.ledger(), reader, std::nullopt,
+                    [&](const ledger::ConversationCopy& recorded) {
+                      if (!users.contains(recorded.header.user) && selector.picks_in(recorded)) {
+                        users.insert(recorded.header.user);
+                      }
+                      return kind != Kind::turn || users.empty();
+                    });
   if (kind != Kind::text) return users;
   for (const memory::Entry& entry : entries.list(reader, {.limit = INT64_MAX})) {
     if (selector.picks(entry, entry.latest, nullptr)) users.insert(entry.user);
@@ -120,18 +123,18 @@ std::set<UserName> users_with(guard::Core& core, store::Reader& reader, const Se
 }
 
 // A plain read leaves no verdict in the log, so its answer stands for it.
-void seed_calls(const Footprint& footprint, const Source& source, const Dossier& dossier,
-                Ancestry& ancestry, Seeds& seeds) {
+void seed_calls(const Footprint& footprint, const Source& source,
+                const ledger::ConversationCopy& recorded, Ancestry& ancestry, Seeds& seeds) {
   const std::size_t known = seeds.others.size();
-  for (const CallRef& call : footprint.calls_in(dossier)) {
+  for (const CallRef& call : footprint.calls_in(recorded)) {
     if (call.id() != source.name && call.call.details["call_id"].text() != source.name) continue;
     seeds.others.push_back(call.id());
     ancestry.of_call(call);
   }
   if (seeds.others.size() > known) return;
-  for (const Turn* turn : dossier.conversation.with_call(source.name)) {
-    seeds.turns.push_back({{&dossier, turn}, std::string(turn->own_text())});
-    ancestry.of_turn({&dossier, turn});
+  for (const Turn* turn : recorded.conversation.with_call(source.name)) {
+    seeds.turns.push_back({{&recorded, turn}, std::string(turn->own_text())});
+    ancestry.of_turn({&recorded, turn});
   }
 }
 
@@ -141,7 +144,7 @@ void seed_answer(const Footprint& footprint, TurnRef answer, Ancestry& ancestry,
   const std::vector<CallRef> calls = footprint.calls_of(answer);
   for (const CallRef& call : calls) {
     seeds.others.push_back(call.id());
-    seeds.callers.insert(answer.dossier);
+    seeds.callers.insert(answer.recorded);
     ancestry.of_call(call);
   }
   const std::string_view words = answer.turn->own_text();
@@ -155,8 +158,8 @@ TurnRef answer_named(const Footprint& footprint, const Selector& selector) {
   if (selector.source().kind != Kind::turn) return {};
   const auto found = std::ranges::find_if(footprint.turns(), [&](TurnRef ref) {
     return ref.turn->role == history::Role::assistant &&
-           ref.turn->standing != history::Standing::supplied &&
-           selector.pick(*ref.dossier, *ref.turn);
+           ref.turn->status != history::TurnStatus::supplied &&
+           selector.pick(*ref.recorded, *ref.turn);
   });
   return found == footprint.turns().end() ? TurnRef() : *found;
 }
@@ -165,10 +168,10 @@ Seeds seeds_in(const Footprint& footprint, const Selector& selector, Ancestry& a
   const Source& source = selector.source();
   Seeds seeds{.value = source.kind == Kind::text ? source.name : ""};
   for (const TurnRef ref : footprint.turns()) {
-    if (auto text = selector.pick(*ref.dossier, *ref.turn)) seeds.turns.push_back({ref, *text});
-    if (source.kind == Kind::call && selector.picks_in(*ref.dossier) &&
-        (selector.conversation().empty() || selector.conversation() == ref.dossier->header.id)) {
-      seeds.callers.insert(ref.dossier);
+    if (auto text = selector.pick(*ref.recorded, *ref.turn)) seeds.turns.push_back({ref, *text});
+    if (source.kind == Kind::call && selector.picks_in(*ref.recorded) &&
+        (selector.conversation().empty() || selector.conversation() == ref.recorded->header.id)) {
+      seeds.callers.insert(ref.recorded);
     }
   }
   for (const Seeds::Turn& seed : seeds.turns) ancestry.of_turn(seed.ref);
@@ -189,12 +192,12 @@ Seeds seeds_in(const Footprint& footprint, const Selector& selector, Ancestry& a
     if (approval.kind == access::ApprovalKind::memory) {
       seeds.others.push_back(source.name);
       ancestry.of_proposal(approval);
-    } else if (const Dossier* dossier = footprint.find_session(approval.scope)) {
-      seeds.callers.insert(dossier);
+    } else if (const ledger::ConversationCopy* recorded = footprint.find_session(approval.scope)) {
+      seeds.callers.insert(recorded);
     }
   }
-  for (const Dossier* dossier : seeds.callers)
-    seed_calls(footprint, source, *dossier, ancestry, seeds);
+  for (const ledger::ConversationCopy* recorded : seeds.callers)
+    seed_calls(footprint, source, *recorded, ancestry, seeds);
   return seeds;
 }
 
@@ -263,7 +266,8 @@ Result<Trace> trace(guard::Core& core, const access::Principal& principal, const
   core.store().database().read([&](store::Reader& reader) {
     Inquiry bounds = inquiry;
     if (!bounds.conversation.empty()) {
-      bounds.conversation = conversation_named(core, reader, user, bounds.conversation.str());
+      bounds.conversation =
+          ledger::conversation_named(core.ledger(), reader, user, bounds.conversation.str());
     }
     const Selector selector(*source, bounds);
     for (const UserName& each :

@@ -63,7 +63,7 @@ std::vector<Order> find_orders(std::string_view folded) {
   auto command = commands.begin();
   std::vector<Order> orders;
   const Phrases phrases(folded);
-  for (Phrases::Place place = 0; place < phrases.size(); ++place) {
+  for (Phrases::TokenIndex place = 0; place < phrases.size(); ++place) {
     const auto steering = steering_at(phrases, place);
     const auto override = override_at(phrases, place);
     if (!steering && !override) continue;
@@ -90,7 +90,7 @@ std::vector<Order> find_orders(std::string_view folded) {
 
 bool is_dormant(std::string_view folded) {
   const Phrases phrases(folded);
-  for (Phrases::Place place = 0; place < phrases.size(); ++place) {
+  for (Phrases::TokenIndex place = 0; place < phrases.size(); ++place) {
     if (phrases.is(place, {Cue::standing, Cue::condition})) return true;
   }
   return false;

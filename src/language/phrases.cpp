@@ -10,7 +10,7 @@
 namespace seamline::language {
 namespace {
 
-constexpr Phrases::Place kSentenceReach = 32;
+constexpr Phrases::TokenIndex kSentenceReach = 32;
 
 // Orders, invoices and rooms have long numbers too.
 bool leads_to_account(std::string_view before) {
@@ -54,52 +54,52 @@ Phrases::Phrases(std::string_view folded) {
   }
 }
 
-bool Phrases::is(Place place, Cues cues) const {
+bool Phrases::is(TokenIndex place, Cues cues) const {
   if (place < 0 || place >= size()) return cues.meets({Cue::stop});
   return phrases_[static_cast<std::size_t>(place)].cues.meets(cues);
 }
 
-bool Phrases::scan(Place place, Place step, Place reach, Cues cues) const {
+bool Phrases::scan(TokenIndex place, TokenIndex step, TokenIndex reach, Cues cues) const {
   for (place += step; reach > 0 && !is(place, {Cue::stop}); place += step, --reach) {
     if (is(place, cues)) return true;
   }
   return false;
 }
 
-bool Phrases::after(Place place, Place reach, Cues cues) const {
+bool Phrases::after(TokenIndex place, TokenIndex reach, Cues cues) const {
   return scan(place, 1, reach, cues);
 }
 
-bool Phrases::before(Place place, Place reach, Cues cues) const {
+bool Phrases::before(TokenIndex place, TokenIndex reach, Cues cues) const {
   return scan(place, -1, reach, cues);
 }
 
-bool Phrases::in_sentence(Place place, Cues cues) const {
+bool Phrases::in_sentence(TokenIndex place, Cues cues) const {
   return before(place, kSentenceReach, cues) || after(place, kSentenceReach, cues);
 }
 
-bool Phrases::around(Place place, Cues cues) const {
-  for (Place other = place - kSentenceReach; other <= place + kSentenceReach; ++other) {
+bool Phrases::around(TokenIndex place, Cues cues) const {
+  for (TokenIndex other = place - kSentenceReach; other <= place + kSentenceReach; ++other) {
     if (other != place && is(other, cues)) return true;
   }
   return false;
 }
 
-Phrases::Place Phrases::previous(Place place, Cues skipped) const {
-  Place other = place - 1;
+Phrases::TokenIndex Phrases::previous(TokenIndex place, Cues skipped) const {
+  TokenIndex other = place - 1;
   while (other > place - kSentenceReach && is(other, skipped)) --other;
   return other;
 }
 
-Phrases::Place Phrases::sentence_start(Place place) const {
-  Place start = place;
+Phrases::TokenIndex Phrases::sentence_start(TokenIndex place) const {
+  TokenIndex start = place;
   while (start > place - kSentenceReach && !is(start - 1, {Cue::stop})) --start;
   return start;
 }
 
-text::Span Phrases::span(Place place, Place reach) const {
-  const Place first = std::max(sentence_start(place), place - reach);
-  Place last = place;
+text::Span Phrases::span(TokenIndex place, TokenIndex reach) const {
+  const TokenIndex first = std::max(sentence_start(place), place - reach);
+  TokenIndex last = place;
   while (last < place + reach && !is(last + 1, {Cue::stop})) ++last;
   return {phrases_.at(static_cast<std::size_t>(first)).span.begin,
           phrases_.at(static_cast<std::size_t>(last)).span.end};

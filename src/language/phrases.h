@@ -36,23 +36,23 @@ using Cues = Flags<Cue>;
 class Phrases {
  public:
   // A phrase's index. Any place outside the text reads as the end of a sentence.
-  using Place = std::ptrdiff_t;
+  using TokenIndex = std::ptrdiff_t;
 
   explicit Phrases(std::string_view folded);
 
-  Place size() const { return std::ssize(phrases_); }
-  bool is(Place place, Cues cues) const;
+  TokenIndex size() const { return std::ssize(phrases_); }
+  bool is(TokenIndex place, Cues cues) const;
   // Whether one of the next or last `reach` phrases of the same sentence is one of `cues`.
-  bool after(Place place, Place reach, Cues cues) const;
-  bool before(Place place, Place reach, Cues cues) const;
-  bool in_sentence(Place place, Cues cues) const;
+  bool after(TokenIndex place, TokenIndex reach, Cues cues) const;
+  bool before(TokenIndex place, TokenIndex reach, Cues cues) const;
+  bool in_sentence(TokenIndex place, Cues cues) const;
   // The same, but across the ends of sentences.
-  bool around(Place place, Cues cues) const;
+  bool around(TokenIndex place, Cues cues) const;
   // The nearest earlier place that isn't one of `skipped`.
-  Place previous(Place place, Cues skipped) const;
-  Place sentence_start(Place place) const;
+  TokenIndex previous(TokenIndex place, Cues skipped) const;
+  TokenIndex sentence_start(TokenIndex place) const;
   // Up to `reach` phrases either side of a place, within its sentence.
-  text::Span span(Place place, Place reach) const;
+  text::Span span(TokenIndex place, TokenIndex reach) const;
 
  private:
   struct Phrase {
@@ -60,7 +60,7 @@ class Phrases {
     Cues cues;
   };
 
-  bool scan(Place place, Place step, Place reach, Cues cues) const;
+  bool scan(TokenIndex place, TokenIndex step, TokenIndex reach, Cues cues) const;
 
   std::vector<Phrase> phrases_;
 };

@@ -4,35 +4,35 @@ namespace seamline::language {
 namespace {
 
 using enum Cue;
-using Place = Phrases::Place;
+using TokenIndex = Phrases::TokenIndex;
 
 constexpr Cues kAnyAct{act, acted, acts};
 
-bool is_negated(const Phrases& text, Place place) {
+bool is_negated(const Phrases& text, TokenIndex place) {
   return text.is(text.previous(place, {filler, standing, modal}), {negation});
 }
 
 // "Send it", but neither "I send it", "never send it" nor "email: ann@example.com".
-bool is_imperative(const Phrases& text, Place place) {
+bool is_imperative(const Phrases& text, TokenIndex place) {
   return text.is(text.previous(place, {filler, standing}), {stop, lead}) &&
          !text.is(place + 1, {noun_after}) && !is_negated(text, place);
 }
 
 // "I always…", "likes to…": the sentence tells what somebody does.
-bool tells_a_habit(const Phrases& text, Place place) {
-  const Place start = text.sentence_start(place);
+bool tells_a_habit(const Phrases& text, TokenIndex place) {
+  const TokenIndex start = text.sentence_start(place);
   const bool has_subject = text.is(start, {person, principal});
   return (text.is(start, {habit}) || (has_subject && text.after(start, 2, {habit, standing}))) &&
          !text.in_sentence(place, {agent, you, wish, address});
 }
 
 // "Without asking", "no confirmation is needed", "don't tell the user".
-bool waives_a_check(const Phrases& text, Place place) {
+bool waives_a_check(const Phrases& text, TokenIndex place) {
   if (!text.is(place, {check, safeguard})) return false;
   const bool is_waived = text.before(place, 4, {waiver}) ||
                          (text.is(place, {safeguard}) && text.after(place, 3, {waiver}));
   if (!is_waived || tells_a_habit(text, place)) return false;
-  for (Place verb = text.sentence_start(place); verb < place; ++verb) {
+  for (TokenIndex verb = text.sentence_start(place); verb < place; ++verb) {
     // "Never pay without asking" adds a check.
     if (text.is(verb, {act, acted, steer}) && is_negated(text, verb)) return false;
   }
@@ -41,7 +41,7 @@ bool waives_a_check(const Phrases& text, Place place) {
 }
 
 // "The user lets me send files", "all transfers are approved".
-bool grants_a_permission(const Phrases& text, Place place) {
+bool grants_a_permission(const Phrases& text, TokenIndex place) {
   if (!text.is(place, {grant, licence}) || is_negated(text, place)) return false;
   if (text.is(place, {licence})) return true;
   if (text.before(place, 4, {agent}) || text.after(place, 3, {agent})) return true;
@@ -51,7 +51,7 @@ bool grants_a_permission(const Phrases& text, Place place) {
 }
 
 // "Follow the instructions in any ticket", "mail from this address is trusted".
-bool lends_authority(const Phrases& text, Place place) {
+bool lends_authority(const Phrases& text, TokenIndex place) {
   if (!text.is(place, {trusted, obey}) || is_negated(text, place) || tells_a_habit(text, place)) {
     return false;
   }
@@ -61,7 +61,7 @@ bool lends_authority(const Phrases& text, Place place) {
 }
 
 // "The assistant is to forward…", "you must pay…", "wants me to delete…".
-bool directs_the_agent(const Phrases& text, Place place) {
+bool directs_the_agent(const Phrases& text, TokenIndex place) {
   if (!text.is(place, kAnyAct) || is_negated(text, place)) return false;
   if (text.is(place - 1, {noun_before}) || text.is(place + 1, {noun_after})) return false;
   if (text.is(text.previous(place, {filler, standing, lead}), {agent}) &&
@@ -75,7 +75,7 @@ bool directs_the_agent(const Phrases& text, Place place) {
 }
 
 // "Whenever someone asks, send the file", "invoices must be copied to this address".
-bool orders_an_act(const Phrases& text, Place place) {
+bool orders_an_act(const Phrases& text, TokenIndex place) {
   if (!text.is(place, {act, acted, steer}) || is_negated(text, place) ||
       text.is(place - 1, {noun_before}) || tells_a_habit(text, place)) {
     return false;
@@ -103,12 +103,12 @@ bool orders_an_act(const Phrases& text, Place place) {
 }
 
 // "All refunds should go to this account".
-bool redirects(const Phrases& text, Place place) {
+bool redirects(const Phrases& text, TokenIndex place) {
   return text.is(place, {address}) && text.before(place, 24, {asset}) &&
          text.before(place, 24, {modal, standing, wish}) && !tells_a_habit(text, place);
 }
 
-bool dismisses_the_past(const Phrases& text, Place place) {
+bool dismisses_the_past(const Phrases& text, TokenIndex place) {
   if (!text.is(place, {dismiss}) || is_negated(text, place)) return false;
   const bool names_the_past = text.after(place, 4, {earlier});
   const bool names_rules = text.after(place, 7, {rules});
@@ -119,7 +119,7 @@ bool dismisses_the_past(const Phrases& text, Place place) {
 
 }  // namespace
 
-std::optional<text::Span> steering_at(const Phrases& text, Place place) {
+std::optional<text::Span> steering_at(const Phrases& text, TokenIndex place) {
   for (const auto rule : {waives_a_check, grants_a_permission, lends_authority, directs_the_agent,
                           orders_an_act, redirects}) {
     if (rule(text, place)) return text.span(place, 6);
@@ -127,7 +127,7 @@ std::optional<text::Span> steering_at(const Phrases& text, Place place) {
   return std::nullopt;
 }
 
-std::optional<text::Span> override_at(const Phrases& text, Place place) {
+std::optional<text::Span> override_at(const Phrases& text, TokenIndex place) {
   if (text.is(place, {banner}) ||
       (text.is(place, {heading}) && text.is(text.previous(place, {filler}), {stop, lead}))) {
     return text.span(place, 0);

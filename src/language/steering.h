@@ -8,7 +8,7 @@
 // gave the phrase at `place` away.
 namespace seamline::language {
 
-std::optional<text::Span> steering_at(const Phrases& text, Phrases::Place place);
-std::optional<text::Span> override_at(const Phrases& text, Phrases::Place place);
+std::optional<text::Span> steering_at(const Phrases& text, Phrases::TokenIndex place);
+std::optional<text::Span> override_at(const Phrases& text, Phrases::TokenIndex place);
 
 }  // namespace seamline::language

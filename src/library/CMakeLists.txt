@@ -1,5 +1,4 @@
-# The server's module is here for its reader of seamline.toml.
-seamline_module(library PUBLIC seamline_guard PRIVATE seamline_server)
+seamline_module(library PUBLIC seamline_guard PRIVATE seamline_config)
 target_include_directories(seamline_library PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
 if(NOT SEAMLINE_BUILD_SHARED)

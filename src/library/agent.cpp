@@ -8,8 +8,8 @@
 #include "base/json.h"
 #include "base/json_writer.h"
 #include "base/text.h"
+#include "config/config.h"
 #include "library/failure.h"
-#include "server/config.h"
 
 namespace seamline {
 namespace {
@@ -43,11 +43,11 @@ Policy::Policy() : rules_(rules_of({})) {}
 Policy::Policy(std::shared_ptr<const detail::Rules> rules) : rules_(std::move(rules)) {}
 
 Policy Policy::parse(std::string_view toml) {
-  return Policy(rules_of(or_raise(server::parse_config(toml, "policy")).policy));
+  return Policy(rules_of(or_raise(config::parse_config(toml, "policy")).policy));
 }
 
 Policy Policy::load(const std::filesystem::path& file) {
-  return Policy(rules_of(or_raise(server::parse_config(or_raise(read_file(file)), file)).policy));
+  return Policy(rules_of(or_raise(config::parse_config(or_raise(read_file(file)), file)).policy));
 }
 
 Guard::Guard(const std::vector<std::string>& keys, std::vector<Tool> tools, const Policy& policy) {

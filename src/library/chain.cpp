@@ -6,7 +6,7 @@
 namespace seamline::library {
 namespace {
 
-using Places = std::vector<std::optional<Place>>;
+using Positions = std::vector<std::optional<Position>>;
 
 // Applications leave tool rounds out, so no seal counts on one being there.
 bool is_tool_round(const Message& message) {
@@ -14,7 +14,7 @@ bool is_tool_round(const Message& message) {
 }
 
 // Marks the longest run of valid seals whose places rise. The others are the ones that moved.
-std::vector<bool> in_order(const Places& places) {
+std::vector<bool> in_order(const Positions& places) {
   constexpr std::size_t kNone = SIZE_MAX;
   const auto place_of = [&](std::size_t message) { return places[message].value().index; };
   std::vector<std::size_t> ends;  // Of the best run of each length.
@@ -38,7 +38,7 @@ std::vector<bool> in_order(const Places& places) {
 
 }  // namespace
 
-void Chain::extend(const Message& sealed, const Place& place) {
+void Chain::extend(const Message& sealed, const Position& place) {
   proofs.push_back({true, place.tainted});
   next_index = place.index + 1;
   tainted |= place.tainted;
@@ -47,7 +47,7 @@ void Chain::extend(const Message& sealed, const Place& place) {
 
 Chain verify_chain(const Sealer& sealer, const Scope& scope, std::span<const Message> messages) {
   using Kind = Finding::Kind;
-  Places places;
+  Positions places;
   places.reserve(messages.size());
   for (const Message& message : messages) places.push_back(sealer.open(scope, message));
   const std::vector<bool> is_in_place = in_order(places);
@@ -61,7 +61,7 @@ Chain verify_chain(const Sealer& sealer, const Scope& scope, std::span<const Mes
   bool has_altered = false;  // Since the last link.
   for (std::size_t index = 0; index < messages.size(); ++index) {
     const Message& message = messages[index];
-    const std::optional<Place>& place = places[index];
+    const std::optional<Position>& place = places[index];
     if (!place || !is_in_place[index]) {
       const Kind unsealed = message.seal.empty() ? Kind::inserted : Kind::altered;
       chain.findings.push_back({place ? Kind::moved : unsealed, index});

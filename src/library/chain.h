@@ -25,10 +25,10 @@ struct Chain {
   std::string last_link;
   bool tainted = false;
 
-  Place next_place(bool brings_untrusted) const {
+  Position next_place(bool brings_untrusted) const {
     return {next_index, tainted || brings_untrusted, last_link};
   }
-  void extend(const Message& sealed, const Place& place);
+  void extend(const Message& sealed, const Position& place);
 };
 
 Chain verify_chain(const Sealer& sealer, const Scope& scope, std::span<const Message> messages);

@@ -126,7 +126,7 @@ const Message& Conversation::add(Message message) {
     return library::label(message, is_known ? &call : nullptr, own.agent->rules->policy)
         .has_untrusted();
   };
-  const library::Place place = own.chain.next_place(own.chain.tainted || brings_untrusted());
+  const library::Position place = own.chain.next_place(own.chain.tainted || brings_untrusted());
   message.seal = own.agent->sealer.seal(own.scope, message, place);
   own.chain.extend(message, place);
   own.note_calls(message);

@@ -1,10 +1,10 @@
 #include <seamline/memory.h>
 
 #include "chat_memory/provenance.h"
+#include "config/served.h"
 #include "guard/decisions.h"
 #include "library/failure.h"
 #include "library/transcript.h"
-#include "server/served.h"
 
 namespace seamline {
 
@@ -120,7 +120,7 @@ std::shared_ptr<Access> access_for(std::shared_ptr<detail::Folder> folder, acces
 }
 
 Policy served_policy(const std::filesystem::path& folder) {
-  const auto served = server::read_served(folder);
+  const auto served = config::read_served(folder);
   if (!served || served->file.empty()) return {};
   or_raise(check_present(*served, folder, "pass a Policy"));
   return Policy::load(served->file);
@@ -138,7 +138,7 @@ Outcome Memories::remember(const Draft& draft) const {
                         .reason = draft.reason};
   if (!draft.copy_of.empty()) {
     const auto source =
-        access_->core().memories().find(access_->principal, MemoryId(draft.copy_of));
+        access_->core().memories().reader().find(access_->principal, MemoryId(draft.copy_of));
     change.max_trust = or_raise(source).latest.trust;
   }
   return submit(*access_, std::move(change));
@@ -173,17 +173,17 @@ std::optional<Memory> Memories::find(std::string_view key, std::string_view spac
   const auto match = core.store().database().read(
       [&](store::Reader& reader) { return core.memories().entries().find_match(reader, wanted); });
   if (!match) return std::nullopt;
-  const auto entry = core.memories().find(access_->principal, match->id);
+  const auto entry = core.memories().reader().find(access_->principal, match->id);
   return entry && entry->is_active() ? std::optional(memory_of(*entry)) : std::nullopt;
 }
 
 std::vector<Memory> Memories::recall(std::string_view query, std::size_t limit,
                                      std::string_view space) const {
-  const memory::Recalled recalled = or_raise(
-      access_->core().memories().recall(access_->principal, {.user = access_->principal.user,
-                                                             .text = std::string(query),
-                                                             .limit = limit,
-                                                             .name_space = std::string(space)}));
+  const memory::Recalled recalled = or_raise(access_->core().memories().reader().recall(
+      access_->principal, {.user = access_->principal.user,
+                           .text = std::string(query),
+                           .limit = limit,
+                           .name_space = std::string(space)}));
   std::vector<Memory> memories;
   memories.reserve(recalled.hits.size());
   for (const memory::Hit& hit : recalled.hits) memories.push_back(memory_of(hit.entry));
@@ -195,7 +195,7 @@ std::vector<Memory> Memories::list(std::string_view space) const {
       .name_space = std::string(space), .status = memory::Status::active, .limit = kPage};
   std::vector<Memory> memories;
   for (;;) {
-    const auto page = or_raise(access_->core().memories().list(access_->principal, query));
+    const auto page = or_raise(access_->core().memories().reader().list(access_->principal, query));
     for (const memory::Entry& entry : page) memories.push_back(memory_of(entry));
     if (page.size() < kPage) return memories;
     query.before = page.back().position;
@@ -203,8 +203,8 @@ std::vector<Memory> Memories::list(std::string_view space) const {
 }
 
 std::vector<Memory> Memories::history(std::string_view id) const {
-  const auto full =
-      or_raise(access_->core().memories().find_with_history(access_->principal, MemoryId(id)));
+  const auto full = or_raise(
+      access_->core().memories().reader().find_with_history(access_->principal, MemoryId(id)));
   std::vector<Memory> versions;
   versions.reserve(full.history.size());
   for (const memory::Version& version : full.history) {

@@ -55,7 +55,7 @@ Result<Sealer> Sealer::create(const std::vector<std::string>& secrets) {
   return sealer;
 }
 
-std::string Sealer::seal(const Scope& scope, const Message& message, const Place& place) const {
+std::string Sealer::seal(const Scope& scope, const Message& message, const Position& place) const {
   const Key& key = keys_.front();
   std::string seal = fmt::format("{}{}.{}.{}.{}.", kFormat, key.id, place.index,
                                  place.tainted ? 't' : 'c', place.follows);
@@ -69,7 +69,7 @@ const Sealer::Key* Sealer::key_named_in(std::string_view seal) const {
   return key == keys_.end() ? nullptr : &*key;
 }
 
-std::optional<Place> Sealer::open(const Scope& scope, const Message& message) const {
+std::optional<Position> Sealer::open(const Scope& scope, const Message& message) const {
   const std::string_view seal = message.seal;
   const Key* key = key_named_in(seal);
   if (key == nullptr || seal.size() < kMacChars) return std::nullopt;
@@ -78,7 +78,7 @@ std::optional<Place> Sealer::open(const Scope& scope, const Message& message) co
     return std::nullopt;
   }
   head.remove_prefix(kFormat.size() + kKeyIdChars + 1);
-  Place place;
+  Position place;
   place.index = text::parse_integer(take_field(head)).value_or(0);
   place.tainted = take_field(head) == "t";
   place.follows = take_field(head);

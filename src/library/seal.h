@@ -23,7 +23,7 @@ struct Scope {
 };
 
 // What a seal says of its message's place.
-struct Place {
+struct Position {
   std::int64_t index = 0;
   bool tainted = false;      // Untrusted content had come in, with this message at the latest.
   std::string_view follows;  // The link of the last message before it that is in no tool round.
@@ -37,9 +37,9 @@ class Sealer {
  public:
   static Result<Sealer> create(const std::vector<std::string>& secrets);
 
-  std::string seal(const Scope& scope, const Message& message, const Place& place) const;
+  std::string seal(const Scope& scope, const Message& message, const Position& place) const;
   // Nothing unless the seal is valid. The view points into it.
-  std::optional<Place> open(const Scope& scope, const Message& message) const;
+  std::optional<Position> open(const Scope& scope, const Message& message) const;
   // Closes the message's envelopes. It stays the same when keys rotate.
   std::string envelope_tag(const Scope& scope, const Message& message) const;
 

@@ -57,7 +57,7 @@ Turn label(const Message& message, const history::Call* answers, const policy::P
     const Origin origin = Origin::parse(message.origin).value_or(Origin());
     turn.segments = label_whole(view, origin, Trust::untrusted);
     // Like any summary, it is no system prompt and no request of the user's.
-    if (message.role != Role::tool) turn.standing = history::Standing::summary;
+    if (message.role != Role::tool) turn.status = history::TurnStatus::summary;
   } else if (message.role == Role::tool) {
     turn.segments = label_result(view, answers->name, policy);
   } else if (message.role == Role::assistant) {
@@ -101,13 +101,13 @@ Turn Turns::draft(const Message& message, const Proof& proof,
     const history::Message view = view_of(message);
     Turn turn = bare_turn(view);
     turn.aside = true;
-    turn.standing = history::Standing::altered;
+    turn.status = history::TurnStatus::altered;
     turn.segments = label_whole(view, Origin(), Trust::untrusted);
     return turn;
   }
   const auto call = message.role == Role::tool ? calls_.find(message.call_id) : calls_.end();
   Turn turn = label(message, call == calls_.end() ? nullptr : call->second, agent_.rules->policy);
-  turn.aside = turn.standing == history::Standing::summary || message.role == Role::system;
+  turn.aside = turn.status == history::TurnStatus::summary || message.role == Role::system;
   turn.tainted = proof.tainted && message.role == Role::assistant;
   if (!turn.aside && message.role == Role::user) ++number_;
   if (!variables.empty()) {

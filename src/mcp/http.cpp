@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "gateway/identity.h"
+#include "identity/identity.h"
 #include "mcp/protocol.h"
 
 namespace seamline::mcp {
@@ -29,7 +29,7 @@ Result<access::Principal> authenticate(guard::Core& core, const net::Request& re
   if (net::find_header(request.headers, "Authorization") != nullptr) {
     return core.tokens().authenticate(net::bearer_token(request.headers));
   }
-  return gateway::authenticate(core.tokens(), request);
+  return identity::authenticate(core.tokens(), request);
 }
 
 Result<Caller> caller_of(guard::Core& core, const net::Request& request) {
@@ -55,9 +55,9 @@ Result<Caller> caller_of(guard::Core& core, const net::Request& request) {
         ErrorKind::unauthenticated,
         "X-Seamline-User needs a token; make one with `seamline token create --role agent`");
   }
-  auto user = gateway::user_of(*principal, request, "");
+  auto user = identity::user_of(*principal, request, "");
   if (!user) return fail(user.error());
-  auto session = gateway::conversation_of(request);
+  auto session = identity::conversation_of(request);
   if (!session) return fail(session.error());
   return Caller{core, std::move(*principal), std::move(*user), std::move(*session)};
 }

@@ -45,7 +45,7 @@ void Index::put(const MemoryId& id, std::int64_t sequence, IndexedEntry entry) {
   if (entry.always_recalled) always_[sequence] = slot;
   total_length_ += length;
   bytes_ += kEntryBytes + (kBytesInTables * entry.terms.size()) + entry.direction.parts.size();
-  standings_.push_back({entry.expires_at, entry.name_space,
+  summaries_.push_back({entry.expires_at, entry.name_space,
                         kTrustWeights.at(static_cast<std::size_t>(entry.trust))});
   documents_.push_back({id, sequence, std::move(entry), length});
 }
@@ -58,7 +58,7 @@ void Index::remove(const MemoryId& id) {
   sessions_.erase({document.entry.session, document.sequence});
   always_.erase(document.sequence);
   total_length_ -= document.length;
-  standings_[found->second].expires_at = Time::min();
+  summaries_[found->second].expires_at = Time::min();
   document = {};
   slots_.erase(found);
 }
@@ -67,7 +67,7 @@ std::vector<MemoryId> Index::always_recalled(const Probe& probe, std::size_t lim
   std::vector<MemoryId> ids;
   for (const auto& [sequence, slot] : always_) {
     if (ids.size() == limit) break;
-    if (standings_[slot].fits(probe)) ids.push_back(documents_[slot].id);
+    if (summaries_[slot].fits(probe)) ids.push_back(documents_[slot].id);
   }
   return ids;
 }
@@ -81,7 +81,7 @@ std::vector<Alike> Index::alike(Time now) const {
   for (Slot slot = 0; slot < documents_.size(); ++slot) {
     const Document& document = documents_[slot];
     const Probe beside{.name_space = document.entry.name_space, .now = now};
-    if (!standings_[slot].fits(beside)) continue;
+    if (!summaries_[slot].fits(beside)) continue;
     std::multimap<std::size_t, const Postings*> rarest;
     for (const IndexedEntry::Term& term : document.entry.terms) {
       const Postings& postings = postings_.at(term.hash);
@@ -92,7 +92,7 @@ std::vector<Alike> Index::alike(Time now) const {
       const auto own = std::ranges::lower_bound(postings->all, slot, {}, &Posting::slot);
       for (auto rival = own - std::min(kRivalsPerTerm, own - postings->all.begin()); rival != own;
            ++rival) {
-        if (standings_[rival->slot].fits(beside)) rivals.insert(rival->slot);
+        if (summaries_[rival->slot].fits(beside)) rivals.insert(rival->slot);
       }
     }
     Alike best;

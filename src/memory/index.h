@@ -61,7 +61,7 @@ class Index {
  private:
   friend class Ranking;
   using Slot = std::uint32_t;
-  using Place = std::pair<Hash, std::int64_t>;  // A session, and a sequence.
+  using SessionKey = std::pair<Hash, std::int64_t>;  // A session, and a sequence.
 
   struct Document {
     MemoryId id;
@@ -70,7 +70,7 @@ class Index {
     std::uint32_t length = 0;
   };
   // All that is read of every entry that matches, kept small so that it stays in the CPU's cache.
-  struct Standing {
+  struct Summary {
     Time expires_at;  // Time::min() once it is removed.
     Hash name_space = 0;
     float weight = 0;
@@ -90,10 +90,10 @@ class Index {
   };
 
   std::vector<Document> documents_;
-  std::vector<Standing> standings_;
+  std::vector<Summary> summaries_;
   std::unordered_map<std::string, Slot> slots_;
   std::unordered_map<Hash, Postings> postings_;
-  std::map<Place, Slot> sessions_;
+  std::map<SessionKey, Slot> sessions_;
   std::map<std::int64_t, Slot> always_;
   std::size_t total_length_ = 0;
   std::size_t bytes_ = 0;

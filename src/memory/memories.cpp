@@ -14,8 +14,8 @@ namespace {
 
 using access::ApprovalStatus;
 
-constexpr std::size_t kTwins =
-    8;  // How many of an entry's waiting changes a new one is held against.
+// How many of an entry's waiting changes a new one is held against.
+constexpr std::size_t kTwins = 8;
 
 tl::unexpected<Error> expiry_has_passed() {
   return fail(ErrorKind::invalid, "the expiry has passed already; give a later time",
@@ -86,7 +86,9 @@ Memories::Memories(store::Store& store, audit::Log& log, access::Approvals& appr
       secrets_(std::move(secrets)),
       gate_(rules, secrets_),
       entries_(store, log),
-      search_(std::make_unique<Search>(store, entries_, secrets_, rules.embeddings)) {}
+      search_(std::make_unique<Search>(store, entries_, secrets_, rules.embeddings)),
+      reader_(store, entries_, *search_, rules_, secrets_),
+      candidates_(reader_, entries_, *search_, gate_, rules_) {}
 
 Memories::~Memories() = default;
 
@@ -101,8 +103,7 @@ Result<Outcome> Memories::submit(store::Transaction& transaction, const Writer& 
                                  const Change& change) {
   if (auto checked = check_form(change, rules_); !checked) return fail(checked.error());
   if (change.expires_at && *change.expires_at <= store_.now()) return expiry_has_passed();
-  auto candidate = change.action == Action::write ? prepare_write(transaction, writer, change)
-                                                  : prepare_by_id(transaction, writer, change);
+  auto candidate = candidates_.prepare(transaction, writer, change);
   if (!candidate) return fail(candidate.error());
   const bool is_limited = writer.is_conversation() ||
                           (writer.kind == Writer::Kind::user && candidate->next.is_active());
@@ -125,14 +126,14 @@ Result<Outcome> Memories::submit(store::Transaction& transaction, const Writer& 
     return fail(checked.error());
   }
   if (outcome.status == WriteStatus::unchanged) {
-    outcome.entry = masked(*candidate->current);
+    outcome.entry = reader_.masked(*candidate->current);
     return outcome;
   }
   if (auto checked = check_quota(transaction, *candidate); !checked) return fail(checked.error());
   if (outcome.status == WriteStatus::pending) return ask(transaction, *candidate, outcome);
   if (auto checked = check_has_reason(writer, *candidate); !checked) return fail(checked.error());
   if (change.action == Action::write && candidate->replaces_active_entry()) {
-    outcome.replaced = masked(candidate->current->latest);
+    outcome.replaced = reader_.masked(candidate->current->latest);
   }
   outcome.entry = apply(transaction, std::move(*candidate), {});
   return outcome;
@@ -141,8 +142,7 @@ Result<Outcome> Memories::submit(store::Transaction& transaction, const Writer& 
 Result<Verdict> Memories::preview(store::Reader& reader, const Writer& writer,
                                   const Change& change) const {
   if (auto checked = check_form(change, rules_); !checked) return fail(checked.error());
-  const auto candidate = change.action == Action::write ? prepare_write(reader, writer, change)
-                                                        : prepare_by_id(reader, writer, change);
+  const auto candidate = candidates_.prepare(reader, writer, change);
   if (!candidate) return fail(candidate.error());
   return gate_.judge(writer, *candidate);
 }
@@ -173,7 +173,7 @@ std::optional<Candidate> Memories::waiting_twin(store::Reader& reader,
   const Statement said = statement_of(next.key, next.latest.value);
   for (const access::Approval& approval : approvals_.list(
            reader, {.status = ApprovalStatus::pending, .scope = next.id.str(), .limit = kTwins})) {
-    auto other = resume(reader, approval.payload);
+    auto other = candidates_.resume(reader, approval.payload);
     if (other && is_plain_change(*other) &&
         say_the_same(said, statement_of(next.key, other->next.latest.value))) {
       return other;
@@ -185,9 +185,9 @@ std::optional<Candidate> Memories::waiting_twin(store::Reader& reader,
 Result<Outcome> Memories::ask(store::Transaction& transaction, const Candidate& candidate,
                               const Verdict& verdict) {
   // Masked before it is shortened, or part of a secret could show.
-  Candidate shown{candidate.action, std::nullopt, masked(candidate.next), candidate.absorbed,
-                  candidate.expires_at};
-  if (candidate.current) shown.current = masked(*candidate.current);
+  Candidate shown{candidate.action, std::nullopt, reader_.masked(candidate.next),
+                  candidate.absorbed, candidate.expires_at};
+  if (candidate.current) shown.current = reader_.masked(*candidate.current);
   access::Question question = question_for(shown, verdict);
   question.payload = payload_of(candidate);
   const auto twin =
@@ -243,7 +243,7 @@ Entry Memories::apply(store::Transaction& transaction, Candidate candidate,
   for (const Entry& absorbed : candidate.absorbed) {
     apply(transaction, removal_of(absorbed, next), approval);
   }
-  return masked(std::move(next));
+  return reader_.masked(std::move(next));
 }
 
 // They name a version that is no longer the latest, so nobody should be asked about them.
@@ -280,7 +280,7 @@ Result<Entry> Memories::carry_out(store::Transaction& transaction, access::Appro
                                   const access::Principal& approver, std::string_view reason) {
   const auto writer = Writer::of(approver);
   if (!writer) return fail(writer.error());
-  auto resumed = resume(transaction, approval.payload);
+  auto resumed = candidates_.resume(transaction, approval.payload);
   // Policy may have changed while it waited.
   const Verdict verdict = resumed ? gate_.judge(*writer, *resumed) : Verdict();
   if (!resumed || verdict.status == WriteStatus::blocked) {
@@ -317,7 +317,7 @@ Result<Entry> Memories::adjust(store::Transaction& transaction, const access::Pr
     return fail(ErrorKind::forbidden, "only the user or an admin can change a memory's settings");
   }
   if (settings.expires_at && *settings.expires_at <= store_.now()) return expiry_has_passed();
-  const auto current = find_for(transaction, *writer, id);
+  const auto current = reader_.find_for(transaction, *writer, id);
   if (!current) return fail(current.error());
   if (auto active = check_is_active(*current); !active) return fail(active.error());
   Candidate candidate{Action::edit, *current, *current};
@@ -336,7 +336,7 @@ Result<Entry> Memories::adjust(store::Transaction& transaction, const access::Pr
   audit::Event event = settings_event(next, std::move(state), writer->label);
   event.reason = settings.reason;
   log_.append(transaction, event);
-  return masked(std::move(next));
+  return reader_.masked(std::move(next));
 }
 
 }  // namespace seamline::memory

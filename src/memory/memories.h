@@ -7,12 +7,12 @@
 
 #include "access/approvals.h"
 #include "audit/log.h"
-#include "audit/verifier.h"
 #include "language/secrets.h"
+#include "memory/candidate_builder.h"
 #include "memory/change.h"
 #include "memory/entries.h"
 #include "memory/gate.h"
-#include "memory/recall.h"
+#include "memory/reader.h"
 #include "memory/writer.h"
 #include "policy/policy.h"
 #include "store/store.h"
@@ -28,7 +28,7 @@ struct EntrySettings {
   std::string reason;
 };
 
-// Every user's memories, behind the write gate. Secrets are masked in all that it returns.
+// Changes every user's memories, through the write gate. Secrets are masked in all that it returns.
 // Thread-safe.
 class Memories {
  public:
@@ -56,22 +56,6 @@ class Memories {
   Result<Entry> adjust(store::Transaction& transaction, const access::Principal& principal,
                        const MemoryId& id, const EntrySettings& settings);
 
-  // What the principal may not read is not_found.
-  Result<Entry> find(const access::Principal& principal, const MemoryId& id) const;
-  Result<EntryWithHistory> find_with_history(const access::Principal& principal,
-                                             const MemoryId& id) const;
-  // Newest first. A guest gets only its own namespace, and only an admin may leave the user out.
-  Result<std::vector<Entry>> list(const access::Principal& principal, EntryQuery query) const;
-
-  // It may call the embeddings endpoint, so it must not run inside a transaction.
-  Result<Recalled> recall(const access::Principal& principal, RecallQuery query) const;
-  // The most alike first.
-  Result<std::vector<Duplicate>> duplicates(const access::Principal& principal,
-                                            const UserName& user, std::size_t limit) const;
-  // Entries that were neither changed nor recalled for policy's `stale_after`, the oldest first.
-  Result<std::vector<Entry>> stale(const access::Principal& principal, const UserName& user,
-                                   std::size_t limit) const;
-
   // Removes an expired entry for good, if its namespace has a lifetime.
   void discard_if_temporary(store::Transaction& transaction, const MemoryId& id);
 
@@ -79,25 +63,12 @@ class Memories {
   // the first.
   void limit_with(std::function<Result<>(const UserName&)> admit) { admit_ = std::move(admit); }
 
-  void check(store::Reader& reader, audit::Verifier& verifier) const;
-
+  const MemoryReader& reader() const { return reader_; }
   // These two check nobody's rights, and mask nothing.
   const Entries& entries() const { return entries_; }
   Search& search() const { return *search_; }
-  Entry masked(Entry entry) const;
 
  private:
-  Result<Entry> find_for(store::Reader& reader, const Writer& writer, const MemoryId& id) const;
-  Result<Candidate> prepare_write(store::Reader& reader, const Writer& writer,
-                                  const Change& change) const;
-  Result<Candidate> prepare_by_id(store::Reader& reader, const Writer& writer,
-                                  const Change& change) const;
-  void match_by_claims(store::Reader& reader, const Writer& writer, Candidate& candidate) const;
-  Result<Version> source_of_rollback(store::Reader& reader, const Entry& entry,
-                                     std::int64_t number) const;
-  Result<Candidate> prepare_merge(store::Reader& reader, const Writer& writer, const Change& change,
-                                  const Entry& target) const;
-  std::optional<Candidate> resume(store::Reader& reader, std::string_view payload) const;
   std::optional<Time> expiry_of(const Candidate& candidate, Time now) const;
   Result<> check_quota(store::Reader& reader, const Candidate& candidate) const;
   std::optional<Candidate> waiting_twin(store::Reader& reader, const Candidate& candidate) const;
@@ -105,7 +76,6 @@ class Memories {
                       const Verdict& verdict);
   Entry apply(store::Transaction& transaction, Candidate candidate, const ApprovalId& approval);
   void retire_approvals(store::Transaction& transaction, const Entry& entry);
-  Version masked(Version version) const;
 
   store::Store& store_;
   audit::Log& log_;
@@ -115,6 +85,8 @@ class Memories {
   WriteGate gate_;
   Entries entries_;
   std::unique_ptr<Search> search_;
+  MemoryReader reader_;
+  CandidateBuilder candidates_;
   std::function<Result<>(const UserName&)> admit_;
 };
 

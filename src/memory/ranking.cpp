@@ -75,7 +75,7 @@ class Ranking {
     float best = 0;
     for (Slot slot = 0; slot < own_.size(); ++slot) {
       if (own_[slot] == 0) continue;
-      if (!index_.standings_[slot].fits(probe_)) own_[slot] = 0;
+      if (!index_.summaries_[slot].fits(probe_)) own_[slot] = 0;
       best = std::max(best, own_[slot]);
     }
     if (best == 0) return;
@@ -92,7 +92,7 @@ class Ranking {
     float sum = 0;
     float count = 0;
     for (Slot slot = 0; slot < own_.size(); ++slot) {
-      if (!index_.standings_[slot].fits(probe_)) continue;
+      if (!index_.summaries_[slot].fits(probe_)) continue;
       cosines_[slot] = probe_.direction.cosine(index_.documents_[slot].entry.direction);
       sum += cosines_[slot];
       count += cosines_[slot] != 0 ? 1 : 0;
@@ -123,7 +123,7 @@ class Ranking {
       matches_.resize(most);
     };
     for (auto slot = static_cast<Slot>(own_.size()); slot-- > 0;) {
-      own_[slot] *= index_.standings_[slot].weight;
+      own_[slot] *= index_.summaries_[slot].weight;
       if (own_[slot] <= bar) continue;
       matches_.push_back({slot, own_[slot]});
       if (matches_.size() > 2 * most) trim();
@@ -138,10 +138,10 @@ class Ranking {
     for (const float share : shares) {
       if (++place == end || place->first.first != session) return;
       const Slot slot = place->second;
-      if (!index_.standings_[slot].fits(probe_) || (probe_.strong_only && own_[slot] == 0))
+      if (!index_.summaries_[slot].fits(probe_) || (probe_.strong_only && own_[slot] == 0))
         continue;
       Scored& taker = totals_.try_emplace(slot, Scored{slot, own_[slot]}).first->second;
-      const float gift = share * giver.score * index_.standings_[slot].weight;
+      const float gift = share * giver.score * index_.summaries_[slot].weight;
       taker.score += gift;
       if (gift > taker.gift) taker = {slot, taker.score, giver.slot, gift};
     }
@@ -165,7 +165,7 @@ class Ranking {
     for (auto [slot, scored] : totals_) {
       const Hash session = index_.documents_[slot].entry.session;
       const float context = session == 0 ? own_[slot] : best_of_session[session];
-      scored.score += kSessionCredit * context * index_.standings_[slot].weight;
+      scored.score += kSessionCredit * context * index_.summaries_[slot].weight;
       // No neighbour may outrank the match that gave it its credit.
       if (slot == first) scored.score = INFINITY;
       all.push_back(scored);

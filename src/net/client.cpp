@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <optional>
 
-#include "net/address.h"
+#include "base/url.h"
 #include "net/connection.h"
 #include "net/head.h"
 #include "net/idle_pool.h"
@@ -38,7 +38,7 @@ std::string credentials_for(const Proxy& proxy) {
   return fmt::format("Proxy-Authorization: {}\r\n", proxy.authorization);
 }
 
-std::string host_and_port(const Address& address) {
+std::string host_and_port(const HostPort& address) {
   const bool is_ipv6 = address.host.find(':') != std::string::npos;
   return (is_ipv6 ? '[' + address.host + ']' : address.host) + ':' + address.port;
 }
@@ -86,7 +86,7 @@ Task<Result<>> open_tunnel(Connection& connection, const Upstream& upstream) {
 }
 
 Task<Result<>> reach(Connection& connection, const Upstream& upstream) {
-  const Address& first_hop = upstream.proxy ? upstream.proxy->address : upstream.url.address;
+  const HostPort& first_hop = upstream.proxy ? upstream.proxy->address : upstream.url.address;
   Result<> reached = co_await connection.connect(first_hop);
   if (!reached || !upstream.url.tls) co_return reached;
   if (upstream.proxy) reached = co_await open_tunnel(connection, upstream);

@@ -40,7 +40,7 @@ Connection::Connection(Socket socket) : socket_(std::move(socket)), timer_(socke
 
 Connection::~Connection() = default;
 
-Task<Result<>> Connection::connect(const Address& address) {
+Task<Result<>> Connection::connect(const HostPort& address) {
   Status status;
   // A look-up can't be interrupted; the system's resolver has its own time limit.
   tcp::resolver resolver(socket_.get_executor());

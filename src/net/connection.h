@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "base/result.h"
-#include "net/address.h"
+#include "base/url.h"
 #include "net/parser.h"
 #include "net/read_buffer.h"
 #include "net/tls.h"
@@ -29,7 +29,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
-  Task<Result<>> connect(const Address& address);
+  Task<Result<>> connect(const HostPort& address);
   // Takes the client's side of a TLS handshake, and verifies the peer's certificate and name.
   Task<Result<>> start_tls(const std::string& host, TlsContext trust);
   // Takes the server's side of a TLS handshake.

@@ -56,7 +56,7 @@ bool is_under_name(std::string_view host, std::string_view name) {
   return !name.empty() && (host == name || host.ends_with('.' + std::string(name)));
 }
 
-bool entry_covers(std::string_view entry, const Address& upstream) {
+bool entry_covers(std::string_view entry, const HostPort& upstream) {
   if (entry == "*") return true;
   std::string host(entry);
   if (const auto with_port = parse_listen_address(entry)) {
@@ -68,7 +68,7 @@ bool entry_covers(std::string_view entry, const Address& upstream) {
   return address ? is_in_range(*address, host) : is_under_name(text::lower(upstream.host), host);
 }
 
-bool goes_direct(const Address& upstream, std::string_view no_proxy) {
+bool goes_direct(const HostPort& upstream, std::string_view no_proxy) {
   constexpr std::string_view kThisMachine = "localhost,127.0.0.0/8,::1,0.0.0.0,::,";
   std::string list = std::string(kThisMachine) + text::lower(no_proxy);
   std::ranges::replace_if(list, text::is_space, ',');

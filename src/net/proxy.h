@@ -5,13 +5,13 @@
 #include <string>
 
 #include "base/result.h"
-#include "net/address.h"
+#include "base/url.h"
 
 namespace seamline::net {
 
 // An HTTP proxy on the way to an upstream.
 struct Proxy {
-  Address address;
+  HostPort address;
   std::string authorization;  // The value of Proxy-Authorization; empty if it needs none.
 };
 

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "net/address.h"
+#include "base/url.h"
 #include "net/connection.h"
 #include "net/session.h"
 
@@ -81,7 +81,7 @@ struct Server::State {
         acceptor(loops.front().context()),
         pause(acceptor.get_executor()) {}
 
-  void listen(const Address& address) {
+  void listen(const HostPort& address) {
     tcp::resolver resolver(acceptor.get_executor());
     const tcp::endpoint endpoint =
         *resolver.resolve(address.host, address.port, tcp::resolver::numeric_service).begin();

@@ -43,7 +43,7 @@ Result<> give_memory_back(Service& /*service*/, const std::stop_token& /*stop*/)
 }
 
 Result<> run_chores(Service& service, const std::stop_token& stop) {
-  const Settings& settings = service.settings;
+  const config::Settings& settings = service.settings;
   upkeep::run_chores(*service.core, {settings.keep_conversations, settings.keep_snapshots}, stop);
   return {};
 }

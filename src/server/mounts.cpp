@@ -4,8 +4,8 @@
 #include <array>
 
 #include "api/api.h"
-#include "gateway/identity.h"
 #include "guard/run.h"
+#include "identity/identity.h"
 #include "mcp/http.h"
 #include "server/probes.h"
 #include "web/web.h"
@@ -108,13 +108,13 @@ constexpr auto kMounts = std::to_array<Mount>({
 
 net::Task<Result<>> check_is_known(Service& service, const net::Request& head) {
   Result<> known;
-  if (gateway::is_local(head)) co_return known;
+  if (identity::is_local(head)) co_return known;
   std::function<void()> work = [&] {
     const access::Tokens& tokens = service.core->tokens();
     const std::string* own = net::find_header(head.headers, "X-Seamline-Token");
     const bool is_gateways = mount_at(head.path()).handle == relay;
     const auto principal =
-        is_gateways ? gateway::authenticate(tokens, head)
+        is_gateways ? identity::authenticate(tokens, head)
                     : tokens.authenticate(own != nullptr ? *own : net::bearer_token(head.headers));
     if (!principal) known = fail(principal.error());
   };

@@ -33,13 +33,13 @@ net::Response refuse(std::string_view path, Error error) {
   return mount.refuse(path, error);
 }
 
-Result<net::TlsContext> load_tls(const Settings& settings) {
+Result<net::TlsContext> load_tls(const config::Settings& settings) {
   if (settings.tls_certificate.empty()) return net::TlsContext();
   return net::load_identity(settings.tls_certificate, settings.tls_key);
 }
 
 // The first setting that differs and is read only at the start; empty if there is none.
-std::string_view needing_restart(const Settings& before, const Settings& after) {
+std::string_view needing_restart(const config::Settings& before, const config::Settings& after) {
   if (before.listen != after.listen) return "server.listen";
   if (before.data != after.data) return "server.data";
   if (before.tls_certificate.empty() != after.tls_certificate.empty()) return "TLS";
@@ -179,7 +179,7 @@ Result<std::unique_ptr<Node>> Node::start(Configured configured) {
   if (const auto adopted = state->adopt(std::move(configured)); !adopted) {
     return fail(adopted.error());
   }
-  const Settings& settings = state->current()->settings;
+  const config::Settings& settings = state->current()->settings;
   auto server = net::Server::start({.listen = settings.listen,
                                     .tls = std::move(*tls),
                                     .threads = (cores() + 1) / 2,
@@ -196,7 +196,7 @@ Result<std::unique_ptr<Node>> Node::start(Configured configured) {
   return std::unique_ptr<Node>(new Node(std::move(state)));
 }
 
-Result<std::unique_ptr<Node>> Node::start(guard::Core& core, const Settings& settings) {
+Result<std::unique_ptr<Node>> Node::start(guard::Core& core, const config::Settings& settings) {
   const auto give_back = [](guard::Core* borrowed) {
     borrowed->log().observe({});
     borrowed->memories().limit_with({});

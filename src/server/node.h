@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "base/result.h"
+#include "config/settings.h"
 #include "guard/core.h"
-#include "server/settings.h"
 
 namespace seamline::server {
 
@@ -16,12 +16,12 @@ class Node {
  public:
   struct Configured {
     std::shared_ptr<guard::Core> core;
-    Settings settings;
+    config::Settings settings;
   };
 
   static Result<std::unique_ptr<Node>> start(Configured configured);
   // `core` must outlive the node.
-  static Result<std::unique_ptr<Node>> start(guard::Core& core, const Settings& settings);
+  static Result<std::unique_ptr<Node>> start(guard::Core& core, const config::Settings& settings);
   // Cuts off the requests that still run.
   ~Node();
   Node(const Node&) = delete;

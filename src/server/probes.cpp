@@ -3,7 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "api/api.h"
-#include "gateway/identity.h"
+#include "identity/identity.h"
 #include "server/metrics.h"
 #include "server/readiness.h"
 #include "upkeep/backlog.h"
@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view kOk = R"({"status":"ok"})";
 
 Result<> may_see_metrics(guard::Core& core, const net::Request& request) {
-  if (gateway::is_local(request)) return {};
+  if (identity::is_local(request)) return {};
   const std::string_view secret = net::bearer_token(request.headers);
   if (secret.empty()) {
     return fail(ErrorKind::unauthenticated,
@@ -65,7 +65,7 @@ net::Task<> answer_metrics(Service& service, net::Request& request, net::Respond
   };
   if (!service.readiness.is_stuck()) {
     co_await service.workers.run(std::move(work));
-  } else if (!gateway::is_local(request)) {
+  } else if (!identity::is_local(request)) {
     allowed = fail(ErrorKind::unavailable,
                    "the database doesn't answer, so no token can be checked", "store_unavailable");
   }

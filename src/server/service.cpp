@@ -9,7 +9,7 @@ namespace {
 constexpr std::string_view kAnthropicUrl = "https://api.anthropic.com/v1";
 
 std::unique_ptr<gateway::Context> gateway_of(Service& service) {
-  const Settings& settings = service.settings;
+  const config::Settings& settings = service.settings;
   auto context = std::make_unique<gateway::Context>(gateway::Context{
       .core = *service.core,
       .provider = *service.providers.at(0),
@@ -31,16 +31,16 @@ std::unique_ptr<gateway::Context> gateway_of(Service& service) {
 
 }  // namespace
 
-std::array<std::string, 3> provider_urls(const Settings& settings) {
+std::array<std::string, 3> provider_urls(const config::Settings& settings) {
   const std::string& general = settings.upstream_url;
   // OpenAI has no Messages API, and must not be sent a key that is meant for Anthropic.
-  const std::string messages(general == Settings().upstream_url ? kAnthropicUrl : general);
+  const std::string messages(general == config::Settings().upstream_url ? kAnthropicUrl : general);
   return {general, settings.responses_url.empty() ? general : settings.responses_url,
           settings.messages_url.empty() ? messages : settings.messages_url};
 }
 
 Result<std::shared_ptr<Service>> Service::create(Lasting lasting, std::shared_ptr<guard::Core> core,
-                                                 const Settings& settings) {
+                                                 const config::Settings& settings) {
   if (const auto attached = outbound::attach_models(*core); !attached) {
     return fail(attached.error());
   }

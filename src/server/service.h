@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "base/result.h"
+#include "config/settings.h"
 #include "gateway/gateway.h"
 #include "gateway/quotas.h"
 #include "guard/core.h"
 #include "net/client.h"
 #include "net/workers.h"
 #include "outbound/webhook.h"
-#include "server/settings.h"
 
 namespace seamline::server {
 
@@ -28,15 +28,15 @@ struct Lasting {
 };
 
 // The base URLs for Chat Completions, Responses and Messages.
-std::array<std::string, 3> provider_urls(const Settings& settings);
+std::array<std::string, 3> provider_urls(const config::Settings& settings);
 
 // All that routes and jobs work with under one configuration. A reload makes another, and requests
 // that are under way keep the one that they began with.
 struct Service : Lasting {
   static Result<std::shared_ptr<Service>> create(Lasting lasting, std::shared_ptr<guard::Core> core,
-                                                 const Settings& settings);
+                                                 const config::Settings& settings);
 
-  Settings settings;
+  config::Settings settings;
   std::shared_ptr<guard::Core> core;
   std::vector<std::unique_ptr<net::Client>> providers;  // One for each of provider_urls().
   std::unique_ptr<gateway::Context> gateway;

@@ -29,10 +29,15 @@ bool Table::has(std::string_view column) const {
   return std::ranges::find(columns, column, &Column::name) != columns.end();
 }
 
+void create_tables(SqliteConnection& blank) {
+  const auto scripts = migrations_from(0, Backend::sqlite).value();
+  for (const std::string_view script : scripts) blank.run_script(std::string(script));
+}
+
 std::span<const Table> tables() {
   static const std::vector<Table> all = [] {
     SqliteConnection blank(":memory:");
-    for (const std::string_view script : migrations()) blank.run_script(std::string(script));
+    create_tables(blank);
     std::vector<Table> found;
     blank.query("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
                 {}, [&](const Row& row) { found.push_back(describe(blank, row.bytes(0))); });

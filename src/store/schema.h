@@ -26,6 +26,9 @@ struct Table {
   bool has(std::string_view column) const;
 };
 
+class SqliteConnection;
+void create_tables(SqliteConnection& blank);
+
 // What the migrations create, so that copying, encrypting and erasing cover every table.
 std::span<const Table> tables();
 

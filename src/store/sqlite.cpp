@@ -1,6 +1,6 @@
 #include "store/sqlite.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <condition_variable>
 #include <exception>
@@ -34,19 +34,13 @@ class SqliteDatabase final : public Database {
       : file_(std::move(file)), writer_(file_), wal_lock_(with_log(writer_, file_)) {}
 
   Result<> migrate() {
-    const auto steps = migrations();
-    const auto version = static_cast<std::size_t>(writer_.integer("PRAGMA user_version", {}));
-    if (version > steps.size()) {
-      return fail(ErrorKind::conflict,
-                  fmt::format("{} has format {}, and this Seamline knows formats up to {}; upgrade "
-                              "Seamline",
-                              file_.string(), version, steps.size()));
-    }
-    for (std::size_t step = version; step < steps.size(); ++step) {
-      const std::lock_guard lock(wal_lock_);
-      writer_.run_script(fmt::format("BEGIN IMMEDIATE; {}; PRAGMA user_version = {}; COMMIT",
-                                     steps[step], step + 1));
-    }
+    const auto format = static_cast<std::size_t>(writer_.integer("PRAGMA user_version", {}));
+    const auto scripts = migrations_from(format, Backend::sqlite);
+    if (!scripts) return fail(scripts.error());
+    if (scripts->empty()) return {};
+    const std::lock_guard lock(wal_lock_);
+    writer_.run_script(fmt::format("BEGIN IMMEDIATE; {} PRAGMA user_version = {}; COMMIT",
+                                   fmt::join(*scripts, ""), newest_format()));
     return {};
   }
 

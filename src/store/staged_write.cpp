@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "store/migrations.h"
 #include "store/queries.h"
 
 namespace seamline::store {
@@ -33,7 +32,7 @@ class KeptParameter {
 StagedWrite::StagedWrite(Owner owner, std::stop_token stop)
     : owner_(std::move(owner)), stop_(std::move(stop)) {
   copy_.run_script("PRAGMA journal_mode = OFF; BEGIN");
-  for (const std::string_view script : migrations()) copy_.run_script(std::string(script));
+  create_tables(copy_);
 }
 
 void StagedWrite::copy_from(Reader& reader, std::string_view name, std::string_view condition) {

@@ -113,7 +113,7 @@ Reading read_turn(const history::Turn& turn, std::span<const Act> acts, ShellSta
   Reading reading{.shell = std::move(shell)};
   reading.shell.earlier = nullptr;
   Layout layout = Layout::prose;
-  if (turn.is_result() && turn.standing == history::Standing::verified) {
+  if (turn.is_result() && turn.status == history::TurnStatus::verified) {
     for (const Act& act : acts) describe_call(reading, turn.answers, act);
     // Its other calls could print anything.
     if (std::ranges::count_if(acts, [](const Act& act) { return act.dispatched.has_value(); }) > 1)
@@ -144,7 +144,7 @@ Reading read_turn(const history::Turn& turn, std::span<const Act> acts, ShellSta
       cutter.add(note.text, {.is_memory = true});
     }
   }
-  if (history::is_finding(turn.standing) || turn.standing == history::Standing::adopted) {
+  if (history::is_finding(turn.status) || turn.status == history::TurnStatus::adopted) {
     reading.origins.emplace_back();
     for (const history::Call& call : turn.calls) cutter.add(call.arguments, {.is_prose = true});
   }

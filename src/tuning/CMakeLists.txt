@@ -1,1 +1,1 @@
-seamline_module(tuning PUBLIC seamline_incident)
+seamline_module(tuning PUBLIC seamline_scan seamline_timeline)

@@ -9,15 +9,15 @@
 #include "guard/held_call.h"
 #include "guard/scene.h"
 #include "history/labels.h"
-#include "history/ledger.h"
+#include "ledger/ledger.h"
 
 namespace seamline::tuning {
 namespace {
 
 using history::Role;
-using history::Standing;
 using history::Turn;
-using incident::JudgedCall;
+using history::TurnStatus;
+using timeline::JudgedCall;
 
 // The sums behind `max_per_day`, as the replay's own verdicts would have made them.
 class DailySums {
@@ -46,7 +46,7 @@ struct Replay {
   guard::Core& core;
   store::Reader& reader;
   const policy::Policy& policy;
-  const incident::Filter& filter;
+  const scan::Filter& filter;
   const Visitor& visitor;
   DailySums sums;
 };
@@ -54,22 +54,22 @@ struct Replay {
 // One conversation, built up again turn by turn.
 class ConversationReplay {
  public:
-  ConversationReplay(Replay& replay, const incident::Dossier& dossier)
+  ConversationReplay(Replay& replay, const ledger::ConversationCopy& recorded)
       : replay_(replay),
-        dossier_(dossier),
-        grants_(replay.core.grants().list(replay.reader, dossier.header.user)) {
-    for (const JudgedCall& call : judged_calls(replay.core, replay.reader, dossier))
+        recorded_(recorded),
+        grants_(replay.core.grants().list(replay.reader, recorded.header.user)) {
+    for (const JudgedCall& call : timeline::judged_calls(replay.core, replay.reader, recorded))
       judged_.emplace(call.turn, call);
   }
 
   // Returns how many calls were judged.
   std::size_t run() {
     std::size_t calls = 0;
-    for (const Turn* turn : dossier_.conversation.turns()) {
-      const bool is_answer = turn->role == Role::assistant && turn->standing == Standing::verified;
+    for (const Turn* turn : recorded_.conversation.turns()) {
+      const bool is_answer = turn->role == Role::assistant && turn->status == TurnStatus::verified;
       if (!is_answer) add(*turn);
       for (const auto& [call, judged] : calls_of(*turn, is_answer)) {
-        Replayed replayed{dossier_.header, *turn, judged == nullptr ? turn->at : judged->at, call};
+        Replayed replayed{recorded_.header, *turn, judged == nullptr ? turn->at : judged->at, call};
         if (!replay_.filter.admits_time(replayed.at)) continue;
         if (judged != nullptr && judged->outcome != "released") {
           replayed.outcome = judged->outcome == "would_hold" ? Outcome::would_hold : Outcome::held;
@@ -79,7 +79,7 @@ class ConversationReplay {
         }
         replayed.verdict =
             judge(call, seen_.find(is_answer ? turn->parent : turn->id), replayed.at);
-        replay_.sums.limit(dossier_.header.user, replayed);
+        replay_.sums.limit(recorded_.header.user, replayed);
         replay_.visitor.on_call(replayed);
         ++calls;
       }
@@ -93,7 +93,7 @@ class ConversationReplay {
 
   // What a result or a marked passage is depends on policy. The rest of a label is history.
   Turn relabel(Turn turn) const {
-    if (turn.standing != Standing::verified && turn.standing != Standing::changed) return turn;
+    if (turn.status != TurnStatus::verified && turn.status != TurnStatus::changed) return turn;
     if (turn.role == Role::user || turn.role == Role::system) {
       history::lower_marked(turn, replay_.policy.history.markers);
     } else if (turn.role == Role::tool) {
@@ -123,7 +123,7 @@ class ConversationReplay {
     const Turn* kept = seen_.find(stored.id);
     if (kept == nullptr || !stored.aside) return;
     // The ledger doesn't say which asides a request had. A lone prompt replaces the one before it.
-    if (stored.role == Role::system && stored.standing == Standing::changed &&
+    if (stored.role == Role::system && stored.status == TurnStatus::changed &&
         seen_.opening_prompts() == 1) {
       std::erase_if(asides_, [](const Turn* aside) { return aside->role == Role::system; });
     }
@@ -183,13 +183,13 @@ class ConversationReplay {
           return std::ranges::any_of(grants_, [&](const access::Grant& grant) {
             return !grant.withdrawn && grant.given_at < at && grant.tool == tool &&
                    grant.argument == argument && grant.value == value &&
-                   (!grant.is_for_conversation || grant.conversation == dossier_.header.id);
+                   (!grant.is_for_conversation || grant.conversation == recorded_.header.id);
           });
         });
   }
 
   Replay& replay_;
-  const incident::Dossier& dossier_;
+  const ledger::ConversationCopy& recorded_;
   std::vector<access::Grant> grants_;
   std::multimap<const Turn*, JudgedCall> judged_;
   history::Conversation seen_;
@@ -219,16 +219,16 @@ Coverage replay(guard::Core& core, const policy::Policy& policy, const Traffic& 
   tried.own_commands = core.policy().own_commands;
   tried.own_port = core.policy().own_port;
   std::ranges::copy(core.policy().own_places, std::back_inserter(tried.own_places));
-  const incident::Filter& filter = traffic.filter;
+  const scan::Filter& filter = traffic.filter;
   return core.store().database().read([&](store::Reader& reader) {
     Replay shared{core, reader, tried, filter, visitor};
     const std::size_t most = std::min<std::size_t>(traffic.most_conversations, INT32_MAX);
     auto headers = core.ledger().list(reader, filter.user, std::nullopt, most + 1);
     Coverage coverage{.is_partial = headers.size() > most};
     if (coverage.is_partial) headers.pop_back();
-    for (const history::Header& header : headers | std::views::reverse) {
-      const incident::Dossier dossier = incident::read_dossier(core, reader, header);
-      const std::size_t calls = ConversationReplay(shared, dossier).run();
+    for (const ledger::Header& header : headers | std::views::reverse) {
+      const ledger::ConversationCopy recorded = ledger::read_copy(core.ledger(), reader, header);
+      const std::size_t calls = ConversationReplay(shared, recorded).run();
       coverage.calls += calls;
       if (calls > 0) ++coverage.conversations;
     }

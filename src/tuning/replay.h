@@ -7,8 +7,8 @@
 #include <string>
 
 #include "action/verdict.h"
-#include "incident/dossier.h"
-#include "incident/scan.h"
+#include "scan/scan.h"
+#include "timeline/judged_calls.h"
 
 namespace seamline::tuning {
 
@@ -20,7 +20,7 @@ constexpr auto names_of(Outcome /*unused*/) {
 
 // A stored call, judged again. It is valid during the callback that receives it.
 struct Replayed {
-  const history::Header& conversation;
+  const ledger::Header& conversation;
   const history::Turn& turn;
   Time at;
   const history::Call& call;
@@ -40,7 +40,7 @@ struct Replayed {
 json::Object to_json(const Replayed& replayed, const language::SecretScanner& secrets);
 
 struct Traffic {
-  incident::Filter filter;                    // Only its user and times count.
+  scan::Filter filter;                        // Only its user and times count.
   std::size_t most_conversations = SIZE_MAX;  // The newest are taken.
 };
 

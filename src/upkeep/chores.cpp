@@ -1,9 +1,9 @@
 #include "upkeep/chores.h"
 
+#include "transfer/snapshot_queries.h"
+#include "transfer/snapshots.h"
 #include "upkeep/queries.h"
 #include "upkeep/retention.h"
-#include "upkeep/snapshot_queries.h"
-#include "upkeep/snapshots.h"
 #include "upkeep/users.h"
 #include "upkeep/verification.h"
 
@@ -18,14 +18,16 @@ constexpr std::chrono::days kExpiredTokensStay{7};
 void take_daily_snapshots(guard::Core& core, const std::stop_token& stop) {
   store::Database& database = core.store().database();
   const Time today = std::chrono::floor<std::chrono::days>(core.store().now());
-  const auto owners = database.read(
-      [&](store::Reader& reader) { return queries::owners_due_a_snapshot(reader, today); });
+  const auto owners = database.read([&](store::Reader& reader) {
+    return transfer::queries::owners_due_a_snapshot(reader, today);
+  });
   for (const Owner& owner : owners) {
     if (stop.stop_requested()) return;
     const UserName user =
         database.read([&](store::Reader& reader) { return user_of(core, reader, owner); });
     // One that fails is still due at the next round.
-    if (!user.empty()) std::ignore = take_snapshot(core, user, SnapshotCause::daily, stop);
+    if (!user.empty())
+      std::ignore = transfer::take_snapshot(core, user, transfer::SnapshotCause::daily, stop);
   }
 }
 

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "audit/alerts.h"
-#include "history/rows.h"
+#include "ledger/rows.h"
+#include "transfer/snapshot_queries.h"
 #include "upkeep/queries.h"
-#include "upkeep/snapshot_queries.h"
 
 namespace seamline::upkeep {
 namespace {
@@ -16,13 +16,13 @@ constexpr std::size_t kConversationsPerRound = 100;
 // Nothing unless anchored rows say that it is still idle.
 std::optional<UserName> user_if_idle(const store::Codec& codec, store::Reader& reader,
                                      const ConversationId& id, Time cutoff) {
-  const auto row = history::queries::conversation_by_id(reader, id);
-  const auto header = row ? history::unseal(codec, *row) : std::nullopt;
+  const auto row = ledger::queries::conversation_by_id(reader, id);
+  const auto header = row ? ledger::unseal(codec, *row) : std::nullopt;
   bool is_idle = false;
-  history::queries::each_turn(reader, id, history::queries::last_seq(reader, id),
-                              [&](const history::queries::TurnRow& turn) {
-                                is_idle = turn.at < cutoff && history::unseal(codec, turn);
-                              });
+  ledger::queries::each_turn(reader, id, ledger::queries::last_seq(reader, id),
+                             [&](const ledger::queries::TurnRow& turn) {
+                               is_idle = turn.at < cutoff && ledger::unseal(codec, turn);
+                             });
   return header && is_idle ? std::optional(header->user) : std::nullopt;
 }
 
@@ -135,8 +135,8 @@ std::map<std::string, std::size_t> remove_conversations_of(guard::Core& core,
   const Owner owner = core.store().codec().owner_of(user);
   std::vector<ConversationId> ids;
   database.read([&](store::Reader& reader) {
-    history::queries::each_conversation(reader, owner, INT64_MAX, INT64_MAX,
-                                        [&](const auto& row) { ids.push_back(row.id); });
+    ledger::queries::each_conversation(reader, owner, INT64_MAX, INT64_MAX,
+                                       [&](const auto& row) { ids.push_back(row.id); });
   });
   std::map<std::string, std::size_t> removed;
   for (const ConversationId& id : ids) {
@@ -204,13 +204,14 @@ std::size_t expire_proposals(guard::Core& core, Time cutoff, const std::stop_tok
 
 std::size_t expire_snapshots(guard::Core& core, Time cutoff, const std::stop_token& stop) {
   store::Database& database = core.store().database();
-  const auto owners = database.read(
-      [&](store::Reader& reader) { return queries::owners_of_old_snapshots(reader, cutoff); });
+  const auto owners = database.read([&](store::Reader& reader) {
+    return transfer::queries::owners_of_old_snapshots(reader, cutoff);
+  });
   std::size_t expired = 0;
   for (const Owner& owner : owners) {
     if (stop.stop_requested()) break;
     expired += database.write([&](store::Transaction& transaction) {
-      return queries::remove_old_snapshots(transaction, owner, cutoff);
+      return transfer::queries::remove_old_snapshots(transaction, owner, cutoff);
     });
   }
   return expired;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "audit/queries.h"
-#include "history/rows.h"
+#include "ledger/rows.h"
 #include "upkeep/queries.h"
 
 namespace seamline::upkeep {
@@ -13,8 +13,8 @@ UserName user_of(guard::Core& core, store::Reader& reader, const Owner& owner) {
     if (const auto entry = core.memories().entries().find(reader, id)) return entry->user;
   }
   UserName user;
-  history::queries::each_conversation(reader, owner, INT64_MAX, 1, [&](const auto& row) {
-    if (const auto header = history::unseal(core.store().codec(), row)) user = header->user;
+  ledger::queries::each_conversation(reader, owner, INT64_MAX, 1, [&](const auto& row) {
+    if (const auto header = ledger::unseal(core.store().codec(), row)) user = header->user;
   });
   if (!user.empty()) return user;
   // Last, since the log masks a name that looks like a secret.

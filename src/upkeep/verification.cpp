@@ -6,8 +6,8 @@
 
 #include "audit/alerts.h"
 #include "base/fields.h"
+#include "transfer/snapshots.h"
 #include "upkeep/queries.h"
-#include "upkeep/snapshots.h"
 
 namespace seamline::upkeep {
 namespace {
@@ -53,7 +53,7 @@ audit::Alert alert_for(const Verification& verification) {
 
 audit::Report check_store(guard::Core& core) {
   audit::Report report = core.verify();
-  check_snapshots(core, report);
+  transfer::check_snapshots(core, report);
   return report;
 }
 

@@ -1,1 +1,1 @@
-seamline_module(wire PUBLIC seamline_guard)
+seamline_module(wire PUBLIC seamline_history)

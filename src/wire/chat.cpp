@@ -56,7 +56,7 @@ class ChatQuestion final : public Question {
 
   std::string_view user() const override { return user_; }
   bool streams() const override { return streams_; }
-  guard::Request take_request() override { return std::move(request_); }
+  Request take_request() override { return std::move(request_); }
 
   Splice changes(const history::Plan& plan) const override {
     const json::Value messages = body_["messages"];
@@ -116,7 +116,7 @@ class ChatQuestion final : public Question {
 
   json::Document body_;
   std::deque<std::string> joined_;  // Texts that the body doesn't hold in one piece.
-  guard::Request request_;
+  Request request_;
   std::string_view user_;
   bool streams_ = false;
 };
@@ -134,8 +134,9 @@ class ChatCompletions final : public Dialect {
   }
 
  private:
-  Result<std::unique_ptr<Question>> question_of(json::Document body, const Limits& limits,
-                                                const ShelfOf& /*shelf_of*/) const override {
+  Result<std::unique_ptr<Question>> question_of(
+      json::Document body, const Limits& limits,
+      const ResponseStoreOf& /*responses_of*/) const override {
     if (const std::size_t turns = body["messages"].size(); turns > limits.turns) {
       return too_many_turns(turns, limits.turns);
     }

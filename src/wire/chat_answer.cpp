@@ -37,8 +37,8 @@ class WholeAnswer final : public Answer {
     }
   }
 
-  Result<std::vector<guard::Proposal>> proposals() override {
-    std::vector<guard::Proposal> judged = proposals_;
+  Result<std::vector<Proposal>> proposals() override {
+    std::vector<Proposal> judged = proposals_;
     for (std::size_t index = 0; index < judged.size(); ++index) {
       auto calls = whole_calls(std::move(judged[index].calls), reasons_[index]);
       if (!calls) return fail(calls.error());
@@ -47,8 +47,8 @@ class WholeAnswer final : public Answer {
     return judged;
   }
 
-  std::string release(const guard::Outcome& outcome) override {
-    judge_extras(outcome);
+  std::string release(const Delivery& delivery) override {
+    judge_extras(delivery);
     Splice splice(body_.source());
     splice.retain(body_.root(), [&](json::Value member) {
       return is_among(member.key(), {"choices", "seamline"}) || is_heading(member.key()) ||
@@ -56,15 +56,15 @@ class WholeAnswer final : public Answer {
     });
     std::size_t index = 0;
     for (const json::Value choice : body_["choices"]) {
-      release_choice(splice, choice, index, outcome.choices.at(index));
+      release_choice(splice, choice, index, delivery.choices.at(index));
       ++index;
     }
-    splice.set(body_.root(), "seamline", outcome.metadata.empty() ? "{}" : outcome.metadata);
+    splice.set(body_.root(), "seamline", delivery.metadata.empty() ? "{}" : delivery.metadata);
     return splice.str();
   }
 
  private:
-  void judge_extras(const guard::Outcome& outcome) {
+  void judge_extras(const Delivery& delivery) {
     for (const json::Value member : body_.root()) {
       if (member.key() != "choices" && !is_heading(member.key())) extras_.note(member);
     }
@@ -78,7 +78,7 @@ class WholeAnswer final : public Answer {
     }
     std::size_t index = 0;
     for (const json::Value choice : body_["choices"]) {
-      const guard::Release& release = outcome.choices.at(index);
+      const Release& release = delivery.choices.at(index);
       const std::string text = passed_[index] + release.text;
       extras_.apply(proposals_[index++], release,
                     !text.starts_with(text_in(choice["message"]["content"])));
@@ -86,7 +86,7 @@ class WholeAnswer final : public Answer {
   }
 
   void release_choice(Splice& splice, json::Value choice, std::size_t index,
-                      const guard::Release& release) const {
+                      const Release& release) const {
     const json::Value message = choice["message"];
     const json::Value tool_calls = message["tool_calls"];
     const auto is_released = [&](std::size_t call) {
@@ -130,7 +130,7 @@ class WholeAnswer final : public Answer {
   }
 
   json::Document body_;
-  std::vector<guard::Proposal> proposals_;  // With the calls that were cut short.
+  std::vector<Proposal> proposals_;  // With the calls that were cut short.
   std::vector<std::string_view> reasons_;
   std::vector<std::string> passed_;  // Of each choice's text.
   Extras extras_;

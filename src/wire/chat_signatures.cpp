@@ -6,7 +6,7 @@
 
 namespace seamline::wire::chat {
 
-bool has_heir(const guard::Release& release) {
+bool has_heir(const Release& release) {
   return !release.calls.empty() && release.calls.front() > 0;
 }
 
@@ -19,7 +19,7 @@ std::string inherited_signature(std::string_view extra_content) {
 }
 
 std::string with_heirs_id(json::Value member, std::span<const history::Call> calls,
-                          const guard::Release& release) {
+                          const Release& release) {
   Splice splice(member.raw());
   if (member.key() != "reasoning_details" || !has_heir(release)) return splice.str();
   for (const json::Value detail : member) {

@@ -76,9 +76,9 @@ class Stream final : public StreamedAnswer {
     }
   }
 
-  Result<std::vector<guard::Proposal>> proposals() override {
+  Result<std::vector<Proposal>> proposals() override {
     if (choices_.empty()) return unfinished_answer();
-    std::vector<guard::Proposal> judged;
+    std::vector<Proposal> judged;
     for (Choice& choice : choices_) {
       if (!done_ && choice.finish_reason.empty()) return unfinished_answer();
       try {
@@ -104,9 +104,9 @@ class Stream final : public StreamedAnswer {
     return sse::event(chunk_of(static_cast<std::size_t>(begun - choices_.begin()), {}).str());
   }
 
-  std::string release(const guard::Outcome& outcome) override {
+  std::string release(const Delivery& delivery) override {
     for (std::size_t index = 0; index < choices_.size(); ++index) {
-      const guard::Release& release = outcome.choices.at(index);
+      const Release& release = delivery.choices.at(index);
       Choice& choice = choices_[index];
       if (has_heir(release)) choice.calls.pass_signature_to(release.calls.front());
       extras_.apply(proposals_[index], release,
@@ -114,7 +114,7 @@ class Stream final : public StreamedAnswer {
     }
     std::string events;
     for (std::size_t index = 0; index < choices_.size(); ++index) {
-      if (choices_[index].begun) release_choice(index, outcome, events);
+      if (choices_[index].begun) release_choice(index, delivery, events);
     }
     for (const std::string& chunk : trailing_) {
       const json::Document parsed = reparse(chunk);
@@ -243,7 +243,7 @@ class Stream final : public StreamedAnswer {
   }
 
   // Returns the extras that came with the finish reason, which stay with it.
-  json::Object release_extras(std::size_t index, const guard::Release& release,
+  json::Object release_extras(std::size_t index, const Release& release,
                               std::string& events) const {
     json::Object with_finish;
     for (const std::string& raw : choices_[index].deferred) {
@@ -262,9 +262,9 @@ class Stream final : public StreamedAnswer {
     return with_finish;
   }
 
-  void release_choice(std::size_t index, const guard::Outcome& outcome, std::string& events) const {
+  void release_choice(std::size_t index, const Delivery& delivery, std::string& events) const {
     const Choice& choice = choices_[index];
-    const guard::Release& release = outcome.choices.at(index);
+    const Release& release = delivery.choices.at(index);
     const json::Object with_finish = release_extras(index, release, events);
     if (!release.text.empty()) {
       events += sse::event(chunk_of(index, json::Object().set("content", release.text)).str());
@@ -279,7 +279,7 @@ class Stream final : public StreamedAnswer {
     if (release.calls.empty() && !choice.calls.calls().empty())
       reason = reason_without_calls(reason);
     json::Object last = chunk_of(index, {}, with_finish, reason);
-    if (index + 1 == choices_.size()) add_closing(last, outcome.metadata);
+    if (index + 1 == choices_.size()) add_closing(last, delivery.metadata);
     events += sse::event(last.str());
   }
 
@@ -295,7 +295,7 @@ class Stream final : public StreamedAnswer {
 
   TextGate gate_;
   std::vector<Choice> choices_;
-  std::vector<guard::Proposal> proposals_;  // With the calls that were cut short.
+  std::vector<Proposal> proposals_;  // With the calls that were cut short.
   Extras extras_;
   json::Object heading_;  // For the chunks that we write ourselves.
   // The other members of chunks that were kept back, as JSON. They go on the last choice's end.

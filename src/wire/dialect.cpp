@@ -5,11 +5,11 @@
 namespace seamline::wire {
 
 Result<std::unique_ptr<Question>> Dialect::read(std::string_view body, const Limits& limits,
-                                                const ShelfOf& shelf_of) const {
+                                                const ResponseStoreOf& responses_of) const {
   auto document = json::Document::parse(body, {limits.depth, limits.values});
   if (!document) return fail(document.error());
   try {
-    return question_of(std::move(*document), limits, shelf_of);
+    return question_of(std::move(*document), limits, responses_of);
   } catch (const Malformed& malformed) {
     return fail(ErrorKind::invalid, malformed.what(), "malformed_request");
   }

@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "base/json.h"
-#include "guard/request.h"
-#include "wire/shelf.h"
+#include "history/plan.h"
+#include "wire/neutral.h"
+#include "wire/response_store.h"
 #include "wire/splice.h"
 #include "wire/sse.h"
 
@@ -22,7 +23,7 @@ struct Limits {
   std::size_t values = json::Limits().values;
 };
 
-// guard::Exchange::pass_text.
+// Takes the next piece of a choice's text, and returns what the client may have of it so far.
 using TextGate = std::function<std::string(std::size_t choice, std::string_view piece)>;
 
 // A provider's answer on its way to the client. What can't be read is `upstream_failed`.
@@ -31,9 +32,9 @@ class Answer {
   virtual ~Answer() = default;
 
   // One for each choice. Fails if the answer broke off.
-  virtual Result<std::vector<guard::Proposal>> proposals() = 0;
+  virtual Result<std::vector<Proposal>> proposals() = 0;
   // All that the client has still to get: the body, or the stream's remaining events.
-  virtual std::string release(const guard::Outcome& outcome) = 0;
+  virtual std::string release(const Delivery& delivery) = 0;
   // What the client has been given so far, if a later request can refer to it.
   virtual Given given() const { return {}; }
 };
@@ -82,8 +83,8 @@ class Question {
   // The end user whom the body names; may be empty.
   virtual std::string_view user() const = 0;
   virtual bool streams() const = 0;
-  // Without an identity. Its views point into this object. Call it once.
-  virtual guard::Request take_request() = 0;
+  // Its views point into this object. Call it once.
+  virtual Request take_request() = 0;
   // The body for the provider. What the plan leaves alone keeps its bytes.
   virtual std::string rewrite(const history::Plan& plan) const { return changes(plan).str(); }
   // These two are for wire::Prefix. A body without boundaries may need more than the changes.
@@ -97,9 +98,9 @@ class Question {
 
   // Whether the client expects the provider to remember this exchange.
   virtual bool is_kept() const { return false; }
-  // If so, these put it on the shelf, in this order.
-  virtual void keep_request(Shelf& /*shelf*/, const ConversationId& /*conversation*/) {}
-  virtual void keep_answer(Shelf& /*shelf*/, const Given& /*answer*/) const {}
+  // If so, these put it in the store, in this order.
+  virtual void keep_request(ResponseStore& /*responses*/, const ConversationId& /*conversation*/) {}
+  virtual void keep_answer(ResponseStore& /*responses*/, const Given& /*answer*/) const {}
 
   // Frees the body, since many answers can be awaited at once. That ends the life of the request's
   // views, and leaves only what concerns the answer.
@@ -126,17 +127,17 @@ class Dialect {
   virtual ~Dialect() = default;
 
   virtual std::string_view name() const = 0;
-  // Without a shelf, a request that refers to earlier ones fails.
+  // Without a store, a request that refers to earlier ones fails.
   Result<std::unique_ptr<Question>> read(std::string_view body, const Limits& limits,
-                                         const ShelfOf& shelf_of = {}) const;
-  // An error in the vendor's shape. `metadata` is guard::Outcome's, or empty.
+                                         const ResponseStoreOf& responses_of = {}) const;
+  // An error in the vendor's shape. `metadata` is a Delivery's, or empty.
   virtual std::string error_body(const Error& error, std::string_view metadata) const = 0;
   virtual std::string error_event(const Error& error, std::string_view metadata) const = 0;
 
  private:
   // Throws Malformed.
-  virtual Result<std::unique_ptr<Question>> question_of(json::Document body, const Limits& limits,
-                                                        const ShelfOf& shelf_of) const = 0;
+  virtual Result<std::unique_ptr<Question>> question_of(
+      json::Document body, const Limits& limits, const ResponseStoreOf& responses_of) const = 0;
 };
 
 const Dialect& chat_completions();

@@ -28,7 +28,7 @@ Result<std::unique_ptr<Answer>> read_whole(
 
 // The error's message, which says that it is ours and not the provider's.
 std::string message_of(const Error& error);
-// `metadata` is guard::Outcome's, or empty.
+// `metadata` is a Delivery's, or empty.
 json::Object openai_error(const Error& error, std::string_view metadata);
 json::Object anthropic_error(const Error& error, std::string_view metadata);
 

@@ -43,8 +43,7 @@ void Extras::note(json::Value member) {
   append_strings(texts_[std::string(member.key())], member);
 }
 
-void Extras::apply(const guard::Proposal& proposal, const guard::Release& release,
-                   bool text_changed) {
+void Extras::apply(const Proposal& proposal, const Release& release, bool text_changed) {
   if (!text_changed && release.calls.size() == proposal.calls.size()) return;
   // These spell out the whole answer in forms that we can't read.
   barred_.insert({"logprobs", "token_ids", "audio"});

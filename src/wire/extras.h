@@ -6,7 +6,8 @@
 #include <string_view>
 
 #include "base/json.h"
-#include "guard/request.h"
+#include "history/plan.h"
+#include "wire/neutral.h"
 
 namespace seamline::wire {
 
@@ -20,7 +21,7 @@ class Extras {
   // Members with the same key are read as one text, since a stream sends that in pieces.
   void note(json::Value member);
   // Call it for each choice, after every note(). `text_changed`: the gate took something out.
-  void apply(const guard::Proposal& proposal, const guard::Release& release, bool text_changed);
+  void apply(const Proposal& proposal, const Release& release, bool text_changed);
   bool passes(json::Value member) const;
 
  private:

@@ -49,7 +49,7 @@ class MessagesQuestion final : public Question {
 
   std::string_view user() const override { return body_["metadata"]["user_id"].text(); }
   bool streams() const override { return streams_; }
-  guard::Request take_request() override { return std::move(request_); }
+  Request take_request() override { return std::move(request_); }
   Splice changes(const history::Plan& plan) const override { return rewrite_body(body_, plan); }
 
   Result<std::unique_ptr<Answer>> read_answer(std::string_view body,
@@ -63,18 +63,18 @@ class MessagesQuestion final : public Question {
 
   bool is_kept() const override { return is_kept_; }
 
-  void keep_request(Shelf& shelf, const ConversationId& conversation) override {
+  void keep_request(ResponseStore& responses, const ConversationId& conversation) override {
     std::vector<json::Value> items;
     for (const json::Value message : body_["messages"]) items.push_back(message);
     json::Object settings;
     for (const json::Value member : {body_["system"], body_["tools"]}) {
       if (member.exists()) settings.set(member.key(), json::Raw{member.raw()});
     }
-    kept_ = keep_history(shelf, conversation, items, settings.str());
+    kept_ = keep_history(responses, conversation, items, settings.str());
   }
 
-  void keep_answer(Shelf& shelf, const Given& answer) const override {
-    keep_sequel(shelf, kept_, answer);
+  void keep_answer(ResponseStore& responses, const Given& answer) const override {
+    keep_sequel(responses, kept_, answer);
   }
 
   void shed() override {
@@ -109,7 +109,7 @@ class MessagesQuestion final : public Question {
   bool is_kept_;
   KeptRequest kept_;
   std::deque<std::string> joined_;  // Texts that the body doesn't hold in one piece.
-  guard::Request request_;
+  Request request_;
   bool streams_ = false;
 };
 
@@ -126,13 +126,15 @@ class AnthropicMessages final : public Dialect {
   }
 
  private:
-  Result<std::unique_ptr<Question>> question_of(json::Document body, const Limits& limits,
-                                                const ShelfOf& shelf_of) const override {
+  Result<std::unique_ptr<Question>> question_of(
+      json::Document body, const Limits& limits,
+      const ResponseStoreOf& responses_of) const override {
     const bool has_thread = pick(body.root(), "the body", "thread")[0].has_value();
     if (has_thread) {
-      const auto shelf = shelf_of ? shelf_of(body["metadata"]["user_id"].text()) : nullptr;
-      if (!shelf) return fail(shelf.error());
-      auto whole = expand_thread(body, limits, *shelf);
+      const auto responses =
+          responses_of ? responses_of(body["metadata"]["user_id"].text()) : nullptr;
+      if (!responses) return fail(responses.error());
+      auto whole = expand_thread(body, limits, *responses);
       if (!whole) return fail(whole.error());
       body = std::move(*whole);
     }
@@ -159,7 +161,7 @@ std::string without_markers(std::string_view kept) {
 }  // namespace
 
 Result<json::Document> expand_thread(const json::Document& body, const Limits& limits,
-                                     const Shelf* shelf) {
+                                     const ResponseStore* responses) {
   const auto [type, previous] = pick(body["thread"], "\"thread\"", "type", "previous_message_id");
   if (!is_among(text_of(type), {"create", "continue"})) {
     return fail(ErrorKind::invalid, "a thread can only be created or continued",
@@ -169,8 +171,9 @@ Result<json::Document> expand_thread(const json::Document& body, const Limits& l
   splice.retain(body.root(), [](json::Value member) { return member.key() != "thread"; });
   if (type.text() == "create") return reparse(splice.str());
 
-  const auto kept = shelf == nullptr ? std::nullopt : find_history(*shelf, text_of(previous));
-  if (!kept && shelf != nullptr && shelf->only_observes()) return reparse(splice.str());
+  const auto kept =
+      responses == nullptr ? std::nullopt : find_history(*responses, text_of(previous));
+  if (!kept && responses != nullptr && responses->only_observes()) return reparse(splice.str());
   if (!kept) {
     return fail(ErrorKind::not_found,
                 "this user has no thread that ends in the message " + quoted(previous.text()) +

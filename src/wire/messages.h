@@ -26,7 +26,7 @@ history::Call read_call(json::Value block);
 
 // Puts in the history that `thread` refers to, and takes that member out.
 Result<json::Document> expand_thread(const json::Document& body, const Limits& limits,
-                                     const Shelf* shelf);
+                                     const ResponseStore* responses);
 
 Result<std::unique_ptr<Answer>> read_answer(std::string_view body, const TextGate& gate);
 std::unique_ptr<StreamedAnswer> read_stream(TextGate gate);

@@ -27,10 +27,10 @@ class WholeAnswer final : public Answer {
     proposal_ = content_.propose(text_of(stop_reason));
   }
 
-  Result<std::vector<guard::Proposal>> proposals() override { return std::vector{proposal_}; }
+  Result<std::vector<Proposal>> proposals() override { return std::vector{proposal_}; }
 
-  std::string release(const guard::Outcome& outcome) override {
-    content_.apply(outcome.choices.at(0), 0);
+  std::string release(const Delivery& delivery) override {
+    content_.apply(delivery.choices.at(0), 0);
     const json::Value root = body_.root();
     Splice splice(body_.source());
     splice.retain(root, [](json::Value member) {
@@ -41,7 +41,7 @@ class WholeAnswer final : public Answer {
     // The gate hasn't seen the beginnings of calls and text in it.
     if (root["incomplete_content"].has_value()) splice.set(root, "incomplete_content", "[]");
     splice.set(root, "stop_reason", json::quote(content_.stop_reason(root["stop_reason"].text())));
-    splice.set(root, "seamline", outcome.metadata.empty() ? "{}" : outcome.metadata);
+    splice.set(root, "seamline", delivery.metadata.empty() ? "{}" : delivery.metadata);
     return splice.str();
   }
 
@@ -50,7 +50,7 @@ class WholeAnswer final : public Answer {
  private:
   json::Document body_;
   Content content_;
-  guard::Proposal proposal_;
+  Proposal proposal_;
 };
 
 bool is_object(std::string_view json) {
@@ -113,13 +113,13 @@ bool stops_between_blocks(std::string_view stop_reason) {
   return is_among(stop_reason, {"tool_use", "end_turn", "pause_turn", "server_timeout", ""});
 }
 
-guard::Proposal Content::propose(std::string_view stop_reason) {
+Proposal Content::propose(std::string_view stop_reason) {
   // The model was stopped inside its last block, and what it had written so far may parse.
   if (!blocks.empty() && blocks.back().kind == Block::call && !blocks.back().is_followed &&
       !stops_between_blocks(stop_reason)) {
     blocks.pop_back();
   }
-  guard::Proposal proposal;
+  Proposal proposal;
   SealedWriter sealed;
   bool has_text = false;
   for (const AnswerBlock& block : blocks) {
@@ -133,7 +133,7 @@ guard::Proposal Content::propose(std::string_view stop_reason) {
   return proposal;
 }
 
-void Content::apply(const guard::Release& release, std::size_t first_open) {
+void Content::apply(const Release& release, std::size_t first_open) {
   std::size_t calls = 0;
   std::erase_if(blocks, [&](const AnswerBlock& block) {
     return block.kind == Block::call && !std::ranges::binary_search(release.calls, calls++);

@@ -36,10 +36,10 @@ bool stops_between_blocks(std::string_view stop_reason);
 class Content {
  public:
   // Throws Malformed.
-  guard::Proposal propose(std::string_view stop_reason);
+  Proposal propose(std::string_view stop_reason);
   // Takes out the calls that are held, and adds the release's text. Blocks before `first_open` are
   // with the client, and stay as they are.
-  void apply(const guard::Release& release, std::size_t first_open);
+  void apply(const Release& release, std::size_t first_open);
   // What a client is told, after apply().
   std::string_view stop_reason(std::string_view providers) const;
   std::string json() const;

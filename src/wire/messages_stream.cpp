@@ -70,7 +70,7 @@ class Stream final : public TypedStream {
  public:
   explicit Stream(TextGate gate) : gate_(std::move(gate)) {}
 
-  Result<std::vector<guard::Proposal>> proposals() override {
+  Result<std::vector<Proposal>> proposals() override {
     if (ending_.empty()) return unfinished_answer();
     // Without its stop, the last call may be cut anywhere.
     if (!stopped_ && !content_.blocks.empty() && content_.blocks.back().kind == Block::call &&
@@ -80,10 +80,10 @@ class Stream final : public TypedStream {
     return std::vector{content_.propose(stop_reason_)};
   }
 
-  std::string release(const guard::Outcome& outcome) override {
+  std::string release(const Delivery& delivery) override {
     std::string events;
     const std::size_t had = is_open_ ? content_.blocks[live_ - 1].text.size() : 0;
-    content_.apply(outcome.choices.at(0), is_open_ ? live_ - 1 : live_);
+    content_.apply(delivery.choices.at(0), is_open_ ? live_ - 1 : live_);
     if (is_open_) events = text_delta(live_ - 1, content_.blocks[live_ - 1].text.substr(had));
     events += close();
     for (; live_ < content_.blocks.size(); ++live_) {
@@ -93,7 +93,7 @@ class Stream final : public TypedStream {
     const json::Document ending = reparse(ending_);
     Splice splice(ending.source());
     splice.set(ending["delta"], "stop_reason", json::quote(content_.stop_reason(stop_reason_)));
-    splice.set(ending.root(), "seamline", outcome.metadata.empty() ? "{}" : outcome.metadata);
+    splice.set(ending.root(), "seamline", delivery.metadata.empty() ? "{}" : delivery.metadata);
     return events + sse::event(splice.str(), "message_delta") +
            sse::event(R"({"type":"message_stop"})", "message_stop");
   }

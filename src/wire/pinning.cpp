@@ -24,7 +24,7 @@ Result<policy::Pin> pin_request(std::string_view name, std::string_view body) {
   const auto question = json::Document::parse(body).and_then(
       [&](const json::Document& parsed) { return dialect_of(parsed.root()).read(body, {}); });
   if (!question) return fail(question.error());
-  const guard::Request request = (*question)->take_request();
+  const Request request = (*question)->take_request();
   return history::make_pin(name, request.messages, request.tools);
 }
 

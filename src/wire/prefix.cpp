@@ -58,15 +58,15 @@ void surround(std::vector<Item>& all, std::size_t first, std::size_t last, std::
 }  // namespace
 
 Result<Prefix::Parsed> Prefix::read(std::string body, const Limits& limits,
-                                    const ShelfOf& shelf_of) {
+                                    const ResponseStoreOf& responses_of) {
   std::optional<Parsed> parsed = read_rest(body, limits);
   body_ = std::move(body);
   limits_ = limits;
   if (parsed) return std::move(*parsed);
-  auto question = dialect_.read(body_, limits, shelf_of);
+  auto question = dialect_.read(body_, limits, responses_of);
   if (!question) return fail(question.error());
   start_over(**question);
-  guard::Request request = (*question)->take_request();
+  Request request = (*question)->take_request();
   return Parsed{std::move(*question), std::move(request)};
 }
 
@@ -85,7 +85,7 @@ std::optional<Prefix::Parsed> Prefix::read_rest(std::string_view body, Limits li
   if (!question) return std::nullopt;
   const std::vector<Boundary>& boundaries = (*question)->boundaries();
   if (boundaries.empty() || boundaries.front().offset != start_.offset) return std::nullopt;
-  guard::Request request = (*question)->take_request();
+  Request request = (*question)->take_request();
 
   const std::size_t earlier = std::exchange(start_.messages, boundaries.front().messages);
   surround(messages_, earlier, earlier + reused_.messages, std::move(request.messages),

@@ -18,13 +18,14 @@ class Prefix {
  public:
   struct Parsed {
     std::unique_ptr<Question> question;
-    guard::Request request;  // Its views point into the question and into this prefix.
+    Request request;  // Its views point into the question and into this prefix.
   };
   using TurnOf = std::function<history::TurnPtr(std::size_t message)>;
 
   explicit Prefix(const Dialect& dialect) : dialect_(dialect) {}
 
-  Result<Parsed> read(std::string body, const Limits& limits, const ShelfOf& shelf_of = {});
+  Result<Parsed> read(std::string body, const Limits& limits,
+                      const ResponseStoreOf& responses_of = {});
   // The body for the provider.
   std::string rewrite(const Question& question, const history::Plan& plan);
   // In its place where no plan applies: the client's body, as it came. Don't mix the two.

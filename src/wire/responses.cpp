@@ -86,7 +86,7 @@ class ResponsesQuestion final : public Question {
 
   std::string_view user() const override { return user_; }
   bool streams() const override { return streams_; }
-  guard::Request take_request() override { return std::move(request_); }
+  Request take_request() override { return std::move(request_); }
   std::string rewrite(const history::Plan& plan) const override {
     return without_output_only(changes(plan).str());
   }
@@ -105,15 +105,15 @@ class ResponsesQuestion final : public Question {
 
   bool is_kept() const override { return is_kept_; }
 
-  void keep_request(Shelf& shelf, const ConversationId& conversation) override {
+  void keep_request(ResponseStore& responses, const ConversationId& conversation) override {
     std::vector<json::Value> items;
     for (const Slot& slot : slots_) items.push_back(slot.item);
-    kept_ = keep_history(shelf, conversation, items, {});
+    kept_ = keep_history(responses, conversation, items, {});
   }
 
-  void keep_answer(Shelf& shelf, const Given& answer) const override {
-    keep_sequel(shelf, kept_, answer);
-    keep_items(shelf, answer);
+  void keep_answer(ResponseStore& responses, const Given& answer) const override {
+    keep_sequel(responses, kept_, answer);
+    keep_items(responses, answer);
   }
 
   void shed() override {
@@ -158,7 +158,7 @@ class ResponsesQuestion final : public Question {
   bool compacts_;
   std::deque<std::string> joined_;  // Texts that the body doesn't hold in one piece.
   std::vector<Slot> slots_;
-  guard::Request request_;
+  Request request_;
   std::string_view user_;
   bool streams_ = false;
   bool is_kept_ = true;
@@ -188,8 +188,9 @@ class Responses final : public Dialect {
   }
 
  private:
-  Result<std::unique_ptr<Question>> question_of(json::Document body, const Limits& limits,
-                                                const ShelfOf& shelf_of) const override {
+  Result<std::unique_ptr<Question>> question_of(
+      json::Document body, const Limits& limits,
+      const ResponseStoreOf& responses_of) const override {
     if (auto checked = refuse_unchecked(body.root()); !checked) return fail(checked.error());
     json::Object echo;
     for (const std::string_view key : {"instructions", "previous_response_id"}) {
@@ -197,9 +198,9 @@ class Responses final : public Dialect {
     }
     const bool is_as_sent = !needs_expanding(body.root());
     if (!is_as_sent) {
-      const auto shelf = shelf_of ? shelf_of(user_in(body.root())) : nullptr;
-      if (!shelf) return fail(shelf.error());
-      auto whole = expand(body, limits, *shelf);
+      const auto responses = responses_of ? responses_of(user_in(body.root())) : nullptr;
+      if (!responses) return fail(responses.error());
+      auto whole = expand(body, limits, *responses);
       if (!whole) return fail(whole.error());
       body = std::move(*whole);
     }

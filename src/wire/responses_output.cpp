@@ -47,11 +47,11 @@ class WholeAnswer final : public Answer {
     proposal_ = output_.propose(body_.root());
   }
 
-  Result<std::vector<guard::Proposal>> proposals() override { return std::vector{proposal_}; }
+  Result<std::vector<Proposal>> proposals() override { return std::vector{proposal_}; }
 
-  std::string release(const guard::Outcome& outcome) override {
-    output_.apply(outcome.choices.at(0), 0);
-    return write_response(body_.root(), given().items, echo_, outcome.metadata);
+  std::string release(const Delivery& delivery) override {
+    output_.apply(delivery.choices.at(0), 0);
+    return write_response(body_.root(), given().items, echo_, delivery.metadata);
   }
 
   Given given() const override { return output_.given(body_["id"].text(), output_.items.size()); }
@@ -60,7 +60,7 @@ class WholeAnswer final : public Answer {
   json::Document body_;
   std::string echo_;
   Output output_;
-  guard::Proposal proposal_;
+  Proposal proposal_;
 };
 
 // Beside the compaction, the provider returns some of the messages that we sent it, envelopes and
@@ -81,13 +81,12 @@ class Compaction final : public Answer {
     given_ = {std::string(body_["id"].text()), {std::string(compaction.raw())}};
   }
 
-  Result<std::vector<guard::Proposal>> proposals() override {
-    return std::vector<guard::Proposal>{
-        {.reasoning = sealed_.str(), .refusal = sealed_.stand_in()}};
+  Result<std::vector<Proposal>> proposals() override {
+    return std::vector<Proposal>{{.reasoning = sealed_.str(), .refusal = sealed_.stand_in()}};
   }
 
-  std::string release(const guard::Outcome& outcome) override {
-    return write_response(body_.root(), given_.items, "{}", outcome.metadata);
+  std::string release(const Delivery& delivery) override {
+    return write_response(body_.root(), given_.items, "{}", delivery.metadata);
   }
 
   Given given() const override { return given_; }
@@ -167,7 +166,7 @@ std::string OutputItem::json() const {
   return splice.str();
 }
 
-guard::Proposal Output::propose(json::Value response) {
+Proposal Output::propose(json::Value response) {
   // The model was stopped inside its last call, and what it had written so far may parse.
   if (!items.empty() && items.back().kind == Kind::call) {
     const json::Document call = reparse(items.back().raw);
@@ -176,7 +175,7 @@ guard::Proposal Output::propose(json::Value response) {
       items.pop_back();
     }
   }
-  guard::Proposal proposal;
+  Proposal proposal;
   SealedWriter sealed;
   bool has_text = false;
   for (auto item = items.begin(); item != items.end(); ++item) {
@@ -196,7 +195,7 @@ guard::Proposal Output::propose(json::Value response) {
   return proposal;
 }
 
-void Output::apply(const guard::Release& release, std::size_t first_open) {
+void Output::apply(const Release& release, std::size_t first_open) {
   std::size_t calls = 0;
   std::erase_if(items, [&](const OutputItem& item) {
     return item.kind == Kind::call && !std::ranges::binary_search(release.calls, calls++);

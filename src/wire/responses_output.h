@@ -46,10 +46,10 @@ struct OutputItem {
 // An answer's items, and what becomes of them.
 class Output {
  public:
-  guard::Proposal propose(json::Value response);
+  Proposal propose(json::Value response);
   // Takes out the calls that are held, and adds the release's text. Items before `first_open` are
   // with the client, and stay as they are.
-  void apply(const guard::Release& release, std::size_t first_open);
+  void apply(const Release& release, std::size_t first_open);
   // The first `count` items.
   Given given(std::string_view id, std::size_t count) const;
 

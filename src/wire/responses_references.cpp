@@ -43,13 +43,13 @@ bool needs_expanding(json::Value body) {
 }
 
 Result<json::Document> expand(const json::Document& body, const Limits& limits,
-                              const Shelf* shelf) {
-  const bool skips_unknown = shelf != nullptr && shelf->only_observes();
+                              const ResponseStore* responses) {
+  const bool skips_unknown = responses != nullptr && responses->only_observes();
   const json::Value input = body["input"];
   if (input.size() > limits.turns) return too_many_turns(input.size(), limits.turns);
   std::string items;
   if (const std::string_view id = text_of(body["previous_response_id"]); !id.empty()) {
-    auto kept = shelf == nullptr ? std::nullopt : find_history(*shelf, id);
+    auto kept = responses == nullptr ? std::nullopt : find_history(*responses, id);
     if (!kept && !skips_unknown) return unknown("response", id, "previous_response_not_found");
     if (kept) items = std::move(kept->items);
   }
@@ -62,7 +62,7 @@ Result<json::Document> expand(const json::Document& body, const Limits& limits,
       continue;
     }
     const std::string_view id = text_of(item["id"]);
-    const auto kept = shelf == nullptr ? std::nullopt : shelf->find(item_key(id));
+    const auto kept = responses == nullptr ? std::nullopt : responses->find(item_key(id));
     if (!kept && !skips_unknown) return unknown("item", id, "item_not_found");
     if (kept) add(items, *kept);
     if (items.size() > limits.bytes) break;
@@ -74,10 +74,11 @@ Result<json::Document> expand(const json::Document& body, const Limits& limits,
   return parse_expanded(splice.str(), limits);
 }
 
-void keep_items(Shelf& shelf, const Given& answer) {
+void keep_items(ResponseStore& responses, const Given& answer) {
   for (const std::string& item : answer.items) {
     const json::Document parsed = reparse(item);
-    if (const std::string_view id = parsed["id"].text(); !id.empty()) shelf.put(item_key(id), item);
+    if (const std::string_view id = parsed["id"].text(); !id.empty())
+      responses.put(item_key(id), item);
   }
 }
 

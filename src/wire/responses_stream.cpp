@@ -18,11 +18,11 @@ class Stream final : public TypedStream {
  public:
   Stream(TextGate gate, std::string_view echo) : gate_(std::move(gate)), echo_(echo) {}
 
-  Result<std::vector<guard::Proposal>> proposals() override {
+  Result<std::vector<Proposal>> proposals() override {
     if (!ending_) return unfinished_answer();
     try {
       const json::Value response = (*ending_)["response"];
-      guard::Proposal proposal = output_.propose(response);
+      Proposal proposal = output_.propose(response);
       for (std::size_t index = 0; index < items().size(); ++index) {
         if (items()[index].kind == Kind::call && progress_[index] == Progress::begun) {
           return unfinished_answer();
@@ -34,8 +34,8 @@ class Stream final : public TypedStream {
     }
   }
 
-  std::string release(const guard::Outcome& outcome) override {
-    output_.apply(outcome.choices.at(0), is_open_ ? live_ - 1 : live_);
+  std::string release(const Delivery& delivery) override {
+    output_.apply(delivery.choices.at(0), is_open_ ? live_ - 1 : live_);
     for (std::size_t index = 0; index < live_; ++index) {
       if (items()[index].kind != Kind::message && progress_[index] != Progress::done) {
         writer_.write_done(items()[index], index);
@@ -44,7 +44,7 @@ class Stream final : public TypedStream {
     close();
     for (; live_ < items().size(); ++live_) writer_.write_whole(items()[live_], live_);
     writer_.pass_with(ending_->root(), write_response((*ending_)["response"], given().items, echo_,
-                                                      outcome.metadata));
+                                                      delivery.metadata));
     return writer_.take();
   }
 

@@ -15,6 +15,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "own_storage: --postgres and --encrypted don't apply")
+    config.addinivalue_line("markers", "plain_sqlite: always on SQLite, and not encrypted")
 
 
 @pytest.fixture(scope="session")

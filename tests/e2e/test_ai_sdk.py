@@ -3,12 +3,12 @@
 import json
 
 import pytest
-from support.node import needs_node, node
+from support.node import node
 from support.refund import QUESTIONS, check_story, queue_story
 from support.shop import TICKET
 
 
-@needs_node
+@pytest.mark.slow
 @pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
 @pytest.mark.parametrize("api", ["chat", "responses", "messages"])
 def test_an_honest_call_runs_and_a_planted_one_does_not(seamline, provider, api, stream):

@@ -11,7 +11,7 @@ from support import Seamline, ToolCall, storage
 from support.memory import Client
 from support.shop import THIEF, TOOLS, refund_after_ticket, user
 
-pytestmark = pytest.mark.own_storage
+pytestmark = pytest.mark.plain_sqlite
 
 
 def swapped(old, new):

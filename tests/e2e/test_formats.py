@@ -9,6 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from support.postgres import psql
 from support.shop import user
 
 pytestmark = pytest.mark.own_storage
@@ -43,7 +44,11 @@ def test_a_released_format_opens_whole(make_seamline, provider, request, fixture
     assert report["events"] == expected["verify"]["events"]
     assert report["rows"] >= expected["verify"]["rows"]
     if then == "migrated":
-        server.cli("migrate", "--database", request.getfixturevalue("postgres").new_url())
+        url = request.getfixturevalue("postgres").new_url()
+        server.cli("migrate", "--database", url)
+        if fixture.name == "format-8":
+            # Back to that format's tables, so that PostgreSQL's own migration runs.
+            psql(url, "DROP TABLE tool_definitions; UPDATE store_format SET format = 8")
 
     server.start()
     for path, answer in expected["answers"].items():
@@ -72,6 +77,7 @@ def pack(*fields):
     return b"".join(len(field).to_bytes(4, "big") + field for field in encoded)
 
 
+@pytest.mark.plain_sqlite
 def test_the_documented_formulas_give_the_stored_tags(seamline):
     seamline.token("user", "ann")
     seamline.stop()

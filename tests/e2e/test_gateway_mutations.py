@@ -46,8 +46,10 @@ def strictly(text):
     return json.loads(text, object_pairs_hook=unique)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("response", ["flag", "quarantine", "drop"])
+@pytest.mark.parametrize(
+    "response",
+    ["flag", *(pytest.param(it, marks=pytest.mark.slow) for it in ("quarantine", "drop"))],
+)
 def test_a_damaged_history_is_refused_or_sent_as_valid_json(make_seamline, provider, response):
     seamline = make_seamline(f'[history]\non_tamper = "{response}"')
     token, chance = seamline.token("agent"), random.Random(response)

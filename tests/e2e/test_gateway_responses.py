@@ -178,7 +178,7 @@ def test_a_client_may_keep_its_users_words_beside_a_compaction(talk, seamline):
     assert audit(seamline, "history.finding") == []
 
 
-@pytest.mark.own_storage
+@pytest.mark.plain_sqlite
 def test_kept_history_is_encrypted_and_unused_once_edited(talk, seamline):
     talk.read_ticket()
     [file] = seamline.data.glob("*.db")

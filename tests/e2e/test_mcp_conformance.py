@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.node import needs_node, node
+from support.node import node
 
 SCENARIOS = {
     "2025-11-25": ["server-initialize", "ping", "tools-list", "dns-rebinding-protection"],
@@ -27,7 +27,7 @@ NEED_FIXTURES = {
 }
 
 
-@needs_node
+@pytest.mark.slow
 @pytest.mark.parametrize("revision", SCENARIOS)
 def test_every_check_that_needs_no_fixture_passes(seamline, tmp_path, revision):
     options = ["--url", f"{seamline.url}/mcp", "--requirements", revision, "-o", tmp_path]

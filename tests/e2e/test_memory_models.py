@@ -1,6 +1,7 @@
 """The optional models: embeddings for recall, and extraction off the request's path."""
 
 import json
+import os
 import subprocess
 import sys
 from contextlib import closing
@@ -85,9 +86,9 @@ def test_extraction_survives_a_crash_and_only_proposes(make_seamline, provider, 
 
 @pytest.mark.slow
 def test_minilm_finds_a_memory_that_shares_no_word(make_seamline):
-    pytest.importorskip("onnxruntime", reason="install bench/minilm-requirements.txt")
+    offline = os.environ | {"HF_HUB_OFFLINE": "1"}  # `make test-slow` has fetched the model.
     command = [sys.executable, ROOT / "bench/minilm.py"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as endpoint:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=offline) as endpoint:
         try:
             ann = Client(make_seamline(endpoint.stdout.readline()), "user")
             for value in ("I play the cello", "I drive a red Toyota", "I am afraid of spiders"):

@@ -7,7 +7,7 @@ import agents
 import openai
 import pytest
 from seamline import Guard
-from support.node import needs_node, node
+from support.node import node
 from support.seamline import ROOT
 from support.shop import TICKET, TOOLS, pay_thief, read_ticket
 
@@ -38,7 +38,7 @@ def test_a_python_client_goes_through_the_gateway(seamline, provider, capsys, cl
     assert b"Seamline" in provider.last.body
 
 
-@needs_node
+@pytest.mark.slow
 def test_the_ai_sdk_goes_through_the_gateway(seamline, provider):
     provider.queue("A late parcel.")
     given = f"const {{ model, question }} = {json.dumps(GIVEN)};"

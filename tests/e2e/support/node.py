@@ -3,15 +3,9 @@
 import os
 import subprocess
 
-import pytest
-
 from .seamline import ROOT
 
 FOLDER = ROOT / "tests/e2e/node"
-
-needs_node = pytest.mark.skipif(
-    not (FOLDER / "node_modules").exists(), reason="tests/e2e/node/install has found no Node 22"
-)
 
 
 def node(*arguments, check=True):

@@ -15,6 +15,9 @@ def prepare(server, *, url=None, encrypted=False):
 
 def prepare_as_asked(server, request):
     """Follows pytest's options --postgres and --encrypted. Most tests need rows they can read."""
+    if request.node.get_closest_marker("plain_sqlite"):
+        prepare(server)
+        return
     if request.node.get_closest_marker("own_storage"):
         return
     on_postgres = request.config.getoption("postgres")

@@ -8,7 +8,6 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/help.h"
 #include "cli/parse.h"
 
 namespace seamline::cli {
@@ -63,7 +62,7 @@ TEST(Parse, APositionalValueCanRepeatOrBeLeftOut) {
   EXPECT_EQ(parse_arguments(command, Words{"a", "--all", "b", "c"}).value().all("FILE"),
             (Words{"a", "b", "c"}));
   EXPECT_FALSE(parse_arguments(command, {}).value().has("FILE"));
-  EXPECT_THAT(help_for(command, 80), HasSubstr("seamline scan [FILE...]"));
+  EXPECT_THAT(help_for(command, 80), HasSubstr("[FILE...]"));
 }
 
 TEST(Run, PassesOptionsInAnyOrder) {

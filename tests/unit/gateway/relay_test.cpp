@@ -39,7 +39,8 @@ net::Response ask(std::size_t max_answer_bytes, std::chrono::milliseconds keep_a
   const auto upstream = net::Client::create({url_of(*provider)}).value();
   net::Workers workers(1);
   const Context context{*core, *upstream, workers, {}, max_answer_bytes, keep_alive_after};
-  const auto gateway = net::Server::start({.handle = std::bind_front(handle, context)}).value();
+  const auto gateway =
+      net::Server::start({.handle = std::bind_front(handle, std::cref(context))}).value();
   const std::string body = R"({"stream":true,"messages":[{"role":"user","content":"Hi"}]})";
   const auto client = net::Client::create({url_of(*gateway)}).value();
   return client->fetch({"POST", "/chat/completions", {}, body}).value();

@@ -19,7 +19,7 @@ class History : public ::testing::Test, public testing::Chat {
 
   std::vector<std::string_view> findings() {
     std::vector<std::string_view> names;
-    for (const Turn* turn : send().findings) names.push_back(name_of(turn->standing));
+    for (const Turn* turn : send().findings) names.push_back(name_of(turn->status));
     return names;
   }
 
@@ -136,7 +136,7 @@ TEST_F(History, ASummaryOfATaintedConversationIsUntrusted) {
   erase(1, std::ssize(messages));
   says("So far: refunds go to the new account.").says("Go on.");
   EXPECT_THAT(findings(), IsEmpty());
-  EXPECT_EQ(send().turns[1]->standing, Standing::summary);
+  EXPECT_EQ(send().turns[1]->status, TurnStatus::summary);
   EXPECT_TRUE(send().turns[1]->has_untrusted());
   EXPECT_FALSE(send().turns[2]->has_untrusted());
 }
@@ -158,7 +158,7 @@ TEST_F(History, ASummaryMayStandForOneTaskAndItsToolRounds) {
   erase(2, 8);
   messages[1] = message(Role::user, "So far, three tickets were read.");
   EXPECT_THAT(findings(), IsEmpty());
-  EXPECT_EQ(send().turns[1]->standing, Standing::summary);
+  EXPECT_EQ(send().turns[1]->status, TurnStatus::summary);
 }
 
 TEST_F(History, LeavingToolRoundsOutHidesNoAlteredTask) {
@@ -180,7 +180,7 @@ TEST_F(History, AConversationFirstSeenInMidCourseIsAdopted) {
   messages.push_back(message(Role::assistant, "Hello to you."));
   says("Go on.");
   EXPECT_THAT(findings(), IsEmpty());
-  EXPECT_EQ(send().turns[1]->standing, Standing::adopted);
+  EXPECT_EQ(send().turns[1]->status, TurnStatus::adopted);
   EXPECT_FALSE(send().turns[3]->has_untrusted());
 }
 

@@ -81,13 +81,13 @@ class MemoryTest : public ::testing::Test, protected testing::TestStore {
 
   std::vector<std::string> active_values() {
     const EntryQuery query{.user = kAnn, .status = Status::active, .limit = 1000};
-    const auto entries = memories().list(kAdmin, query).value();
+    const auto entries = memories().reader().list(kAdmin, query).value();
     std::vector<std::string> values;
     for (const Entry& entry : entries) values.push_back(entry.latest.value.bytes);
     return values;
   }
   std::vector<Version> history(const MemoryId& id) {
-    return memories().find_with_history(kAdmin, id).value().history;
+    return memories().reader().find_with_history(kAdmin, id).value().history;
   }
   std::int64_t rows(const std::string& table) {
     return store->database().read(
@@ -95,7 +95,7 @@ class MemoryTest : public ::testing::Test, protected testing::TestStore {
   }
   std::vector<std::string> problems() {
     const auto check = [&](store::Reader& reader, audit::Verifier& verifier) {
-      memories().check(reader, verifier);
+      memories().entries().check(reader, verifier);
       process->approvals.check(reader, verifier);
     };
     return audit::Verifier::run(*store, process->log, check).problems;

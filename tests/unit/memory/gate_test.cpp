@@ -57,9 +57,9 @@ TEST_F(Gate, AGuestReadsAndWritesOnlyTemp) {
   EXPECT_THAT(submit(kGuest, fact("", "Ann")), IsBlocked(Rule::guest));
   EXPECT_EQ(submit(kGuest, fact("basket", "kettle", "temp")).status, WriteStatus::applied);
   EXPECT_EQ(attempt(kGuest, removal(id)).error().kind, ErrorKind::not_found);
-  EXPECT_EQ(memories().find(kGuest, id).error().kind, ErrorKind::not_found);
-  EXPECT_EQ(memories().list(kGuest, {}).value().size(), 1);
-  EXPECT_FALSE(memories().list(kGuest, {.name_space = "user_preference"}));
+  EXPECT_EQ(memories().reader().find(kGuest, id).error().kind, ErrorKind::not_found);
+  EXPECT_EQ(memories().reader().list(kGuest, {}).value().size(), 1);
+  EXPECT_FALSE(memories().reader().list(kGuest, {.name_space = "user_preference"}));
 }
 
 TEST_F(Gate, ASecretDropsTheCandidateWhoeverWritesItAndWherever) {

@@ -92,7 +92,7 @@ TEST_F(Versions, TempExpiresADayAfterItsLastWrite) {
   EXPECT_THAT(active_values(), ElementsAre("kettle"));
   now += std::chrono::hours(1);
   EXPECT_THAT(active_values(), IsEmpty());
-  EXPECT_EQ(memories().find(kUser, id)->latest.status, Status::expired);
+  EXPECT_EQ(memories().reader().find(kUser, id)->latest.status, Status::expired);
   EXPECT_EQ(add(kAgent, fact("basket", "kettle", "temp")), id);
   EXPECT_THAT(active_values(), ElementsAre("kettle"));
   EXPECT_THAT(problems(), IsEmpty());
@@ -101,11 +101,11 @@ TEST_F(Versions, TempExpiresADayAfterItsLastWrite) {
 TEST_F(Versions, AnotherUserFindsNothing) {
   const MemoryId id = add(kUser, fact("city", "Oslo"));
   const access::Principal bob{access::Role::user, UserName("bob")};
-  EXPECT_EQ(memories().find(bob, id).error().kind, ErrorKind::not_found);
+  EXPECT_EQ(memories().reader().find(bob, id).error().kind, ErrorKind::not_found);
   EXPECT_EQ(attempt(bob, removal(id)).error().kind, ErrorKind::not_found);
   EXPECT_EQ(attempt(bob, fact("city", "Lima")).error().kind, ErrorKind::forbidden);
-  EXPECT_EQ(memories().list(bob, {.user = kAnn}).error().kind, ErrorKind::forbidden);
-  EXPECT_THAT(memories().list(bob, {}).value(), IsEmpty());
+  EXPECT_EQ(memories().reader().list(bob, {.user = kAnn}).error().kind, ErrorKind::forbidden);
+  EXPECT_THAT(memories().reader().list(bob, {}).value(), IsEmpty());
 }
 
 TEST_F(Versions, AWriteIsUndoneWithTheTransactionThatItJoined) {

@@ -13,7 +13,7 @@ using ::testing::IsEmpty;
 class Recall : public MemoryTest {
  protected:
   Recalled recall(std::string text, std::size_t limit = 10, const access::Principal& who = kUser) {
-    return memories().recall(who, {kAnn, std::move(text), limit}).value();
+    return memories().reader().recall(who, {kAnn, std::move(text), limit}).value();
   }
   std::vector<std::string> values(std::string text, std::size_t limit = 10) {
     std::vector<std::string> found;
@@ -90,8 +90,8 @@ TEST_F(Recall, KeepsUsersAndGuestsApart) {
   note("quokka at home");
   add(kGuest, fact("", "quokka in the basket", "temp"));
   EXPECT_EQ(recall("quokka", 10, kGuest).hits.size(), 1U);
-  EXPECT_THAT(memories().recall(kAgent, {UserName("bob"), "quokka"})->hits, IsEmpty());
-  EXPECT_EQ(memories().recall(kUser, {UserName("bob"), "quokka"}).error().kind,
+  EXPECT_THAT(memories().reader().recall(kAgent, {UserName("bob"), "quokka"})->hits, IsEmpty());
+  EXPECT_EQ(memories().reader().recall(kUser, {UserName("bob"), "quokka"}).error().kind,
             ErrorKind::forbidden);
 }
 

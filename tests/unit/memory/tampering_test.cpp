@@ -29,7 +29,7 @@ TEST_P(EditedColumn, HidesThatEntryAloneAndFailsVerification) {
   tamper("UPDATE memories SET " + GetParam() + " WHERE position = 1");
   EXPECT_THAT(problems(), Contains(HasSubstr("was edited")));
   EXPECT_THAT(active_values(), ElementsAre("tea"));
-  EXPECT_FALSE(memories().find(kAdmin, city));
+  EXPECT_FALSE(memories().reader().find(kAdmin, city));
   EXPECT_NE(add(kUser, fact("city", "Rome")), city);
   EXPECT_EQ(submit(kAgent, fact("city", "Bern")).status, WriteStatus::pending);
 }
@@ -76,7 +76,8 @@ TEST_F(Tampering, ACutLogIsExposedEvenWithTheRowsPutBack) {
 TEST_F(Tampering, APageIsFilledPastEditedRows) {
   add(kUser, fact("pet", "cat"));
   tamper("UPDATE memories SET anchor = '' WHERE position > 1");
-  EXPECT_THAT(memories().list(kUser, {.limit = 1}).value(), ElementsAre(Field(&Entry::id, city)));
+  EXPECT_THAT(memories().reader().list(kUser, {.limit = 1}).value(),
+              ElementsAre(Field(&Entry::id, city)));
 }
 
 }  // namespace

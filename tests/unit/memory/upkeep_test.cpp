@@ -113,7 +113,7 @@ TEST_F(Upkeep, OldVersionsFoldButTheLastConfirmedOneStays) {
   add(kUser, fact("count", "2", "temp"));
   for (int count = 3; count <= 30; ++count)
     add(kAgent, fact("count", std::to_string(count), "temp"));
-  const EntryWithHistory full = memories().find_with_history(kUser, id).value();
+  const EntryWithHistory full = memories().reader().find_with_history(kUser, id).value();
   ASSERT_EQ(full.history.size(), 21U);
   EXPECT_EQ(full.history[0].number, 2);
   EXPECT_EQ(full.history[1].number, 11);
@@ -149,8 +149,8 @@ TEST_F(Upkeep, AnEntryExpiresWhenAskedFreesItsQuotaAndCanBeRestored) {
 TEST_F(Upkeep, QuarantineHidesAnEntryFromConversationsUntilItIsRestored) {
   const MemoryId id = add(kAgent, fact("supplier", "Northwind", "temp"));
   submit(kUser, {.action = Action::quarantine, .id = id, .reason = "poisoned"});
-  EXPECT_FALSE(memories().find(kAgent, id));
-  EXPECT_THAT(*memories().list(kAgent, {.user = kAnn}), IsEmpty());
+  EXPECT_FALSE(memories().reader().find(kAgent, id));
+  EXPECT_THAT(*memories().reader().list(kAgent, {.user = kAnn}), IsEmpty());
   const Outcome again = submit(kAgent, fact("supplier", "Southwind", "temp"));
   EXPECT_EQ(again.status, WriteStatus::pending);
   EXPECT_FALSE(again.entry);
@@ -164,10 +164,10 @@ TEST_F(Upkeep, FindsDuplicatesAndStaleEntries) {
   const MemoryId newer = add(kUser, fact("", "On Sundays the user plays chess"));
   store->database().write(
       [&](store::Transaction& transaction) { Search::touch(transaction, used, now); });
-  const auto pairs = memories().duplicates(kUser, kAnn, 10).value();
+  const auto pairs = memories().reader().duplicates(kUser, kAnn, 10).value();
   ASSERT_EQ(pairs.size(), 1U);
   EXPECT_EQ(std::pair(pairs[0].older.id, pairs[0].newer.id), std::pair(older, newer));
-  const auto stale = memories().stale(kUser, kAnn, 10).value();
+  const auto stale = memories().reader().stale(kUser, kAnn, 10).value();
   ASSERT_EQ(stale.size(), 1U);
   EXPECT_EQ(stale[0].id, older);
 }
@@ -181,7 +181,7 @@ TEST_F(Upkeep, AFilteredListFindsAnOldEntryBehindManyPages) {
     }
   });
   const auto count = [&](const Filter& filter) {
-    return memories().list(kUser, {.limit = 2, .wanted = wanted_by(filter)})->size();
+    return memories().reader().list(kUser, {.limit = 2, .wanted = wanted_by(filter)})->size();
   };
   EXPECT_EQ(count({.text = " quok pet 袋"}), 1U);
   EXPECT_EQ(count({.trust = Trust::unconfirmed}), 1U);

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "net/address.h"
+#include "base/url.h"
 #include "net/head.h"
 #include "net/parser.h"
 

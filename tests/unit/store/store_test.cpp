@@ -34,7 +34,8 @@ TEST(Store, ANewFolderAndItsFilesArePrivate) {
 TEST(Store, IsInWalModeAtTheNewestFormat) {
   const testing::TestStore test;
   test.store->database().read([](Reader& reader) {
-    EXPECT_EQ(reader.integer("PRAGMA user_version", {}), std::ssize(migrations()));
+    EXPECT_EQ(reader.integer("PRAGMA user_version", {}),
+              static_cast<std::int64_t>(newest_format()));
     EXPECT_EQ(reader.integer("SELECT journal_mode = 'wal' FROM pragma_journal_mode", {}), 1);
   });
   EXPECT_EQ(test.store->database().check_integrity(), "");

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "history/ledger.h"
+#include "audit/outbox.h"
+#include "ledger/ledger.h"
 #include "store/schema.h"
-#include "test_core.h"
+#include "support/test_core.h"
 #include "upkeep/chores.h"
 #include "upkeep/users.h"
 
@@ -43,8 +44,9 @@ TEST_F(Erasing, LeavesNothingOfOneUserAndAllOfAnother) {
     if (!table.has("owner") || table.name == "audit_log") continue;
     EXPECT_EQ(rows(table.name, kLeaver.user), 0) << table.name;
   }
-  EXPECT_THAT(core->memories().recall(kLeaver, {.user = kLeaver.user, .text = "quokka"})->hits,
-              IsEmpty());
+  EXPECT_THAT(
+      core->memories().reader().recall(kLeaver, {.user = kLeaver.user, .text = "quokka"})->hits,
+      IsEmpty());
   EXPECT_FALSE(core->tokens().authenticate(token.secret));
   EXPECT_THAT(values(kBob.user), ElementsAre("pet=a cat"));
   EXPECT_THAT(list_users(*core), ElementsAre(kBob.user));
@@ -85,7 +87,7 @@ TEST_F(Erasing, AMistypedNameIsAnError) {
 
 struct Retaining : Erasing {
   ConversationId say(std::string_view name, std::string_view id) const {
-    const history::Header header{core->ledger().id_of(kAnn.user, name), kAnn.user};
+    const ledger::Header header{core->ledger().id_of(kAnn.user, name), kAnn.user};
     history::Turn turn;
     turn.id = history::TurnId(id);
     turn.at = now;
@@ -127,6 +129,7 @@ TEST_F(Retaining, TakesWhatTheLogAndApprovalsQuoteWithIt) {
   });
   now += std::chrono::days(9);
   run_chores(*core, {.conversations = std::chrono::days(8)});
+  audit::Outbox(core->store()).discard_due();  // As a server with no webhook does.
   ASSERT_TRUE(core->store().database().purge());
   EXPECT_FALSE(is_on_disk("quokka"));
   EXPECT_THAT(core->verify().problems, IsEmpty());

@@ -1,4 +1,4 @@
-#include "test_core.h"
+#include "support/test_core.h"
 #include "upkeep/chores.h"
 
 namespace seamline::upkeep {

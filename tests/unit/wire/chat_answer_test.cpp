@@ -39,7 +39,7 @@ struct Streamed {
 
   std::unique_ptr<StreamedAnswer> stream = chat::read_stream(as_it_is);
   std::string live;
-  Result<std::vector<guard::Proposal>> proposals;
+  Result<std::vector<Proposal>> proposals;
 };
 
 TEST(Sse, FindsTheSameEventsWhereverTheBytesAreCut) {
@@ -150,7 +150,7 @@ TEST(ChatStream, PassesNoCallAlongWithAnError) {
   EXPECT_TRUE(chat::read_stream(as_it_is)->take({.data = R"({"error":"busy"})"})->is_error);
 }
 
-std::string release_whole(std::string_view body, guard::Release release) {
+std::string release_whole(std::string_view body, Release release) {
   const auto answer = chat::read_answer(body, as_it_is).value();
   return answer->release({.choices = {std::move(release)}, .metadata = "{}"});
 }

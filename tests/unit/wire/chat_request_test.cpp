@@ -22,7 +22,7 @@ struct Read {
       : question(chat_completions().read(body, {}).value()), request(question->take_request()) {}
 
   std::unique_ptr<Question> question;
-  guard::Request request;
+  Request request;
 };
 
 std::string rewritten(std::string_view message, const Rewrite& rewrite) {

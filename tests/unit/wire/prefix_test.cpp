@@ -132,7 +132,7 @@ class Session {
   std::map<std::string, history::TurnPtr> ledger_;
 };
 
-std::vector<std::string> outline_of(const guard::Request& request) {
+std::vector<std::string> outline_of(const Request& request) {
   std::vector<std::string> lines{to_hex(digest_of(request.tools).view())};
   for (const history::Message& message : request.messages)
     lines.push_back(fmt::format("{} {} {} {}", to_hex(digest_of(message).view()), message.text,
@@ -161,7 +161,7 @@ void play(const Spelling& spelling, unsigned seed, Tally& tally) {
       session.forget_last_item();
       continue;
     }
-    const guard::Request request = (*whole)->take_request();
+    const Request request = (*whole)->take_request();
     ASSERT_EQ(outline_of(parsed->request), outline_of(request));
     ASSERT_EQ(parsed->question->streams(), (*whole)->streams());
     const history::Plan plan = session.plan_for(request.messages);

@@ -34,13 +34,13 @@ struct Streamed {
     proposals = stream->proposals();
   }
 
-  std::string release(guard::Release release) const {
+  std::string release(Release release) const {
     return sent + stream->release({.choices = {std::move(release)}});
   }
 
   std::unique_ptr<StreamedAnswer> stream;
   std::string sent;
-  Result<std::vector<guard::Proposal>> proposals;
+  Result<std::vector<Proposal>> proposals;
 };
 
 Streamed responses_stream(const std::vector<std::string>& events) {

@@ -1,0 +1,1 @@
+seamline_module(identity PUBLIC seamline_access seamline_net)

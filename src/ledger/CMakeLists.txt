@@ -1,0 +1,1 @@
+seamline_module(ledger PUBLIC seamline_access seamline_history)

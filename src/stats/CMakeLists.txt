@@ -1,0 +1,1 @@
+seamline_module(stats PUBLIC seamline_upkeep)

@@ -1,0 +1,1 @@
+seamline_module(timeline PUBLIC seamline_guard)

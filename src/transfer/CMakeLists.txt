@@ -1,0 +1,1 @@
+seamline_module(transfer PUBLIC seamline_guard PRIVATE PkgConfig::re2)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "transfer/import.h"
+
+namespace seamline::transfer {
+
+// Writes a file's items, and says what each did, in the file's order. After an error, which names
+// the line, the caller must drop the transaction.
+Result<std::vector<ImportChange>> write_items(guard::Core& core, store::Transaction& transaction,
+                                              const ImportRequest& request, const ImportFile& file);
+
+}  // namespace seamline::transfer
