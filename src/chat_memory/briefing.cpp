@@ -139,11 +139,14 @@ class Briefer {
   }
 
   void report_changes(store::Reader& reader) {
+    std::vector<const Note*> current;
+    for (const Entry& entry : small_) {
+      const Note* seen = seen_.memory(entry.id);
+      if (seen != nullptr && seen->version == entry.latest.number) current.push_back(seen);
+    }
+    std::ranges::sort(current);
     for (const Note* seen : seen_.memories | std::views::reverse | std::views::take(kMaxWatched)) {
-      const auto is_as_seen = [&](const Entry& entry) {
-        return entry.id.str() == seen->source && entry.latest.number == seen->version;
-      };
-      if (std::ranges::any_of(small_, is_as_seen)) continue;
+      if (std::ranges::binary_search(current, seen)) continue;
       const auto entry = find(reader, MemoryId(seen->source));
       if (!entry || !entry->is_active()) {
         briefing_.notes.push_back(news_note(

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <ranges>
-#include <unordered_set>
 
 #include "history/envelope.h"
 
@@ -86,15 +85,15 @@ std::size_t size_of(const Note& note) {
 }
 
 SeenNotes::SeenNotes(std::span<const history::Turn* const> turns) {
-  std::unordered_set<std::string_view> seen;
   for (const history::Turn* turn : turns | std::views::reverse) {
     if (turn == nullptr) continue;
     for (const Note& note : turn->notes | std::views::reverse) {
       if (note.origin.kind() == Origin::Kind::memory) {
-        if (seen.insert(note.source).second) memories.push_back(&note);
+        if (by_id_.try_emplace(note.source, &note).second) memories.push_back(&note);
       } else if (const auto news = news_in(note)) {
         all_news.push_back(&note);
-        if (news == News::changed || news == News::withdrawn) seen.insert(note.source);
+        if (news == News::changed || news == News::withdrawn)
+          by_id_.try_emplace(note.source, nullptr);
       }
     }
   }
@@ -102,8 +101,8 @@ SeenNotes::SeenNotes(std::span<const history::Turn* const> turns) {
 }
 
 const Note* SeenNotes::memory(const MemoryId& id) const {
-  const auto found = std::ranges::find(memories, id.str(), &Note::source);
-  return found == memories.end() ? nullptr : *found;
+  const auto found = by_id_.find(id.str());
+  return found == by_id_.end() ? nullptr : found->second;
 }
 
 bool SeenNotes::has(News news, std::string_view source) const {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <unordered_map>
 #include "history/turn.h"
 #include "memory/entry.h"
 
@@ -58,6 +59,9 @@ struct SeenNotes {
 
   std::vector<const history::Note*> memories;  // The latest last.
   std::vector<const history::Note*> all_news;
+
+ private:
+  std::unordered_map<std::string_view, const history::Note*> by_id_;  // Null if it no longer holds.
 };
 
 }  // namespace seamline::chat_memory

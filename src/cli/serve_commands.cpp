@@ -28,11 +28,11 @@ void allow_many_connections() {
 // By default each thread keeps what it has freed for itself, and each long body gets fresh pages,
 // which the kernel has to clear.
 void share_freed_memory() {
-  constexpr int kLargestReused = 32 * 1024 * 1024;
+  constexpr int kLargestReused = 8 * 1024 * 1024;
   // NOLINTBEGIN(concurrency-mt-unsafe)
   ::mallopt(M_ARENA_MAX, static_cast<int>(std::max(1U, std::thread::hardware_concurrency())));
   ::mallopt(M_MMAP_THRESHOLD, kLargestReused);
-  ::mallopt(M_TRIM_THRESHOLD, kLargestReused);
+  ::mallopt(M_TRIM_THRESHOLD, 2 * kLargestReused);
   // NOLINTEND(concurrency-mt-unsafe)
 }
 

@@ -262,18 +262,23 @@ void Memories::discard_if_temporary(store::Transaction& transaction, const Memor
       !gate_.rule_for(entry->name_space).lifetime) {
     return;
   }
-  Entry gone = *entry;
+  discard(transaction, *entry);
+}
+
+void Memories::discard(store::Transaction& transaction, const Entry& entry) {
+  Entry gone = entry;
   gone.latest.status = Status::deleted;
   search_->update(transaction, entry, gone);
-  entries_.remove(transaction, *entry);
-  log_.append(transaction,
-              {.user = entry->user,
-               .action = "memory.expire",
-               .subject = id.str(),
-               .outcome = "deleted",
-               .state = std::string(audit::kGone),
-               .changed_by = "system",
-               .details = json::Object().set("memory_id", id).set("namespace", entry->name_space)});
+  entries_.remove(transaction, entry);
+  log_.append(
+      transaction,
+      {.user = entry.user,
+       .action = "memory.expire",
+       .subject = entry.id.str(),
+       .outcome = "deleted",
+       .state = std::string(audit::kGone),
+       .changed_by = "system",
+       .details = json::Object().set("memory_id", entry.id).set("namespace", entry.name_space)});
 }
 
 Result<Entry> Memories::carry_out(store::Transaction& transaction, access::Approval& approval,

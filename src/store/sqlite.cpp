@@ -23,7 +23,7 @@ using namespace std::chrono_literals;
 const std::filesystem::path& with_log(SqliteConnection& writer, const std::filesystem::path& file) {
   // Most commits rewrite the same index pages, which a rarer checkpoint copies only once.
   writer.run_script(
-      "PRAGMA journal_mode = WAL; PRAGMA cache_size = -8192; PRAGMA wal_autocheckpoint = 4000; "
+      "PRAGMA journal_mode = WAL; PRAGMA cache_size = -4096; PRAGMA wal_autocheckpoint = 4000; "
       "PRAGMA journal_size_limit = 67108864; PRAGMA user_version");
   return file;
 }

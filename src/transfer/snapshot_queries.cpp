@@ -120,4 +120,16 @@ std::size_t remove_old_snapshots(store::Transaction& transaction, const Owner& o
   return removed;
 }
 
+std::size_t remove_snapshots(store::Transaction& transaction, const Owner& owner) {
+  return transaction.execute("DELETE FROM snapshots WHERE owner = $1", {owner});
+}
+
+std::size_t remove_items(store::Transaction& transaction, const Owner& owner,
+                         std::size_t memories) {
+  return transaction.execute(
+      "DELETE FROM snapshot_items WHERE owner = $1 AND memory IN "
+      "(SELECT memory FROM snapshot_items WHERE owner = $1 LIMIT $2)",
+      {owner, memories});
+}
+
 }  // namespace seamline::transfer::queries

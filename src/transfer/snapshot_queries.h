@@ -48,4 +48,8 @@ std::vector<Owner> owners_due_a_snapshot(store::Reader& reader, Time day);
 std::vector<Owner> owners_of_old_snapshots(store::Reader& reader, Time cutoff);
 std::size_t remove_old_snapshots(store::Transaction& transaction, const Owner& owner, Time cutoff);
 
+std::size_t remove_snapshots(store::Transaction& transaction, const Owner& owner);
+// The items of so many memories.
+std::size_t remove_items(store::Transaction& transaction, const Owner& owner, std::size_t memories);
+
 }  // namespace seamline::transfer::queries

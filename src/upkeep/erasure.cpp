@@ -2,8 +2,10 @@
 
 #include <array>
 
+#include <thread>
 #include "base/text.h"
 #include "store/user_keys.h"
+#include "transfer/snapshot_queries.h"
 #include "upkeep/queries.h"
 #include "upkeep/retention.h"
 
@@ -50,6 +52,44 @@ bool was_just_erased(guard::Core& core, store::Reader& reader, const Owner& owne
   return !core.log().list(reader, erasures).empty();
 }
 
+// Removes most of a user's data in short writes, between which others may write. Each leaves a
+// store that verifies. Returns how many rows went from each table.
+std::map<std::string, std::size_t> remove_bulk(guard::Core& core, const UserName& user) {
+  constexpr std::size_t kPerWrite = 25;
+  store::Database& database = core.store().database();
+  const Owner owner = core.store().codec().owner_of(user);
+  auto removed = remove_conversations_of(core, user);
+  const auto remove_from = [&](const char* table, const auto& remove) {
+    const auto start = std::chrono::steady_clock::now();
+    const std::size_t rows = database.write([&](store::Transaction& transaction) {
+      transaction.lock(owner);
+      return remove(transaction);
+    });
+    if (rows == 0) return false;
+    removed[table] += rows;
+    // Leaves the write lock free for three quarters of the time.
+    std::this_thread::sleep_for(3 * (std::chrono::steady_clock::now() - start));
+    return true;
+  };
+  const auto some_items = [&](store::Transaction& transaction) {
+    return transfer::queries::remove_items(transaction, owner, kPerWrite);
+  };
+  const auto some_memories = [&](store::Transaction& transaction) {
+    const auto entries =
+        core.memories().entries().list(transaction, {.user = user, .limit = kPerWrite});
+    for (const memory::Entry& entry : entries) core.memories().discard(transaction, entry);
+    return entries.size();
+  };
+  remove_from("snapshots", [&](store::Transaction& transaction) {
+    return transfer::queries::remove_snapshots(transaction, owner);
+  });
+  while (remove_from("snapshot_items", some_items)) {
+  }
+  while (remove_from("memories", some_memories)) {
+  }
+  return removed;
+}
+
 // It outlives the user's text, so it goes to the system's chain and holds none.
 audit::Event record_of(access::Principal by, const UserName& user, const Owner& owner,
                        std::string_view reason, const Erasure& erasure) {
@@ -78,13 +118,12 @@ Result<Erasure> erase_user(guard::Core& core, const access::Principal& by, const
     return fail(ErrorKind::over_quota,
                 "this user was erased less than an hour ago; try later, or ask an admin");
   }
-  // They are most of a user's data, and others may write between one and the next.
-  const auto conversations = remove_conversations_of(core, user);
+  const auto bulk = remove_bulk(core, user);
   auto erasure = database.write([&](store::Transaction& transaction) -> Result<Erasure> {
     transaction.lock(owner);
     transaction.lock(core.store().codec().owner_of({}));
     Erasure done{queries::remove_rows_of(transaction, owner)};
-    for (const auto& [table, count] : conversations) done.rows[table] += count;
+    for (const auto& [table, count] : bulk) done.rows[table] += count;
     if (done.rows.empty() && core.log().length(transaction, owner) == 0) {
       return fail(ErrorKind::not_found,
                   "nothing is stored for a user of that name; names are compared exactly");
