@@ -43,7 +43,7 @@ def body_of(text: str) -> bytes:
 
 def delays_during(gateway: Proxy, work: Callable[[], object]) -> list[float]:
     """In milliseconds, of one chat after another."""
-    delays = []
+    delays: list[float] = []
     with ThreadPoolExecutor() as pool, connect(gateway) as connection:
         running = pool.submit(work)
         while not running.done() or len(delays) < 2:

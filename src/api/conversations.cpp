@@ -9,7 +9,7 @@ namespace {
 using ledger::ConversationCopy;
 
 template <typename Answer, typename Read>
-Result<Answer> with_dossier(const Call& call, const Read& read) {
+Result<Answer> with_copy(const Call& call, const Read& read) {
   return call.core.store().database().read([&](store::Reader& reader) -> Result<Answer> {
     const auto recorded =
         ledger::copy_for(call.core.ledger(), reader, call.principal, ConversationId(call.id));
@@ -67,7 +67,7 @@ Result<json::Object> list_conversations(const Call& call) {
 }
 
 Result<json::Object> show_conversation(const Call& call) {
-  return with_dossier<json::Object>(
+  return with_copy<json::Object>(
       call, [&](store::Reader& reader, const ConversationCopy& recorded) {
         return conversation_json(call, reader, recorded).set("preamble", recorded.header.preamble);
       });
@@ -97,7 +97,7 @@ Result<json::Object> timeline_page(const Call& call, const timeline::Timeline& t
 }
 
 Result<json::Object> list_turns(const Call& call) {
-  return with_dossier<json::Object>(
+  return with_copy<json::Object>(
       call, [&](store::Reader& reader, const ConversationCopy& recorded) {
         return timeline_page(call, timeline::Timeline(call.core, reader, recorded));
       });
@@ -106,7 +106,7 @@ Result<json::Object> list_turns(const Call& call) {
 constexpr std::string_view kTimelineType = "application/x-ndjson";
 
 Result<Download> export_conversation(const Call& call) {
-  return with_dossier<Download>(call, [&](store::Reader& reader, const ConversationCopy& recorded) {
+  return with_copy<Download>(call, [&](store::Reader& reader, const ConversationCopy& recorded) {
     return Download{kTimelineType, recorded.header.id.str() + ".jsonl",
                     timeline::Timeline(call.core, reader, recorded).json_lines()};
   });

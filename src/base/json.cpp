@@ -67,7 +67,8 @@ class TreeBuilder {
     }
     node.descendants = static_cast<std::uint32_t>(storage_.nodes.size() - index - 1);
     storage_.nodes[index] = node;
-    if (node.kind == Kind::object) refuse_duplicate_keys(Value(&storage_.nodes[index]));
+    if (node.kind == Kind::object && !limits_.allows_repeated_keys)
+      refuse_duplicate_keys(Value(&storage_.nodes[index]));
     return reached_ = begin + node.raw.size();
   }
 

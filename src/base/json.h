@@ -18,6 +18,7 @@ enum class Kind : std::uint8_t { missing, null, boolean, number, string, array, 
 struct Limits {
   std::size_t depth = 128;
   std::size_t values = 2'000'000;
+  bool allows_repeated_keys = false;  // Only for what is never passed on.
 };
 
 // A view into a Document, valid while that lives. Looking up what isn't there gives a missing

@@ -35,6 +35,11 @@ constexpr bool is_letter(char c) {
 constexpr bool is_alnum(char c) {
   return is_letter(c) || is_digit(c);
 }
+// Whether the byte at `offset` continues a character of UTF-8.
+constexpr bool is_inside_char(std::string_view text, std::size_t offset) {
+  return offset < text.size() && (static_cast<unsigned char>(text[offset]) & 0xC0U) == 0x80U;
+}
+
 constexpr bool is_ascii(char c) {
   return static_cast<unsigned char>(c) < 0x80;
 }

@@ -25,7 +25,7 @@ std::string query_of(const history::Turn& turn) {
   std::string words = turn.own_words();
   if (words.size() <= kQueryBytes) return words;
   std::size_t tail = words.size() - kQueryBytes / 2;
-  while ((static_cast<unsigned char>(words[tail]) & 0xC0U) == 0x80U) --tail;
+  while (text::is_inside_char(words, tail)) --tail;
   return words.substr(tail) + '\n' + text::shorten(words, kQueryBytes / 4);
 }
 

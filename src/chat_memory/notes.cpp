@@ -26,7 +26,7 @@ std::string cut_to(std::string text, std::size_t max_bytes) {
   if (text.size() <= max_bytes) return text;
   std::size_t end = max_bytes - std::min(max_bytes, kMark.size());
   // Half an account number must not pass for a whole one.
-  while (end > 0 && ((static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U ||
+  while (end > 0 && (text::is_inside_char(text, end) ||
                      (text::is_ascii(text[end]) && !text::is_space(text[end])))) {
     --end;
   }

@@ -6,9 +6,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
-#include <unordered_map>
 #include "history/turn.h"
 #include "memory/entry.h"
 

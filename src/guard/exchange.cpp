@@ -54,7 +54,7 @@ Exchange::Exchange(Core& core, Request request)
       request_(std::move(request)) {}
 
 Result<std::shared_ptr<Exchange>> Exchange::open(Core& core, Request request) {
-  const std::shared_ptr<Exchange> opened(new Exchange(core, std::move(request)));
+  std::shared_ptr<Exchange> opened(new Exchange(core, std::move(request)));
   Exchange& self = *opened;
   const Request& sent = self.request_;
   if (core.run() != nullptr) core.run()->note_results(sent.messages);
@@ -96,7 +96,7 @@ Result<std::shared_ptr<Exchange>> Exchange::open(Core& core, Request request) {
 }
 
 Result<std::shared_ptr<Exchange>> Exchange::rehearse(Core& core, Request request) {
-  const std::shared_ptr<Exchange> opened(new Exchange(core, std::move(request)));
+  std::shared_ptr<Exchange> opened(new Exchange(core, std::move(request)));
   return opened->examine().map([&] {
     opened->make_plan();
     return opened;

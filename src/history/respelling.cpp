@@ -205,20 +205,17 @@ std::optional<std::size_t> find_original(const Message& message, Conversation::T
 }
 
 std::pair<std::size_t, std::size_t> kept_ends(std::string_view copy, std::string_view original) {
-  const auto is_inside_char = [&](std::size_t offset) {
-    return offset < copy.size() && (static_cast<unsigned char>(copy[offset]) & 0xC0U) == 0x80U;
-  };
   // A byte or two in common, such as an opening bracket, is chance.
   constexpr std::size_t kMinKept = 4;
   auto head = static_cast<std::size_t>(std::ranges::mismatch(copy, original).in1 - copy.begin());
-  while (head > 0 && is_inside_char(head)) --head;
+  while (head > 0 && text::is_inside_char(copy, head)) --head;
   if (head < kMinKept) head = 0;
   const std::string_view rest = copy.substr(head);
   const std::string_view other = original.substr(head);
   auto tail = static_cast<std::size_t>(
       std::mismatch(rest.rbegin(), rest.rend(), other.rbegin(), other.rend()).first -
       rest.rbegin());
-  while (tail > 0 && is_inside_char(copy.size() - tail)) --tail;
+  while (tail > 0 && text::is_inside_char(copy, copy.size() - tail)) --tail;
   return {head, tail < kMinKept ? 0 : tail};
 }
 

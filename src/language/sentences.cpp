@@ -12,10 +12,6 @@ constexpr std::size_t kMaxSentenceReach = 300;
 // Text is wrapped at more columns than this, so a shorter line was ended on purpose.
 constexpr std::size_t kShortestWrappedLine = 50;
 
-bool is_inside_char(std::string_view text, std::size_t offset) {
-  return offset < text.size() && (static_cast<unsigned char>(text[offset]) & 0xC0U) == 0x80U;
-}
-
 bool is_wrapped_at(std::string_view text, std::size_t line_break) {
   if (line_break < kShortestWrappedLine ||
       text::contains(text.substr(line_break - kShortestWrappedLine, kShortestWrappedLine), "\n")) {
@@ -95,11 +91,11 @@ text::Span sentence_around(std::string_view text, text::Span span) {
   const std::size_t last = std::min(text.size(), end + kMaxSentenceReach);
   while (begin > first && !ends_sentence(text, begin - 1)) --begin;
   while (end < last && !ends_sentence(text, end)) ++end;
-  while (begin < span.begin && (is_inside_char(text, begin) || text::is_space(text[begin])))
+  while (begin < span.begin && (text::is_inside_char(text, begin) || text::is_space(text[begin])))
     ++begin;
   if (end < last && text[end] > ' ' && text[end] != '<') ++end;
   if (end < last && !text::is_ascii(text[end]) && ends_sentence(text, end)) ++end;
-  while (is_inside_char(text, end)) ++end;
+  while (text::is_inside_char(text, end)) ++end;
   return {begin, end};
 }
 

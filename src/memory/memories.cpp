@@ -262,10 +262,11 @@ void Memories::discard_if_temporary(store::Transaction& transaction, const Memor
       !gate_.rule_for(entry->name_space).lifetime) {
     return;
   }
-  discard(transaction, *entry);
+  discard(transaction, *entry, "system", "");
 }
 
-void Memories::discard(store::Transaction& transaction, const Entry& entry) {
+void Memories::discard(store::Transaction& transaction, const Entry& entry, std::string by,
+                       std::string reason) {
   Entry gone = entry;
   gone.latest.status = Status::deleted;
   search_->update(transaction, entry, gone);
@@ -277,7 +278,8 @@ void Memories::discard(store::Transaction& transaction, const Entry& entry) {
        .subject = entry.id.str(),
        .outcome = "deleted",
        .state = std::string(audit::kGone),
-       .changed_by = "system",
+       .changed_by = std::move(by),
+       .reason = std::move(reason),
        .details = json::Object().set("memory_id", entry.id).set("namespace", entry.name_space)});
 }
 

@@ -59,7 +59,8 @@ class Memories {
   // Removes an expired entry for good, if its namespace has a lifetime.
   void discard_if_temporary(store::Transaction& transaction, const MemoryId& id);
   // Removes any entry for good, with its versions, and past the gate.
-  void discard(store::Transaction& transaction, const Entry& entry);
+  void discard(store::Transaction& transaction, const Entry& entry, std::string by,
+               std::string reason);
 
   // Asked before a user or a conversation writes a value. An error refuses the write. Set it before
   // the first.

@@ -37,11 +37,8 @@ class Collector {
   // Korean puts particles and endings after a stem, which mostly has two syllables.
   void add_korean(std::string_view word) {
     constexpr std::size_t kSyllable = 3;
-    const auto starts_char = [&](std::size_t at) {
-      return at >= word.size() || (static_cast<unsigned char>(word[at]) & 0xC0U) != 0x80U;
-    };
     for (std::size_t at = 0; at == 0 || at + kSyllable < word.size(); at += kSyllable) {
-      if (!starts_char(at) || !starts_char(at + 2 * kSyllable)) break;
+      if (text::is_inside_char(word, at) || text::is_inside_char(word, at + 2 * kSyllable)) break;
       const std::string_view pair = word.substr(at, 2 * kSyllable);
       add(at == 0 ? Term::Kind::word : Term::Kind::pair, std::string(pair), pair);
     }

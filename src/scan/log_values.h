@@ -11,12 +11,17 @@ bool is_one_of(std::string_view word, const auto&... words) {
   return ((word == words) || ...);
 }
 
-// The member with the first of these names that isn't null.
+// The member with the first of these names that isn't null. Of a repeated name it is the last, as
+// in Python and JavaScript.
 json::Value first_of(json::Value object, const auto&... names) {
+  json::Value found;
   for (const std::string_view name : {std::string_view(names)...}) {
-    if (const json::Value member = object[name]; member.has_value()) return member;
+    for (const json::Value member : object) {
+      if (member.key() == name && member.has_value()) found = member;
+    }
+    if (found.exists()) break;
   }
-  return {};
+  return found;
 }
 
 // A string, or a number as it is written.

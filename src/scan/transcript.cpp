@@ -12,7 +12,8 @@ namespace seamline::scan {
 namespace {
 
 constexpr std::size_t kLargestValue = std::size_t{1} << 30U;
-constexpr json::Limits kLogLimits{.depth = 1024, .values = kLargestValue};
+constexpr json::Limits kLogLimits{
+    .depth = 1024, .values = kLargestValue, .allows_repeated_keys = true};
 constexpr std::size_t kProblemsShown = 10;
 
 std::string turns_in_words(std::size_t count) {

@@ -20,7 +20,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // The log's file exists once a connection has read through it.
-const std::filesystem::path& with_log(SqliteConnection& writer, const std::filesystem::path& file) {
+std::filesystem::path with_log(SqliteConnection& writer, const std::filesystem::path& file) {
   // Most commits rewrite the same index pages, which a rarer checkpoint copies only once.
   writer.run_script(
       "PRAGMA journal_mode = WAL; PRAGMA cache_size = -4096; PRAGMA wal_autocheckpoint = 4000; "

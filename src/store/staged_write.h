@@ -20,8 +20,8 @@ class StagedWrite final : public Transaction {
   StagedWrite(Owner owner, std::stop_token stop);
 
   // The work sees only what was copied: the owner's rows, or all of a table without owners.
-  // `condition` is SQL, and may be empty.
-  void copy_from(Reader& reader, std::string_view table, std::string_view condition = {});
+  // `name` is the table's. `condition` is SQL, and may be empty.
+  void copy_from(Reader& reader, std::string_view name, std::string_view condition = {});
   // Repeats its changes. The caller has checked that the copied rows are still the same.
   void apply(Transaction& transaction) const;
 

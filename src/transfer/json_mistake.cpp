@@ -43,7 +43,9 @@ std::size_t past_separators(std::string_view text, std::size_t offset) {
   static const RE2 first_member(R"(\s*(?:"(?:[^"\\]|\\.)*"\s*:?\s*)?)");
   const std::string brackets = context_of(text.substr(0, offset)).brackets;
   if (brackets.empty()) return std::min(text.find_first_not_of(kJsonSpace, offset), text.size());
-  const bool is_first = text[offset - 1] == '{';
+  const char before = text[text.find_last_not_of(kJsonSpace, offset - 1)];
+  if (before == ',' || before == ':') return offset;
+  const bool is_first = before == '{';
   re2::StringPiece rest(text.data() + offset, text.size() - offset);
   RE2::Consume(&rest, brackets.back() == '[' ? in_list : is_first ? first_member : in_object);
   return text.size() - rest.size();

@@ -1,8 +1,9 @@
 #include "upkeep/erasure.h"
 
+#include <algorithm>
 #include <array>
-
 #include <thread>
+
 #include "base/text.h"
 #include "store/user_keys.h"
 #include "transfer/snapshot_queries.h"
@@ -53,41 +54,35 @@ bool was_just_erased(guard::Core& core, store::Reader& reader, const Owner& owne
 }
 
 // Removes most of a user's data in short writes, between which others may write. Each leaves a
-// store that verifies. Returns how many rows went from each table.
-std::map<std::string, std::size_t> remove_bulk(guard::Core& core, const UserName& user) {
+// store that verifies.
+void remove_bulk(guard::Core& core, const UserName& user, const std::string& by) {
   constexpr std::size_t kPerWrite = 25;
   store::Database& database = core.store().database();
   const Owner owner = core.store().codec().owner_of(user);
-  auto removed = remove_conversations_of(core, user);
-  const auto remove_from = [&](const char* table, const auto& remove) {
-    const auto start = std::chrono::steady_clock::now();
-    const std::size_t rows = database.write([&](store::Transaction& transaction) {
+  const auto until_none_is_left = [&](const auto& remove_some) {
+    const auto write = [&](store::Transaction& transaction) {
       transaction.lock(owner);
-      return remove(transaction);
-    });
-    if (rows == 0) return false;
-    removed[table] += rows;
-    // Leaves the write lock free for three quarters of the time.
-    std::this_thread::sleep_for(3 * (std::chrono::steady_clock::now() - start));
-    return true;
+      return remove_some(transaction);
+    };
+    using Clock = std::chrono::steady_clock;
+    for (auto start = Clock::now(); database.write(write) > 0; start = Clock::now()) {
+      // Leaves the write lock free for three quarters of the time.
+      std::this_thread::sleep_for(3 * (Clock::now() - start));
+    }
   };
-  const auto some_items = [&](store::Transaction& transaction) {
-    return transfer::queries::remove_items(transaction, owner, kPerWrite);
-  };
-  const auto some_memories = [&](store::Transaction& transaction) {
+  remove_conversations_of(core, user);
+  until_none_is_left([&](store::Transaction& transaction) {
+    return transfer::queries::remove_snapshots(transaction, owner) +
+           transfer::queries::remove_items(transaction, owner, kPerWrite);
+  });
+  until_none_is_left([&](store::Transaction& transaction) {
     const auto entries =
         core.memories().entries().list(transaction, {.user = user, .limit = kPerWrite});
-    for (const memory::Entry& entry : entries) core.memories().discard(transaction, entry);
+    for (const memory::Entry& entry : entries) {
+      core.memories().discard(transaction, entry, by, "the user is being erased");
+    }
     return entries.size();
-  };
-  remove_from("snapshots", [&](store::Transaction& transaction) {
-    return transfer::queries::remove_snapshots(transaction, owner);
   });
-  while (remove_from("snapshot_items", some_items)) {
-  }
-  while (remove_from("memories", some_memories)) {
-  }
-  return removed;
 }
 
 // It outlives the user's text, so it goes to the system's chain and holds none.
@@ -118,30 +113,35 @@ Result<Erasure> erase_user(guard::Core& core, const access::Principal& by, const
     return fail(ErrorKind::over_quota,
                 "this user was erased less than an hour ago; try later, or ask an admin");
   }
-  const auto bulk = remove_bulk(core, user);
-  auto erasure = database.write([&](store::Transaction& transaction) -> Result<Erasure> {
+  const auto before = database.read([&](store::Reader& reader) {
+    return std::pair(queries::count_rows_of(reader, owner), core.log().length(reader, owner));
+  });
+  if (before.first.empty() && before.second == 0) {
+    return fail(ErrorKind::not_found,
+                "nothing is stored for a user of that name; names are compared exactly");
+  }
+  remove_bulk(core, user, by.label());
+  Erasure erasure = database.write([&](store::Transaction& transaction) {
     transaction.lock(owner);
     transaction.lock(core.store().codec().owner_of({}));
-    Erasure done{queries::remove_rows_of(transaction, owner)};
-    for (const auto& [table, count] : bulk) done.rows[table] += count;
-    if (done.rows.empty() && core.log().length(transaction, owner) == 0) {
-      return fail(ErrorKind::not_found,
-                  "nothing is stored for a user of that name; names are compared exactly");
-    }
-    done.events = core.log().erase(transaction, user);
+    queries::remove_rows_of(transaction, owner);
+    const auto own_events =
+        static_cast<std::size_t>(core.log().length(transaction, owner) - before.second);
+    const std::size_t emptied = core.log().erase(transaction, user);
+    Erasure done{before.first};
+    done.events = emptied - std::min(emptied, own_events);
     core.log().append(transaction, record_of(by, user, owner, reason, done));
     return done;
   });
-  if (!erasure) return erasure;
-  erasure->is_remote = database.is_remote();
+  erasure.is_remote = database.is_remote();
   // The rows are gone whatever happens now, and the caller must hear so.
   try {
     // Without its key, what a row has left behind can't be read.
     const bool is_encrypted = core.store().user_keys().encrypts_all();
     if (const auto purged = is_encrypted ? database.purge_keys() : database.purge(); !purged)
-      erasure->purge_failure = purged.error().message;
+      erasure.purge_failure = purged.error().message;
   } catch (const std::runtime_error& error) {
-    erasure->purge_failure = error.what();
+    erasure.purge_failure = error.what();
   }
   return erasure;
 }

@@ -8,16 +8,26 @@ namespace seamline::upkeep::queries {
 
 using store::Row;
 
-std::map<std::string, std::size_t> remove_rows_of(store::Transaction& transaction,
-                                                  const Owner& owner) {
-  std::map<std::string, std::size_t> removed;
+static bool is_erased_whole(const store::Table& table) {
+  return table.has("owner") && table.name != "audit_log";
+}
+
+std::map<std::string, std::size_t> count_rows_of(store::Reader& reader, const Owner& owner) {
+  std::map<std::string, std::size_t> counts;
   for (const store::Table& table : store::tables()) {
-    if (!table.has("owner") || table.name == "audit_log") continue;
-    const std::size_t rows =
-        transaction.execute(fmt::format("DELETE FROM {} WHERE owner = $1", table.name), {owner});
-    if (rows > 0) removed[table.name] = rows;
+    if (!is_erased_whole(table)) continue;
+    const std::int64_t rows = reader.integer(
+        fmt::format("SELECT count(*) FROM {} WHERE owner = $1", table.name), {owner});
+    if (rows > 0) counts[table.name] = static_cast<std::size_t>(rows);
   }
-  return removed;
+  return counts;
+}
+
+void remove_rows_of(store::Transaction& transaction, const Owner& owner) {
+  for (const store::Table& table : store::tables()) {
+    if (!is_erased_whole(table)) continue;
+    transaction.execute(fmt::format("DELETE FROM {} WHERE owner = $1", table.name), {owner});
+  }
 }
 
 std::vector<Owner> owners(store::Reader& reader) {
@@ -56,19 +66,14 @@ std::vector<IdleConversation> idle_conversations(store::Reader& reader, Time cut
   return idle;
 }
 
-std::map<std::string, std::size_t> remove_conversation(store::Transaction& transaction,
-                                                       const Owner& owner,
-                                                       const ConversationId& id) {
-  std::map<std::string, std::size_t> removed;
+void remove_conversation(store::Transaction& transaction, const Owner& owner,
+                         const ConversationId& id) {
   for (const std::string table : {"conversations", "turns", "provider_history"}) {
     // The concatenation keeps the planner off the owner's index.
-    const std::size_t rows =
-        transaction.execute(fmt::format("DELETE FROM {} WHERE owner || '' = $1 AND {} = $2", table,
-                                        table == "conversations" ? "id" : "conversation"),
-                            {owner, id});
-    if (rows > 0) removed[table] = rows;
+    transaction.execute(fmt::format("DELETE FROM {} WHERE owner || '' = $1 AND {} = $2", table,
+                                    table == "conversations" ? "id" : "conversation"),
+                        {owner, id});
   }
-  return removed;
 }
 
 void remove_marks(store::Transaction& transaction, const Owner& owner,

@@ -9,9 +9,10 @@
 
 namespace seamline::upkeep::queries {
 
-// From every table that has an owner, apart from the audit log. Returns how many rows each lost.
-std::map<std::string, std::size_t> remove_rows_of(store::Transaction& transaction,
-                                                  const Owner& owner);
+// From every table that has an owner, apart from the audit log.
+void remove_rows_of(store::Transaction& transaction, const Owner& owner);
+// How many those are in each table that has any.
+std::map<std::string, std::size_t> count_rows_of(store::Reader& reader, const Owner& owner);
 std::vector<Owner> owners(store::Reader& reader);
 // Some of the owner's memories, by which to learn their name.
 std::vector<MemoryId> some_memories(store::Reader& reader, const Owner& owner);
@@ -26,10 +27,9 @@ struct IdleConversation {
 // Those after a position whose last turn was before `cutoff`.
 std::vector<IdleConversation> idle_conversations(store::Reader& reader, Time cutoff,
                                                  std::int64_t after, std::size_t limit);
-// With its turns and what the provider kept of it. Returns how many rows each table lost.
-std::map<std::string, std::size_t> remove_conversation(store::Transaction& transaction,
-                                                       const Owner& owner,
-                                                       const ConversationId& id);
+// With its turns and what the provider kept of it.
+void remove_conversation(store::Transaction& transaction, const Owner& owner,
+                         const ConversationId& id);
 // One statement for them all, since marks have no index by conversation.
 void remove_marks(store::Transaction& transaction, const Owner& owner,
                   const std::vector<ConversationId>& ids);

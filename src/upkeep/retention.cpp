@@ -129,8 +129,7 @@ std::size_t expire_conversations(guard::Core& core, Time cutoff, const std::stop
   return expired;
 }
 
-std::map<std::string, std::size_t> remove_conversations_of(guard::Core& core,
-                                                           const UserName& user) {
+void remove_conversations_of(guard::Core& core, const UserName& user) {
   store::Database& database = core.store().database();
   const Owner owner = core.store().codec().owner_of(user);
   std::vector<ConversationId> ids;
@@ -138,17 +137,14 @@ std::map<std::string, std::size_t> remove_conversations_of(guard::Core& core,
     ledger::queries::each_conversation(reader, owner, INT64_MAX, INT64_MAX,
                                        [&](const auto& row) { ids.push_back(row.id); });
   });
-  std::map<std::string, std::size_t> removed;
   for (const ConversationId& id : ids) {
-    const auto rows = database.write([&](store::Transaction& transaction) {
+    database.write([&](store::Transaction& transaction) {
       transaction.lock(owner);
       if (!core.log().latest_state(transaction, id.str()).empty())
         core.log().append(transaction, gone(user, "history.expire", id.str()));
-      return queries::remove_conversation(transaction, owner, id);
+      queries::remove_conversation(transaction, owner, id);
     });
-    for (const auto& [table, count] : rows) removed[table] += count;
   }
-  return removed;
 }
 
 std::size_t expire_memories(guard::Core& core, Time now, const std::stop_token& stop) {

@@ -13,8 +13,8 @@ namespace seamline::upkeep {
 // By their last turn, with their approvals and what the log quotes of them. One whose header or
 // last turn was edited stays, as evidence.
 std::size_t expire_conversations(guard::Core& core, Time cutoff, const std::stop_token& stop = {});
-// All of one user's, whatever their state. Returns how many rows each table lost.
-std::map<std::string, std::size_t> remove_conversations_of(guard::Core& core, const UserName& user);
+// All of one user's, whatever their state.
+void remove_conversations_of(guard::Core& core, const UserName& user);
 // What the log, approvals and alerts quote of the memories that have expired by `now`. One in a
 // namespace with a lifetime goes too; any other can still be restored.
 std::size_t expire_memories(guard::Core& core, Time now, const std::stop_token& stop = {});

@@ -22,8 +22,9 @@ TEST(ParseTime, ReadsDatesOffsetsAndFractions) {
 }
 
 TEST(ParseTime, RefusesWhatItWouldHaveToGuess) {
-  for (const char* text : {"", "01/02/2026", "2026-02-29", "2026-01-31T24:00:00Z",
-                           "2026-01-31T09:30", "2026-01-31T09:30:00+8", "2026-01-31Z"}) {
+  for (const char* text :
+       {"", "01/02/2026", "2026-02-29", "2026-1-1", "2030-01-110:00:00", "-026-01-01",
+        "2026-01-31T24:00:00Z", "2026-01-31T09:30", "2026-01-31T09:30:00+8", "2026-01-31Z"}) {
     EXPECT_EQ(read(text), "refused") << text;
   }
 }

@@ -244,7 +244,8 @@ TEST(Workers, LeaveSomeToOthersWhileOneCallersWorkIsStuck) {
     };
     boost::asio::co_spawn(loop, workers.run_for("eve", stuck), boost::asio::detached);
   }
-  boost::asio::co_spawn(loop, workers.run_for("ann", [&] { other_has_run.count_down(); }), boost::asio::detached);
+  boost::asio::co_spawn(loop, workers.run_for("ann", [&] { other_has_run.count_down(); }),
+                        boost::asio::detached);
   loop.run();
   EXPECT_EQ(finished, 5);
 }

@@ -90,14 +90,10 @@ TEST_F(Transcript, NamesABadLineAndReadsTheRest) {
 }
 
 TEST_F(Transcript, ReadsWhatStrictParsersRefuse) {
-  for (const std::string odd : {R"("id":123456789012345678901234567890)", R"("cut":"\ud83d")"}) {
+  for (const std::string odd :
+       {R"("id":123456789012345678901234567890)", R"("cut":"\ud83d")", R"("id":1,"id":2)"}) {
     EXPECT_THAT(scan(fmt::format(R"({{{},"messages":{}}})", odd, kChat)), SizeIs(1)) << odd;
   }
-}
-
-TEST_F(Transcript, ARepeatedKeyIsReportedSinceItMayHideAText) {
-  EXPECT_THAT(scan(R"({"role":"tool","content":"a","content":"b"})"), IsEmpty());
-  EXPECT_THAT(report.problems, ElementsAre(HasSubstr("twice")));
 }
 
 TEST_F(Transcript, AFileWithNoMessagesIsNotCalledClean) {

@@ -47,6 +47,7 @@ TEST(ImportFile, NamesTheCauseOfAJsonMistake) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"{\"value\": \"b\"},\n\n", "a comma comes after the last item"},
       {"{\"value\": \"b\"} {\"value\": \"c\"}", "a comma or colon is missing"},
+      {"{\"value\": 1},,\n\n{\"value\": 2}", "out of place"},
       {"{'value': 'b'}", "single quotes"},
       {"{\"value\": “b”}", "curly"},
       {"{\"value\"：\"b\"}", "full-width"},

@@ -34,7 +34,10 @@ TEST_F(Erasing, LeavesNothingOfOneUserAndAllOfAnother) {
   run_chores(*core, {});
   ASSERT_TRUE(is_on_disk("wombat"));
 
+  const std::int64_t events = rows("audit_log", kLeaver.user);
   const Erasure erasure = erase_user(*core, kAdmin, kLeaver.user, "OTTOLINE asked").value();
+  EXPECT_EQ(erasure.events, static_cast<std::size_t>(events));
+  EXPECT_EQ(erasure.rows.at("memory_versions"), 2U);
   EXPECT_EQ(erasure.rows.at("memories"), 250U);
   EXPECT_EQ(erasure.purge_failure, "");
   for (const char* word : {"quokka", "wombat", "numbat", "bilby", "Ottoline", "OTTOLINE"}) {

@@ -25,8 +25,8 @@ const Spelling kChat{
     {R"({"role":"user","content":"Hi \u4f60\n#"})",
      R"({"role":"user","content":[{"type":"text","text":"a#"@},{"type":"text","text":"b"}]})",
      R"( {"role":"assistant","content":"Hello #"} )",
-     R"({"role":"assistant","content":null,"tool_calls":[{"id":"c#","type":"function",)"
-     R"("function":{"name":"f","arguments":"{}"}}]})",
+     (R"({"role":"assistant","content":null,"tool_calls":[{"id":"c#","type":"function",)"
+      R"("function":{"name":"f","arguments":"{}"}}]})"),
      R"({"role":"tool","tool_call_id":"c#","content":"Result #"})"},
     {R"({"role":"robot"})", R"({"role":"user","role":"tool"})", R"({"role":"assistant"})"},
     {"]}", R"(],"stream":true})", R"(],"tools":[{"function":{"name":"f"}}]})"}};
