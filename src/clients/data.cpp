@@ -17,6 +17,14 @@ Pattern compile(const YAML::Node& source) {
   return pattern;
 }
 
+std::string common_start_of(const RE2& pattern) {
+  constexpr int kLongest = 8;
+  std::string least;
+  std::string greatest;
+  if (!pattern.PossibleMatchRange(&least, &greatest, kLongest)) return {};
+  return {least.begin(), std::ranges::mismatch(least, greatest).in1};
+}
+
 Recognition read_recognition(const YAML::Node& client) {
   Recognition read{{.conversation_header = client["conversation_header"].as<std::string>(""),
                     .sub_agent_header = client["sub_agent_header"].as<std::string>(""),
@@ -38,6 +46,7 @@ void read_client(const YAML::Node& client, Data& all) {
                            compile(rule["opens"]), rule["closes"].as<std::string>(""),
                            rule["across_parts"].as<bool>(false),
                            rule["in_prompts"].as<bool>(false)});
+      all.parts.back().start = common_start_of(*all.parts.back().opens);
     }
   }
   for (const auto& [key, patterns] : {std::pair{"chores", &all.chores},

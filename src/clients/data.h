@@ -27,6 +27,7 @@ struct PartRule {
   std::string closes;
   bool across_parts = false;
   bool in_prompts = false;
+  std::string start;  // What every match of `opens` begins with, which is quicker to look for.
 };
 
 struct TextTools {

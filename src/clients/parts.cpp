@@ -24,6 +24,7 @@ std::vector<text::Span> text_parts(PartedText turn) {
 // The last closing counts, so that what is inside cannot end its own wrapper.
 std::optional<text::Span> stretch_in(std::string_view text, text::Span within,
                                      const PartRule& rule) {
+  if (!text::contains(within.of(text), rule.start)) return std::nullopt;
   const auto opening = search(*rule.opens, text, within);
   if (!opening) return std::nullopt;
   if (rule.closes.empty()) return text::Span{opening->begin, within.end};
