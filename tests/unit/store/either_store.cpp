@@ -81,11 +81,10 @@ std::string new_postgres_url() {
 }
 
 PlacedStore::PlacedStore(Engine engine) {
-  if (engine == Engine::postgres) {
-    url = new_postgres_url();
-    const auto placed = place(folder.path(), {url});
-    if (!placed) throw std::runtime_error(placed.error().message);
-  }
+  if (engine == Engine::postgres) url = new_postgres_url();
+  // Not encrypted, so that tests can tell what is left on disk.
+  const auto placed = place(folder.path(), {.url = url, .encryption = Encryption::off});
+  if (!placed) throw std::runtime_error(placed.error().message);
   store = Store::open(folder.path()).value();
 }
 
