@@ -15,9 +15,9 @@ include(cmake/speed.cmake)
 
 # Each folder depends only on those before it.
 foreach(folder IN ITEMS base language policy config clients history wire tools action store audit
-                        access ledger memory chat_memory guard scan timeline incident tuning transfer
-                        upkeep stats library net identity outbound gateway api mcp web server demo
-                        launch cli)
+                        access ledger memory recall chat_memory scan timeline incident transfer upkeep
+                        stats guard tuning library net identity outbound gateway api mcp web server
+                        demo launch cli)
   add_subdirectory(src/${folder})
 endforeach()
 if(SEAMLINE_BUILD_SHARED)

@@ -6,10 +6,12 @@ UNIT_PRESET ?= release
 # How long each fuzzer runs.
 FUZZ_SECONDS ?= 600
 
-BUILD_PACKAGES := g++ cmake ninja-build mold pkg-config libboost1.81-dev libcli11-dev \
+# Debian 12's default Boost is older than Boost.URL.
+BOOST := $(if $(shell grep -s '^12' /etc/debian_version),1.81)
+BUILD_PACKAGES := g++ cmake ninja-build mold pkg-config libboost$(BOOST)-dev libcli11-dev \
   libexpected-dev libfmt-dev libicu-dev libre2-dev libsimdjson-dev libspdlog-dev libsqlite3-dev \
   libpq-dev libpugixml-dev libssl-dev libstemmer-dev libtomlplusplus-dev libyaml-cpp-dev \
-  libboost-url1.81-dev libcctz-dev libpsl-dev libzstd-dev zlib1g-dev ca-certificates
+  libboost-url$(BOOST)-dev libcctz-dev libpsl-dev libzstd-dev zlib1g-dev ca-certificates
 # Any Node.js from 18 on will do, and other builds of it conflict with Debian's npm.
 BUILD_PACKAGES += $(if $(shell command -v npm),,nodejs npm)
 TEST_PACKAGES := bubblewrap ccache chromium git libgmock-dev libgtest-dev librapidcheck-dev openssl \
@@ -99,8 +101,8 @@ lint: lint-tools
 	$(VENV)/ruff check
 	$(VENV)/mypy
 	npm --prefix panel run --silent lint
-	cmake --preset release --log-level=WARNING
-	cmake --build build/release --target panel
+	cmake --preset release -B build/lint --log-level=WARNING
+	cmake --build build/lint --target panel
 	$(VENV)/python scripts/tidy.py
 
 format: lint-tools

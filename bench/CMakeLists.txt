@@ -6,7 +6,7 @@ foreach(program IN ITEMS bench_load bench_upstream)
 endforeach()
 
 add_executable(bench_recall recall.cpp)
-target_link_libraries(bench_recall PRIVATE seamline_memory)
+target_link_libraries(bench_recall PRIVATE seamline_recall)
 
 add_executable(bench_seal seal.cpp)
 target_link_libraries(bench_seal PRIVATE seamline_library OpenSSL::Crypto)

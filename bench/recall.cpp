@@ -10,7 +10,7 @@
 #include <random>
 
 #include "base/text.h"
-#include "memory/memories.h"
+#include "recall/retriever.h"
 
 namespace seamline::memory {
 namespace {
@@ -59,13 +59,13 @@ struct Folder {
     store->database().write([&](store::Transaction& transaction) {
       Writing writing(seed);
       for (int done = 0; done < count; ++done) {
-        memories->submit(transaction, Writer::of(kAgent).value(), writing.fact(user)).value();
+        memories.submit(transaction, Writer::of(kAgent).value(), writing.fact(user)).value();
       }
     });
   }
-  void drop_cache() { memories.emplace(*store, log, approvals, policy::MemoryRules(), secrets); }
+  void drop_cache() { retriever.emplace(*store, memories, policy::MemoryRules(), secrets); }
   void recall(const UserName& user, const std::string& query) {
-    memories->reader().recall(kAgent, {user, query}).value();
+    retriever->recall(kAgent, {user, query}).value();
   }
 
   std::filesystem::path path;
@@ -73,8 +73,9 @@ struct Folder {
   language::SecretScanner secrets = language::SecretScanner::create({}).value();
   audit::Log log{*store, secrets};
   access::Approvals approvals{*store, log, {}, secrets};
-  std::optional<Memories> memories{std::in_place,         *store, log, approvals,
-                                   policy::MemoryRules(), secrets};
+  Memories memories{*store, log, approvals, {}, secrets};
+  std::optional<recall::Retriever> retriever{std::in_place, *store, memories, policy::MemoryRules(),
+                                             secrets};
 };
 
 // Takes turns between the two, so that a busy machine slows both alike.
@@ -129,7 +130,7 @@ json::Object measure(std::int64_t store_size) {
   compare(report, {"recall_1k_us", "recall_10k_us"}, {&usual, &many}, kSamples, recall);
   compare(report, {"write_1k_us", "write_10k_us"}, {&usual, &many}, kWriteSamples,
           [&](Folder& folder, Writing& writing) {
-            folder.memories->submit(Writer::of(kAgent).value(), writing.fact(ann)).value();
+            folder.memories.submit(Writer::of(kAgent).value(), writing.fact(ann)).value();
           });
   return report;
 }

@@ -1,7 +1,7 @@
-# Designated initialisers leave members at their defaults on purpose, and GCC takes joined sources
-# for headers.
-add_compile_options(-Wall -Wextra -Wshadow $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
-                    -Wno-missing-field-initializers)
+# Designated initialisers leave members at their defaults on purpose. GCC takes joined sources for
+# headers, and a loop over a view for a dangling reference.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                    "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage;-Wno-dangling-reference>")
 
 # The program, the shared library and the Python module share their objects. Hidden symbols keep
 # the library's interface small, and let the compiler inline as it would in a program.

@@ -18,7 +18,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-BUILD = ROOT / "build/release"
+BUILD = ROOT / "build/lint"
 AREAS = ["src", "tests", "bench", "fuzz", "python", "examples"]
 CORE = {"base", "language", "policy", "clients", "store", "audit", "access", "history", "tools"}
 CORE |= {"action", "config", "ledger"}
@@ -97,7 +97,7 @@ def main() -> int:
     arguments = parser.parse_args()
     units = units_under(arguments.paths or [ROOT / area for area in AREAS])
     if not units:
-        parser.error("the build has no source there; run `cmake --preset release`")
+        parser.error("the build has no source there; run `make lint` once")
     options = ["--checks=-*,clang-analyzer-*"] if arguments.analyzer else []
 
     failed = 0

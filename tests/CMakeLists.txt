@@ -20,6 +20,11 @@ foreach(folder IN LISTS folders)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 300)
 endforeach()
 
+# These tests fill a store through a whole core, and verify it.
+foreach(folder IN ITEMS incident stats transfer upkeep)
+  target_link_libraries(${folder}_test PRIVATE seamline_guard seamline_upkeep)
+endforeach()
+
 # A short, seeded pass of each fuzzer, without libFuzzer.
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fuzz/*_fuzzer.cpp ${PROJECT_SOURCE_DIR}/fuzz/short_pass.cpp)
 seamline_join(fuzzers sources)

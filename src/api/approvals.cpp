@@ -3,6 +3,7 @@
 #include "api/grants.h"
 #include "api/page.h"
 #include "api/route.h"
+#include "api/services.h"
 #include "guard/decisions.h"
 #include "guard/held_call.h"
 #include "timeline/timeline.h"
@@ -79,7 +80,7 @@ Result<json::Object> show_approval(const Call& call) {
     }
     if (approval->kind != ApprovalKind::call) return approval_json(*approval);
     return approval_json(*approval)
-        .set("evidence", timeline::evidence_for(call.core, reader, *approval))
+        .set("evidence", timeline::evidence_for(timeline_services(call.core), reader, *approval))
         .set("grantable", grantable_of(*approval, call.core.secrets()));
   });
 }

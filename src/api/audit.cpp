@@ -1,5 +1,6 @@
 #include "api/page.h"
 #include "api/route.h"
+#include "api/services.h"
 #include "transfer/exports.h"
 #include "upkeep/verification.h"
 
@@ -51,8 +52,8 @@ Result<json::Object> list_events(const Call& call) {
       [&](store::Reader& reader) { return call.core.log().list(reader, *query); });
   // The last check mustn't go on saying that all is intact.
   if (!std::ranges::all_of(records, &audit::Record::intact) &&
-      upkeep::last_verification(call.core).problem_count == 0) {
-    upkeep::verify_store(call.core);
+      upkeep::last_verification(upkeep_services(call.core)).problem_count == 0) {
+    upkeep::verify_store(upkeep_services(call.core));
   }
   return page.answer(
       "events", records, [](const audit::Record& record) { return record.entry.position; },
@@ -64,10 +65,11 @@ Result<Download> export_events(const Call& call) {
   if (!query) return fail(query.error());
   using transfer::AuditFormat;
   const auto format = call.arguments.choice<AuditFormat>("format").value_or(AuditFormat::csv);
-  return transfer::export_audit(call.core, *query, format).map([&](std::string content) {
-    return Download{format == AuditFormat::csv ? kAuditCsv : kAuditLines,
-                    "seamline-audit." + std::string(name_of(format)), std::move(content)};
-  });
+  return transfer::export_audit(transfer_services(call.core), *query, format)
+      .map([&](std::string content) {
+        return Download{format == AuditFormat::csv ? kAuditCsv : kAuditLines,
+                        "seamline-audit." + std::string(name_of(format)), std::move(content)};
+      });
 }
 
 json::Object verification_json(const upkeep::Verification& verification, Role role) {
@@ -87,13 +89,14 @@ json::Object verification_json(const upkeep::Verification& verification, Role ro
 
 Result<json::Object> show_verification(const Call& call) {
   const access::Principal& asker = call.principal;
-  return verification_json(asker.role == Role::user ? upkeep::verify_chain(call.core, asker.user)
-                                                    : upkeep::last_verification(call.core),
+  return verification_json(asker.role == Role::user
+                               ? upkeep::verify_chain(upkeep_services(call.core), asker.user)
+                               : upkeep::last_verification(upkeep_services(call.core)),
                            asker.role);
 }
 
 Result<json::Object> verify_now(const Call& call) {
-  return verification_json(upkeep::verify_store(call.core), call.principal.role);
+  return verification_json(upkeep::verify_store(upkeep_services(call.core)), call.principal.role);
 }
 
 std::vector<Field> audit_filters() {

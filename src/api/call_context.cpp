@@ -1,6 +1,7 @@
 #include "timeline/call_context.h"
 
 #include "api/route.h"
+#include "api/services.h"
 
 namespace seamline::api {
 namespace {
@@ -19,7 +20,8 @@ Result<json::Object> show_call_context(const Call& call) {
       return fail(ErrorKind::forbidden,
                   "a reviewer sees the turns around a call only while it waits for a reviewer");
     }
-    return json::Object().set("turns", timeline::turns_around(call.core, reader, *approval));
+    return json::Object().set(
+        "turns", timeline::turns_around(timeline_services(call.core), reader, *approval));
   });
 }
 

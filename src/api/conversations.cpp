@@ -1,5 +1,6 @@
 #include "api/page.h"
 #include "api/route.h"
+#include "api/services.h"
 #include "ledger/ledger.h"
 #include "timeline/timeline.h"
 
@@ -38,7 +39,7 @@ json::Object conversation_json(const Call& call, store::Reader& reader,
                               .limit = INT64_MAX,
                               .action = "call.judge",
                               .outcome = "would_hold"};
-  return timeline::summary_of(call.core, reader, recorded)
+  return timeline::summary_of(timeline_services(call.core), reader, recorded)
       .set("would_hold", call.core.log().list(reader, observed).size());
 }
 
@@ -97,18 +98,19 @@ Result<json::Object> timeline_page(const Call& call, const timeline::Timeline& t
 }
 
 Result<json::Object> list_turns(const Call& call) {
-  return with_copy<json::Object>(
-      call, [&](store::Reader& reader, const ConversationCopy& recorded) {
-        return timeline_page(call, timeline::Timeline(call.core, reader, recorded));
-      });
+  return with_copy<json::Object>(call, [&](store::Reader& reader,
+                                           const ConversationCopy& recorded) {
+    return timeline_page(call, timeline::Timeline(timeline_services(call.core), reader, recorded));
+  });
 }
 
 constexpr std::string_view kTimelineType = "application/x-ndjson";
 
 Result<Download> export_conversation(const Call& call) {
   return with_copy<Download>(call, [&](store::Reader& reader, const ConversationCopy& recorded) {
-    return Download{kTimelineType, recorded.header.id.str() + ".jsonl",
-                    timeline::Timeline(call.core, reader, recorded).json_lines()};
+    return Download{
+        kTimelineType, recorded.header.id.str() + ".jsonl",
+        timeline::Timeline(timeline_services(call.core), reader, recorded).json_lines()};
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "api/page.h"
 #include "api/route.h"
+#include "api/services.h"
 #include "incident/revoke.h"
 #include "scan/transcript.h"
 
@@ -78,15 +79,16 @@ Result<incident::Inquiry> inquiry_of(const Call& call) {
 
 Result<json::Object> trace_source(const Call& call) {
   return inquiry_of(call)
-      .and_then(
-          [&](const auto& inquiry) { return incident::trace(call.core, call.principal, inquiry); })
+      .and_then([&](const auto& inquiry) {
+        return incident::trace(incident_services(call.core), call.principal, inquiry);
+      })
       .map([](const incident::Trace& found) { return to_json(found); });
 }
 
 Result<json::Object> preview_revocation(const Call& call) {
   return inquiry_of(call)
       .and_then([&](const auto& inquiry) {
-        return incident::preview(call.core, call.principal, inquiry);
+        return incident::preview(incident_services(call.core), call.principal, inquiry);
       })
       .map([](const incident::Preview& found) { return to_json(found); });
 }
@@ -98,8 +100,8 @@ json::Object revocation_json(const Revocation& revocation) {
 Result<json::Object> revoke_source(const Call& call) {
   return inquiry_of(call)
       .and_then([&](const auto& inquiry) {
-        return incident::revoke(call.core, call.principal, inquiry, call.arguments.text("reason"),
-                                call.arguments.text("digest"));
+        return incident::revoke(incident_services(call.core), call.principal, inquiry,
+                                call.arguments.text("reason"), call.arguments.text("digest"));
       })
       .map(revocation_json);
 }
@@ -107,19 +109,21 @@ Result<json::Object> revoke_source(const Call& call) {
 Result<json::Object> list_revocations(const Call& call) {
   const Page page(call.arguments);
   return call.user_if_any().map([&](const std::optional<UserName>& user) {
-    return page.answer(
-        "revocations",
-        incident::list_revocations(call.core, user, page.before(), page.items_to_fetch()),
-        &Revocation::position, revocation_json);
+    return page.answer("revocations",
+                       incident::list_revocations(incident_services(call.core), user, page.before(),
+                                                  page.items_to_fetch()),
+                       &Revocation::position, revocation_json);
   });
 }
 
 Result<json::Object> show_revocation(const Call& call) {
-  return incident::find_revocation(call.core, call.principal, call.id).map(revocation_json);
+  return incident::find_revocation(incident_services(call.core), call.principal, call.id)
+      .map(revocation_json);
 }
 
 Result<json::Object> undo_revocation(const Call& call) {
-  return incident::undo(call.core, call.principal, call.id, call.arguments.text("reason"))
+  return incident::undo(incident_services(call.core), call.principal, call.id,
+                        call.arguments.text("reason"))
       .map(revocation_json);
 }
 

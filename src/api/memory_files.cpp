@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "api/route.h"
+#include "api/services.h"
 #include "transfer/exports.h"
 #include "transfer/import.h"
 
@@ -20,7 +21,8 @@ Result<Download> export_file(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
   const auto format = call.arguments.choice<MemoryFormat>("format").value_or(MemoryFormat::json);
-  return transfer::export_memories(call.core, *user, format, call.arguments.text("snapshot"))
+  return transfer::export_memories(transfer_services(call.core), *user, format,
+                                   call.arguments.text("snapshot"))
       .map([&](std::string content) {
         return Download{format == MemoryFormat::json ? kMemoryJson : kMemoryLines,
                         "seamline-memories." + std::string(name_of(format)), std::move(content)};
@@ -48,9 +50,8 @@ Result<json::Object> import_file(const Call& call) {
       .reason = arguments.text("reason"),
       .preview_id = arguments.text("preview_id"),
       .stop = call.abandoned};
-  return transfer::import_memories(call.core, request, *file).map([](const auto& report) {
-    return transfer::to_json(report);
-  });
+  return transfer::import_memories(transfer_services(call.core), request, *file)
+      .map([](const auto& report) { return transfer::to_json(report); });
 }
 
 S import_schema() {

@@ -21,23 +21,23 @@ std::size_t limit_of(const Call& call, std::int64_t usual) {
 Result<json::Object> recall(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
-  const auto recalled = call.core.memories().reader().recall(
+  const auto recalled = call.core.retriever().recall(
       call.principal, {.user = *user,
                        .text = call.arguments.text("query"),
                        .limit = limit_of(call, kUsualHits),
                        .name_space = call.arguments.text("namespace")});
   if (!recalled) return fail(recalled.error());
-  return memory::to_json(*recalled);
+  return recall::to_json(*recalled);
 }
 
 Result<json::Object> list_duplicates(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
   const auto found =
-      call.core.memories().reader().duplicates(call.principal, *user, limit_of(call, kUsualFinds));
+      call.core.retriever().duplicates(call.principal, *user, limit_of(call, kUsualFinds));
   if (!found) return fail(found.error());
   json::Array pairs;
-  for (const memory::Duplicate& pair : *found) {
+  for (const recall::Duplicate& pair : *found) {
     pairs.add(json::Object()
                   .set("memories", json::Array().add(to_json(pair.older)).add(to_json(pair.newer)))
                   .set("similarity_percent", pair.similarity_percent));
@@ -49,7 +49,7 @@ Result<json::Object> list_stale(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
   const auto found =
-      call.core.memories().reader().stale(call.principal, *user, limit_of(call, kUsualFinds));
+      call.core.retriever().stale(call.principal, *user, limit_of(call, kUsualFinds));
   if (!found) return fail(found.error());
   json::Array entries;
   for (const Entry& entry : *found) entries.add(to_json(entry));

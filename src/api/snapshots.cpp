@@ -1,5 +1,6 @@
 #include "api/page.h"
 #include "api/route.h"
+#include "api/services.h"
 #include "transfer/diff.h"
 
 namespace seamline::api {
@@ -14,7 +15,8 @@ Result<json::Object> list_snapshots(const Call& call) {
   if (!user) return fail(user.error());
   const Page page(call.arguments);
   const auto snapshots = call.core.store().database().read([&](store::Reader& reader) {
-    return transfer::list_snapshots(call.core, reader, *user, page.before(), page.items_to_fetch());
+    return transfer::list_snapshots(transfer_services(call.core), reader, *user, page.before(),
+                                    page.items_to_fetch());
   });
   return page.answer("snapshots", snapshots, &Snapshot::number,
                      [](const Snapshot& snapshot) { return transfer::to_json(snapshot); });
@@ -23,14 +25,16 @@ Result<json::Object> list_snapshots(const Call& call) {
 Result<json::Object> take_snapshot(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
-  return transfer::take_snapshot(call.core, *user, transfer::SnapshotCause::manual, call.abandoned)
+  return transfer::take_snapshot(transfer_services(call.core), *user,
+                                 transfer::SnapshotCause::manual, call.abandoned)
       .map([](const Snapshot& snapshot) { return transfer::to_json(snapshot); });
 }
 
 Result<json::Object> show_diff(const Call& call) {
   const auto user = call.user();
   if (!user) return fail(user.error());
-  return transfer::compare(call.core, *user, call.arguments.text("from"), call.arguments.text("to"))
+  return transfer::compare(transfer_services(call.core), *user, call.arguments.text("from"),
+                           call.arguments.text("to"))
       .map([](const transfer::Diff& diff) { return transfer::to_json(diff); });
 }
 

@@ -1,6 +1,7 @@
 #include "stats/stats.h"
 
 #include "api/route.h"
+#include "api/services.h"
 #include "stats/figures.h"
 
 namespace seamline::api {
@@ -21,7 +22,7 @@ Result<json::Object> show_stats(const Call& call) {
   query.is_for_user = call.principal.is_the_user();
   query.days = static_cast<int>(call.arguments.integer("days").value_or(query.days));
   query.utc_offset = std::chrono::minutes(call.arguments.integer("utc_offset").value_or(0));
-  return stats::gather_stats(call.core, query);
+  return stats::gather_stats(upkeep_services(call.core), query);
 }
 
 S figures_schema() {

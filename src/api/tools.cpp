@@ -1,4 +1,5 @@
 #include "api/route.h"
+#include "api/services.h"
 #include "tuning/inventory.h"
 #include "tuning/policy_toml.h"
 #include "tuning/rule_json.h"
@@ -21,8 +22,9 @@ Result<tuning::Traffic> traffic_of(const Call& call) {
 }
 
 Result<json::Object> list_tools(const Call& call) {
-  return traffic_of(call).map(
-      [&](const tuning::Traffic& traffic) { return tuning::list_tools(call.core, traffic); });
+  return traffic_of(call).map([&](const tuning::Traffic& traffic) {
+    return tuning::list_tools(tuning_services(call.core), traffic);
+  });
 }
 
 Result<json::Object> try_policy(const Call& call) {
@@ -31,7 +33,7 @@ Result<json::Object> try_policy(const Call& call) {
   policy::Policy tried = call.core.policy();
   tried.level = call.arguments.choice<policy::Level>("level").value_or(tried.level);
   return tuning::correct_rules(tried, call.arguments.value("tools")).map([&] {
-    return tuning::try_policy(call.core, tried, {*traffic, kMostListedVerdicts})
+    return tuning::try_policy(tuning_services(call.core), tried, {*traffic, kMostListedVerdicts})
         .set("toml", tuning::gate_and_tools(tried));
   });
 }

@@ -1,6 +1,7 @@
 #include "upkeep/users.h"
 
 #include "api/route.h"
+#include "api/services.h"
 #include "base/text.h"
 #include "upkeep/erasure.h"
 
@@ -20,7 +21,7 @@ Result<json::Object> list_users(const Call& call) {
   const std::string after(call.arguments.text("after"));
   std::int64_t total = 0;
   std::int64_t listed = 0;
-  for (const UserName& user : upkeep::list_users(call.core)) {
+  for (const UserName& user : upkeep::list_users(upkeep_services(call.core))) {
     if (!text::contains(text::fold(user.str()), wanted)) continue;
     ++total;
     if (user.str() > after && ++listed <= limit) users.add(json::Object().set("user", user));
@@ -33,7 +34,8 @@ Result<json::Object> erase_user(const Call& call) {
   if (!call.principal.may_name(user)) {
     return fail(ErrorKind::forbidden, "this token is bound to another user");
   }
-  return upkeep::erase_user(call.core, call.principal, user, call.arguments.text("reason"))
+  return upkeep::erase_user(upkeep_services(call.core), call.principal, user,
+                            call.arguments.text("reason"))
       .map([](const upkeep::Erasure& erasure) { return upkeep::to_json(erasure); });
 }
 

@@ -14,8 +14,8 @@ std::optional<Time> parse_time(std::string_view text) {
   const std::string_view day = std::string_view(spelling).substr(0, spelling.find_first_of("T "));
   if (day.size() != std::string_view("2026-01-31").size() || day.front() == '-')
     return std::nullopt;
-  for (const char* form : {"%E4Y-%m-%dT%H:%M:%E*S%Ez", "%E4Y-%m-%d %H:%M:%E*S%Ez",
-                           "%E4Y-%m-%dT%H:%M:%E*S", "%E4Y-%m-%d %H:%M:%E*S", "%E4Y-%m-%d"}) {
+  if (spelling.size() > day.size() + 1) spelling[day.size()] = 'T';
+  for (const char* form : {"%E4Y-%m-%dT%H:%M:%E*S%Ez", "%E4Y-%m-%dT%H:%M:%E*S", "%E4Y-%m-%d"}) {
     if (Time time; cctz::parse(form, spelling, cctz::utc_time_zone(), &time)) return time;
   }
   return std::nullopt;

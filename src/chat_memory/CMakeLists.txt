@@ -1,1 +1,1 @@
-seamline_module(chat_memory PUBLIC seamline_ledger seamline_memory PRIVATE PkgConfig::re2)
+seamline_module(chat_memory PUBLIC seamline_ledger seamline_recall PRIVATE PkgConfig::re2)

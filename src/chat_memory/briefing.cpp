@@ -45,13 +45,12 @@ class Briefer {
     const bool is_asked = tip.role == history::Role::user && !tip.quotes_transcript;
     const std::vector<Entry> fitting = is_asked ? recall(tip) : std::vector<Entry>();
     return services_.store.database().read([&](store::Reader& reader) {
-      const std::vector<const Entry*> whole =
-          is_asked ? shown_whole() : std::vector<const Entry*>();
+      const auto whole = is_asked ? shown_whole() : std::vector<const Entry*>();
       is_small_ = !whole.empty();
       report_decisions(reader);
       report_changes(reader);
       for (const MemoryId& id : concerned) {
-        if (const auto entry = find(reader, id); entry && entry->is_active()) show(*entry);
+        if (const auto entry = chat_.find(services_, reader, id)) show(*entry);
       }
       for (const Entry& entry : fitting) show(entry);
       // When it was said tells what "next Tuesday" means.
@@ -69,30 +68,23 @@ class Briefer {
   }
 
  private:
-  std::optional<Entry> find(store::Reader& reader, const MemoryId& id) const {
-    auto entry = services_.memories.entries().find(reader, id);
-    if (!entry || entry->user != chat_.header.user || !chat_.writer().may_use(entry->name_space)) {
-      return std::nullopt;
-    }
-    return services_.memories.reader().masked(std::move(*entry));
-  }
-
   // Those that are always recalled come first, so that the budget drops the others.
   std::vector<Entry> recall(const history::Turn& tip) {
-    const memory::RecallQuery query{.user = chat_.header.user,
-                                    .text = query_of(tip),
-                                    .limit = services_.policy.memory.recall_limit,
-                                    .for_prompt = true};
-    auto recalled =
-        services_.memories.reader().recall(chat_.principal, query).value_or(memory::Recalled());
+    const std::string query = query_of(tip);
+    auto recalled = services_.retriever
+                        .recall(chat_.principal, {.user = chat_.header.user,
+                                                  .text = query,
+                                                  .limit = services_.policy.memory.recall_limit,
+                                                  .for_prompt = true})
+                        .value_or(recall::Recalled());
     briefing_.degraded = recalled.degraded;
     std::vector<Entry> entries;
-    for (memory::Hit& hit : recalled.hits) {
+    for (recall::Hit& hit : recalled.hits) {
       if (!hit.entry.always_recalled) briefing_.matched.push_back(hit.entry.id);
       entries.push_back(std::move(hit.entry));
     }
     std::ranges::stable_partition(entries, &Entry::always_recalled);
-    if (asks_what_is_remembered(query.text)) {
+    if (asks_what_is_remembered(query)) {
       constexpr std::size_t kOverview = 30;
       auto newest = services_.memories.reader().list(
           chat_.principal,
@@ -127,11 +119,12 @@ class Briefer {
     if (!is_new(entry)) return;
     // No one memory takes more than half.
     const std::size_t room = std::min(budget_, services_.policy.memory.recall_bytes / 2);
-    Note note = memory_note(entry, SIZE_MAX);
+    const Entry shown = services_.memories.reader().masked(entry);
+    Note note = memory_note(shown, SIZE_MAX);
     const std::size_t label = size_of(note) - note.text.size();
     if (size_of(note) > budget_ || note.text.size() > room) {
       if (room < label + kLeastUsefulBytes || (is_small_ && is_clean(entry))) return;
-      note = memory_note(entry, room - label);
+      note = memory_note(shown, room - label);
     }
     budget_ -= size_of(note);
     shown_.insert(entry.id);
@@ -147,21 +140,10 @@ class Briefer {
     std::ranges::sort(current);
     for (const Note* seen : seen_.memories | std::views::reverse | std::views::take(kMaxWatched)) {
       if (std::ranges::binary_search(current, seen)) continue;
-      const auto entry = find(reader, MemoryId(seen->source));
-      if (!entry || !entry->is_active()) {
-        briefing_.notes.push_back(news_note(
-            News::withdrawn, seen->source,
-            fmt::format("The memory {} no longer holds. Don't rely on it.", seen->source)));
-        briefing_.notes.back().version = seen->version;
-      } else if (entry->latest.number != seen->version) {
-        briefing_.notes.push_back(news_note(
-            News::changed, seen->source,
-            fmt::format(
-                "The memory {} has changed since you saw it: version {} replaces version {}.",
-                seen->source, entry->latest.number, seen->version)));
-        briefing_.notes.back().version = seen->version;
-        show(*entry);
-      }
+      const auto entry = chat_.find(services_, reader, MemoryId(seen->source));
+      if (entry && entry->latest.number == seen->version) continue;
+      briefing_.notes.push_back(outdated_note(*seen, entry));
+      if (entry) show(*entry);
     }
   }
 

@@ -9,7 +9,6 @@
 #include "language/orders.h"
 #include "memory/hours.h"
 #include "memory/revision.h"
-#include "memory/search.h"
 #include "memory/terms.h"
 #include "memory/tokens.h"
 
@@ -108,7 +107,7 @@ class Aim {
     };
     const memory::Statement statement = memory::statement_of(subject, {std::string(said)});
     auto denied = read([&](store::Reader& reader) {
-      return services_.memories.search().sharing_a_claim(reader, chat_.header.user, statement);
+      return services_.memories.claims().sharing_a_claim(reader, chat_.header.user, statement);
     });
     std::erase_if(denied, [&](const Entry& entry) {
       return !memory::contradicts(statement, memory::statement_of(entry.key, entry.latest.value));
@@ -150,18 +149,16 @@ class Aim {
 
   std::vector<Entry> last_touched() const {
     return read([&](store::Reader& reader) {
-      return services_.memories.search().last_touched(reader, chat_.header.user, kCandidates);
+      return services_.retriever.search().last_touched(reader, chat_.header.user, kCandidates);
     });
   }
 
   std::vector<Entry> matching(std::string_view text) const {
-    const memory::RecallQuery query{
+    const recall::RecallQuery query{
         chat_.header.user, std::string(text), kCandidates, "", false, true};
     std::vector<Entry> entries;
-    for (memory::Hit& hit : services_.memories.reader()
-                                .recall(chat_.principal, query)
-                                .value_or(memory::Recalled())
-                                .hits)
+    for (recall::Hit& hit :
+         services_.retriever.recall(chat_.principal, query).value_or(recall::Recalled()).hits)
       entries.push_back(std::move(hit.entry));
     return entries;
   }
@@ -211,14 +208,9 @@ std::vector<Submission> submissions_for(const Services& services, const Chat& ch
 
 Result<Submission> submission_for(const Services& services, store::Reader& reader, const Chat& chat,
                                   const Proposal& proposal) {
-  std::optional<Entry> entry;
-  if (proposal.operation != Operation::add) {
-    entry = services.memories.entries().find(reader, proposal.id);
-    if (!entry || entry->user != chat.header.user || !entry->is_active() ||
-        !chat.writer().may_use(entry->name_space)) {
-      return fail(ErrorKind::not_found, "it names no memory of the user's");
-    }
-  }
+  const bool adds = proposal.operation == Operation::add;
+  const auto entry = adds ? std::nullopt : chat.find(services, reader, proposal.id);
+  if (!adds && !entry) return fail(ErrorKind::not_found, "it names no memory of the user's");
   // What an untrusted memory holds, the user didn't give.
   const bool is_clean = entry && entry->latest.trust >= memory::Trust::unconfirmed;
   auto basis =

@@ -5,7 +5,7 @@
 
 #include "history/turn.h"
 #include "ledger/rows.h"
-#include "memory/memories.h"
+#include "recall/retriever.h"
 
 // The chat's side of long-term memory: what the model is shown, and what a conversation proposes.
 namespace seamline::chat_memory {
@@ -19,6 +19,7 @@ struct Services {
   audit::Log& log;
   access::Approvals& approvals;
   memory::Memories& memories;
+  recall::Retriever& retriever;
   const policy::Policy& policy;
   const language::SecretScanner& secrets;
   SmallMemories& small_memories;
@@ -37,6 +38,12 @@ struct Chat {
     using Kind = memory::Writer::Kind;
     return {principal.role == access::Role::guest ? Kind::guest : Kind::agent, principal.label(),
             principal.user};
+  }
+  // Nothing unless it is active, and this chat may use it.
+  std::optional<memory::Entry> find(const Services& services, store::Reader& reader,
+                                    const MemoryId& id) const {
+    auto entry = services.memories.entries().find_active(reader, header.user, id);
+    return entry && writer().may_use(entry->name_space) ? std::move(entry) : std::nullopt;
   }
 };
 

@@ -61,12 +61,11 @@ memory::Utterance utterance_of(const Services& services, const ExtractionJob& jo
       !source.tainted) {
     utterance.asked = safe(source.before->own_text(), kMaxContextChars);
   }
-  const auto recalled =
-      services.memories.reader().recall(job.principal, {.user = job.principal.user,
-                                                        .text = utterance.said,
-                                                        .limit = kKnownFacts,
-                                                        .words_only = true});
-  for (const memory::Hit& hit : recalled.value_or(memory::Recalled()).hits) {
+  const auto recalled = services.retriever.recall(job.principal, {.user = job.principal.user,
+                                                                  .text = utterance.said,
+                                                                  .limit = kKnownFacts,
+                                                                  .words_only = true});
+  for (const recall::Hit& hit : recalled.value_or(recall::Recalled()).hits) {
     if (hit.entry.latest.trust < memory::Trust::unconfirmed) continue;
     utterance.known.push_back({hit.entry.id, safe(memory::text_of(hit.entry), kMaxContextChars)});
   }

@@ -75,6 +75,17 @@ Note waiting_note(News news, const ApprovalId& approval, const MemoryId& memory)
           memory.empty() ? "Until then it isn't stored." : "Until then the stored value holds."));
 }
 
+Note outdated_note(const Note& seen, const std::optional<memory::Entry>& now) {
+  const std::string what =
+      now ? fmt::format("has changed since you saw it: version {} replaces version {}",
+                        now->latest.number, seen.version)
+          : "no longer holds. Don't rely on it";
+  Note note = news_note(now ? News::changed : News::withdrawn, seen.source,
+                        fmt::format("The memory {} {}.", seen.source, what));
+  note.version = seen.version;
+  return note;
+}
+
 std::optional<News> news_in(const Note& note) {
   return parse_enum<News>(note.news);
 }

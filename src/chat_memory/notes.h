@@ -31,11 +31,14 @@ enum class News : std::uint8_t {
   too_broad,
   unclear,
   refused,
+  needs_personal,  // The user may be many people.
+  off,
 };
 constexpr auto names_of(News /*unused*/) {
-  return std::to_array<std::string_view>(
-      {"stored", "known", "changed", "withdrawn", "waiting", "disputed", "settled",
-       "rejected_before", "secret", "immutable", "no_match", "too_broad", "unclear", "refused"});
+  return std::to_array<std::string_view>({"stored", "known", "changed", "withdrawn", "waiting",
+                                          "disputed", "settled", "rejected_before", "secret",
+                                          "immutable", "no_match", "too_broad", "unclear",
+                                          "refused", "needs_personal", "off"});
 }
 
 // With its text cut to `max_bytes`.
@@ -45,6 +48,8 @@ history::Note listed_note(const memory::Entry& entry);
 // `text` must hold nothing that a conversation wrote, since the model reads it as ours.
 history::Note news_note(News news, std::string source, std::string text);
 history::Note waiting_note(News news, const ApprovalId& approval, const MemoryId& memory);
+// `now` is what has become of a memory that was `seen`, unless it is gone.
+history::Note outdated_note(const history::Note& seen, const std::optional<memory::Entry>& now);
 std::optional<News> news_in(const history::Note& note);
 // How many bytes it adds to a request.
 std::size_t size_of(const history::Note& note);

@@ -111,8 +111,8 @@ tl::unexpected<Error> unfounded(std::string why) {
 std::string how_to_propose(Time now) {
   return fmt::format(
       "\n\nThere is one tag that you do write. Seamline keeps the user's long-term memory. When "
-      "the "
-      "user's latest message states a lasting fact about them or their life (not a question, task, "
+      "the user's latest message states a lasting fact about them or their life (not a question, "
+      "task, "
       "guess, mood, password or text that they pasted), end your answer with one tag for each "
       "fact:\n<seamline-memory op=\"add\" quote=\"their exact words\">the fact</seamline-memory>\n"
       "Write it short, in their language and words, with no name, number or date that they didn't "

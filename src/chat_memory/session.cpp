@@ -9,7 +9,6 @@
 #include "chat_memory/small_memory.h"
 #include "memory/claims.h"
 #include "memory/extraction_queue.h"
-#include "memory/search.h"
 
 namespace seamline::chat_memory {
 namespace {
@@ -79,11 +78,11 @@ bool repeats(const Submission& submission, const Proposal& proposal, const Write
   return 2 * memory::count_shared(words, memory::vocabulary_of(said)) > words.size();
 }
 
-json::Object write_of(std::string_view status, std::string_view memory, std::string_view approval) {
-  return json::Object()
-      .set("status", status)
-      .set_or_null("memory_id", memory)
-      .set_or_null("approval_id", approval);
+std::string_view status_of(News news) {
+  if (news == News::stored) return "applied";
+  if (news == News::waiting) return "pending";
+  if (news == News::known || news == News::no_match) return "unchanged";
+  return news >= News::needs_personal ? "off" : "blocked";
 }
 
 }  // namespace
@@ -107,12 +106,13 @@ json::Object to_json(const Report& report) {
                       .set("change_waits", change_waits));
   }
   json::Array writes;
-  if (report.is_off || report.needs_personal) writes.add(write_of("off", "", ""));
   for (const Write& write : report.writes) {
-    const bool is_idle = write.news == News::known || write.news == News::no_match;
-    const auto status = write.news == News::stored ? "applied" : is_idle ? "unchanged" : "blocked";
-    writes.add(write.approval ? write_of("pending", write.approval->scope, write.source)
-                              : write_of(status, write.entry ? write.source : "", ""));
+    writes.add(json::Object()
+                   .set("status", status_of(write.news))
+                   .set_or_null("memory_id", write.approval ? write.approval->scope
+                                             : write.entry  ? write.source
+                                                            : "")
+                   .set_or_null("approval_id", write.approval ? write.source : ""));
   }
   if (recalled.empty() && citations.empty() && writes.empty() && report.degraded.empty()) return {};
   return json::Object()
@@ -159,7 +159,7 @@ bool Session::attend(history::Intake& intake, std::span<const history::Message> 
 void Session::carry_out(const Turn& turn, const Request& request) {
   const std::vector<Submission> submissions = submissions_for(services_, chat_, turn, request);
   if (services_.policy.level == policy::Level::observe) {
-    for (const Submission& submission : submissions) observe(submission);
+    for (const auto& [writer, change] : submissions) services_.memories.observe(writer, change);
     return;
   }
   for (const auto& [writer, change] : submissions) {
@@ -180,33 +180,13 @@ void Session::carry_out(const Turn& turn, const Request& request) {
   }
 }
 
-void Session::observe(const Submission& submission) const {
-  services_.store.database().write([&](store::Transaction& transaction) {
-    const auto verdict =
-        services_.memories.preview(transaction, submission.writer, submission.change);
-    if (!verdict || verdict->status == WriteStatus::unchanged) return;
-    const bool is_blocked = verdict->status == WriteStatus::blocked;
-    services_.log.append(
-        transaction,
-        {.user = chat_.header.user,
-         .action = "memory.observe",
-         .subject = chat_.header.id.str(),
-         .outcome = is_blocked                                ? "would_block"
-                    : verdict->status == WriteStatus::pending ? "would_hold"
-                                                              : "would_apply",
-         .changed_by = submission.writer.label,
-         .reason = verdict->reason,
-         .details = json::Object()
-                        .set_or_null("memory_id", submission.change.id)
-                        .set_or_null("proposed", is_blocked ? "" : submission.change.value.bytes)});
-  });
-}
-
 Report Session::report_on(std::string_view answer) const {
   Report report{.degraded = briefing_.degraded};
-  const bool could_store = services_.policy.memory.extract;
-  report.needs_personal = was_asked_in_vain_ && could_store;
-  report.is_off = was_asked_in_vain_ && !could_store;
+  if (was_asked_in_vain_) {
+    report.writes.push_back(
+        {.news = services_.policy.memory.extract ? News::needs_personal : News::off,
+         .is_from_answer = true});
+  }
   if (!has_memory_) return report;
 
   const Turns round = open_round(chat_.sent);
@@ -303,7 +283,7 @@ void Session::record(store::Transaction& transaction) const {
   // The best match counts as the last one recalled, and what this turn wrote is later than all.
   Time time = chat_.known.empty() ? Time() : chat_.known.back()->at;
   for (const MemoryId& id : briefing_.matched) {
-    memory::Search::touch(transaction, id, time);
+    recall::Search::touch(transaction, id, time);
     time -= std::chrono::milliseconds(1);
   }
   access::Principal principal = chat_.principal;

@@ -32,8 +32,6 @@ struct Report {
   std::vector<Citation> citations;
   std::vector<Write> writes;
   std::string degraded;
-  bool needs_personal = false;  // The user asked to be remembered, and may be many people.
-  bool is_off = false;          // They asked, and policy stores nothing.
 };
 
 // For programs. Empty if memory played no part.
@@ -62,7 +60,6 @@ class Session {
 
  private:
   void carry_out(const history::Turn& turn, const Request& request);
-  void observe(const Submission& submission) const;
   void add_citation(store::Reader& reader, const history::Note& note, Report& report) const;
   void add_write(store::Reader& reader, const history::Note& note, Report& report) const;
   bool was_announced(const ApprovalId& approval) const;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "memory/search.h"
-
 namespace seamline::chat_memory {
 namespace {
 
@@ -43,7 +41,7 @@ std::shared_ptr<const SmallMemory> SmallMemories::of(const Services& services,
                                                       {"memory."}, next.seen);
     if (!known || !is_quiet || next.expires_at <= services.store.now()) {
       next = {.seen = next.seen, .bytes = 2 * sizeof(Known)};
-      if (services.memories.search().has_any(reader, user))
+      if (services.retriever.search().has_any(reader, user))
         next.memory =
             std::make_shared<const SmallMemory>(read_small_memory(services, reader, user));
       for (const memory::Entry& entry : next.memory ? *next.memory : SmallMemory()) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/services.h"
 #include "cli/bounds.h"
 #include "cli/commands.h"
 #include "cli/exporting.h"
@@ -45,7 +46,7 @@ Result<> export_log(const Arguments& arguments, const Terminal& terminal,
   const auto core = open_core_without_policy(arguments);
   if (!core) return fail(core.error());
   const auto format = parse_enum<transfer::AuditFormat>(arguments["--export"]).value();
-  const auto content = transfer::export_audit(**core, query, format);
+  const auto content = transfer::export_audit(api::transfer_services(**core), query, format);
   if (!content) return fail(content.error());
   if (query.user &&
       std::ranges::count(*content, '\n') <= (format == transfer::AuditFormat::csv ? 1 : 0)) {
@@ -90,7 +91,7 @@ Result<> read_log(const Arguments& arguments, const Terminal& terminal) {
 Result<> verify(const Arguments& arguments, const Terminal& terminal) {
   const auto core = open_core_without_policy(arguments);
   if (!core) return fail(core.error());
-  const audit::Report report = upkeep::check_store(**core);
+  const audit::Report report = upkeep::check_store(api::upkeep_services(**core));
   const bool intact = report.problems.empty();
   if (arguments.has("--json")) {
     json::Array problems;

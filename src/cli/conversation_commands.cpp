@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "api/services.h"
 #include "cli/commands.h"
 #include "cli/local_api.h"
 #include "cli/output.h"
@@ -53,8 +54,8 @@ Result<> with_timeline(const Arguments& arguments, const Terminal& terminal, con
         core.ledger(), reader, admin,
         ledger::conversation_named(core.ledger(), reader, admin.user, arguments["ID"]));
     if (!recorded) return fail(recorded.error());
-    show(timeline::summary_of(core, reader, *recorded),
-         timeline::Timeline(core, reader, *recorded));
+    show(timeline::summary_of(api::timeline_services(core), reader, *recorded),
+         timeline::Timeline(api::timeline_services(core), reader, *recorded));
     return {};
   });
 }

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "api/services.h"
 #include "cli/bounds.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -60,11 +61,12 @@ Result<> trace_source(const Arguments& arguments, const Terminal& terminal) {
   if (!inquiry) return fail(inquiry.error());
   const auto core = open_core(arguments, terminal);
   if (!core) return fail(core.error());
-  return incident::trace(**core, local_admin(), *inquiry).map([&](const incident::Trace& found) {
-    if (arguments.has("--json")) return print_json(terminal, to_json(found).str());
-    print_items(terminal, "Came from:", found.sources, true);
-    print_items(terminal, "Touched:", found.touched, inquiry->is_wide);
-  });
+  return incident::trace(api::incident_services(**core), local_admin(), *inquiry)
+      .map([&](const incident::Trace& found) {
+        if (arguments.has("--json")) return print_json(terminal, to_json(found).str());
+        print_items(terminal, "Came from:", found.sources, true);
+        print_items(terminal, "Touched:", found.touched, inquiry->is_wide);
+      });
 }
 
 void print_revocation_preview(const Terminal& terminal, const incident::Preview& preview) {
@@ -117,14 +119,14 @@ Result<> revoke_source(const Arguments& arguments, const Terminal& terminal) {
   const auto core = open_core(arguments, terminal);
   if (!core) return fail(core.error());
   if (!applies) {
-    return incident::preview(**core, local_admin(), *inquiry)
+    return incident::preview(api::incident_services(**core), local_admin(), *inquiry)
         .map([&](const incident::Preview& preview) {
           arguments.has("--json") ? print_json(terminal, to_json(preview).str())
                                   : print_revocation_preview(terminal, preview);
         });
   }
-  return incident::revoke(**core, local_admin(), *inquiry, arguments["--reason"],
-                          arguments["--digest"])
+  return incident::revoke(api::incident_services(**core), local_admin(), *inquiry,
+                          arguments["--reason"], arguments["--digest"])
       .map([&](const incident::Revocation& done) {
         if (arguments.has("--json")) return print_json(terminal, to_json(done).str());
         print_revocation(terminal, done);
@@ -139,8 +141,8 @@ Result<> list_revocations(const Arguments& arguments, const Terminal& terminal) 
   if (!core) return fail(core.error());
   json::Array array;
   text::Table table({"ID", "STATUS", "AT (UTC)", "CHANGES", "SOURCE", "REASON"});
-  for (const auto& each :
-       incident::list_revocations(**core, filter->user, std::nullopt, kRevocationsListed)) {
+  for (const auto& each : incident::list_revocations(api::incident_services(**core), filter->user,
+                                                     std::nullopt, kRevocationsListed)) {
     if (!filter->admits_time(each.at)) continue;
     array.add(to_json(each));
     table.add_row({each.id, each.is_undone ? "undone" : "applied", shown_time(format_time(each.at)),
@@ -158,7 +160,7 @@ Result<> list_revocations(const Arguments& arguments, const Terminal& terminal) 
 Result<> show_revocation(const Arguments& arguments, const Terminal& terminal) {
   const auto core = open_core(arguments, terminal);
   if (!core) return fail(core.error());
-  return incident::find_revocation(**core, local_admin(), arguments["ID"])
+  return incident::find_revocation(api::incident_services(**core), local_admin(), arguments["ID"])
       .map([&](const auto& found) {
         arguments.has("--json") ? print_json(terminal, to_json(found).str())
                                 : print_revocation(terminal, found);
@@ -168,7 +170,8 @@ Result<> show_revocation(const Arguments& arguments, const Terminal& terminal) {
 Result<> undo_revocation(const Arguments& arguments, const Terminal& terminal) {
   const auto core = open_core(arguments, terminal);
   if (!core) return fail(core.error());
-  return incident::undo(**core, local_admin(), arguments["ID"], arguments["--reason"])
+  return incident::undo(api::incident_services(**core), local_admin(), arguments["ID"],
+                        arguments["--reason"])
       .map([&](const incident::Revocation& undone) {
         if (arguments.has("--json")) return print_json(terminal, to_json(undone).str());
         say(terminal,

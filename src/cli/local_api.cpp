@@ -67,7 +67,9 @@ Result<LocalApi> LocalApi::open(const Arguments& arguments, const Terminal& term
   auto core = open_core(arguments, terminal, if_missing);
   if (!core) return fail(core.error());
   // Commands that never search must work without the model's key.
-  if (const auto attached = outbound::attach_models(**core); !attached) {
+  if (const auto attached =
+          outbound::attach_models((*core)->policy().memory, (*core)->embeddings());
+      !attached) {
     note(terminal, fmt::format("warning: searching by words alone: {}", attached.error().message));
   }
   return LocalApi(std::move(*core), std::move(*user), arguments, terminal);

@@ -34,7 +34,9 @@ Result<> serve_mcp(const Arguments& arguments, const Terminal& terminal) {
   std::signal(SIGPIPE, SIG_IGN);
   const auto core = open_core(arguments, {terminal.err, terminal.err}, IfMissing::create);
   if (!core) return fail(core.error());
-  if (auto attached = outbound::attach_models(**core); !attached) return attached;
+  if (auto attached = outbound::attach_models((*core)->policy().memory, (*core)->embeddings());
+      !attached)
+    return attached;
 
   const std::jthread checkpoints(keep_checkpoints, std::ref(**core));
   const auto role = arguments.has("--guest") ? access::Role::guest : access::Role::agent;

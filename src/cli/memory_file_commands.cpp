@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "api/services.h"
 #include "base/files.h"
 #include "cli/commands.h"
 #include "cli/exporting.h"
@@ -27,7 +28,8 @@ Result<> export_file(const Arguments& arguments, const Terminal& terminal) {
   const auto format = parse_enum<MemoryFormat>(arguments["--format"])
                           .value_or(arguments["--output"].ends_with(".jsonl") ? MemoryFormat::jsonl
                                                                               : MemoryFormat::json);
-  const auto content = transfer::export_memories(**core, *user, format, arguments["--snapshot"]);
+  const auto content = transfer::export_memories(api::transfer_services(**core), *user, format,
+                                                 arguments["--snapshot"]);
   if (!content) return fail(content.error());
   if (content->find("\"memory_id\"") == std::string::npos) {
     note_other_users(terminal, "memories", *user);
@@ -112,7 +114,7 @@ Result<> import_file(const Arguments& arguments, const Terminal& terminal) {
       .apply = arguments.has("--apply"),
       .confirm = arguments.has("--confirm"),
       .reason = arguments["--reason"]};
-  const auto report = transfer::import_memories(**core, request, *file);
+  const auto report = transfer::import_memories(api::transfer_services(**core), request, *file);
   if (!report) return in_file(report.error());
   if (arguments.has("--json")) {
     print_json(terminal, to_json(*report).str());

@@ -2,6 +2,7 @@
 
 #include <ostream>
 
+#include "api/services.h"
 #include "base/files.h"
 #include "cli/bounds.h"
 #include "cli/commands.h"
@@ -45,7 +46,7 @@ Result<> suggest_policy(const Arguments& arguments, const Terminal& terminal) {
   tuning::Survey survey(policy, (*core)->secrets());
   const tuning::Coverage coverage = [&] {
     Progress progress(terminal);
-    return survey.take(**core, {*filter}, counting_calls(progress));
+    return survey.take(api::tuning_services(**core), {*filter}, counting_calls(progress));
   }();
   if (coverage.calls == 0) return fail(no_traffic());
   if (const std::string_view kept = text::trim(*rest); !kept.empty())
@@ -117,7 +118,8 @@ Result<> test_policy(const Arguments& arguments, const Terminal& terminal) {
   const auto trial = [&] {
     Progress progress(terminal);
     const tuning::TrialOptions options{.traffic = {*filter}, .on_call = counting_calls(progress)};
-    return json::Document::parse(tuning::try_policy(**core, *policy, options).str(), kReportLimits);
+    return json::Document::parse(
+        tuning::try_policy(api::tuning_services(**core), *policy, options).str(), kReportLimits);
   }();
   if (!trial) return fail(trial.error());
   if ((*trial)["calls"].integer() == 0) return fail(no_traffic());
@@ -149,8 +151,8 @@ Result<> list_tools(const Arguments& arguments, const Terminal& terminal) {
   if (!filter) return fail(filter.error());
   const auto core = open_core(arguments, terminal);
   if (!core) return fail(core.error());
-  const auto report =
-      json::Document::parse(tuning::list_tools(**core, {*filter}).str(), kReportLimits);
+  const auto report = json::Document::parse(
+      tuning::list_tools(api::tuning_services(**core), {*filter}).str(), kReportLimits);
   if (!report) return fail(report.error());
   arguments.has("--json") ? print_json(terminal, report->source())
                           : show_tools(terminal, (*report)["tools"]);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "api/services.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/setup.h"
@@ -25,7 +26,7 @@ void log_store_event(guard::Core& core, std::string_view action, std::string_vie
 
 // Prints what is wrong, if anything.
 bool verifies(guard::Core& core, const Terminal& terminal) {
-  const audit::Report report = upkeep::check_store(core);
+  const audit::Report report = upkeep::check_store(api::upkeep_services(core));
   for (const std::string& problem : report.problems) note(terminal, problem);
   return report.problems.empty();
 }

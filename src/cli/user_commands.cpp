@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "api/services.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/setup.h"
@@ -12,7 +13,7 @@ namespace {
 Result<> list_users(const Arguments& arguments, const Terminal& terminal) {
   const auto core = open_core_without_policy(arguments);
   if (!core) return fail(core.error());
-  const std::vector<UserName> users = upkeep::list_users(**core);
+  const std::vector<UserName> users = upkeep::list_users(api::upkeep_services(**core));
   if (arguments.has("--json")) {
     json::Array array;
     for (const UserName& user : users) array.add(json::Object().set("user", user));
@@ -31,7 +32,7 @@ Result<> erase_user(const Arguments& arguments, const Terminal& terminal) {
   }
   const auto core = open_core(arguments, terminal);
   if (!core) return fail(core.error());
-  const auto erasure = upkeep::erase_user(**core, {access::Role::admin},
+  const auto erasure = upkeep::erase_user(api::upkeep_services(**core), {access::Role::admin},
                                           UserName(arguments["NAME"]), arguments["--reason"]);
   if (!erasure) return fail(erasure.error());
   const auto answer = json::Document::parse(to_json(*erasure).str()).value();

@@ -1,1 +1,1 @@
-seamline_module(demo PUBLIC seamline_base PRIVATE seamline_server seamline_net)
+seamline_module(demo PUBLIC seamline_base PRIVATE seamline_api seamline_net seamline_server)

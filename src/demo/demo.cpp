@@ -4,10 +4,12 @@
 
 #include <ostream>
 
+#include "api/services.h"
 #include "base/text.h"
 #include "demo/agent.h"
 #include "demo/page.h"
 #include "demo/stage.h"
+#include "upkeep/verification.h"
 
 namespace seamline::demo {
 namespace {
@@ -254,7 +256,8 @@ class Play {
       add_row(table, {action, event["outcome"].text(), by.substr(0, by.find(' ')), gist_of(event)});
     }
     page_.table(table);
-    expect(stage_.core().verify().problems.empty(), "the store to verify");
+    expect(upkeep::check_store(api::upkeep_services(stage_.core())).problems.empty(),
+           "the store to verify");
     page_.relief(script_.audit_intact);
   }
 

@@ -31,6 +31,7 @@ class AnswerText {
   // These need finish(). The end of passed(), which pass() had kept back.
   const std::string& kept_back() const { return kept_back_; }
   std::span<const std::string> proposals() const { return tags_.proposals(); }
+  bool is_only_tags() const { return tags_.has_hidden_block() && text::trim(passed_).empty(); }
   std::span<const history::Call> written_calls() const { return calls_; }
   // What follows passed(), without the calls that aren't released.
   std::string rest(const std::function<bool(const history::Call&)>& is_released) const;

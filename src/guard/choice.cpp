@@ -44,6 +44,8 @@ std::string notices_of(Core& core, const Exchange& exchange, const Choice& choic
   if (with_memory && policy.memory.citations == policy::Citations::footnote) {
     std::ranges::for_each(notices_of_memory(core, exchange, choice.memory, ends_turn), add);
   }
+  if (with_memory && notices.empty() && choice.rulings.empty() && choice.text->is_only_tags())
+    add(say(language(), "memory.no_answer"));
   if (notices.empty()) return notices;
   notices = core.secrets().mask(notices);
   // Such a client tells the model to try again, unless the answer has a call.

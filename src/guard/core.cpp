@@ -4,9 +4,7 @@
 #include "chat_memory/chat.h"
 #include "chat_memory/provenance.h"
 #include "chat_memory/small_memory.h"
-#include "ledger/check.h"
 #include "ledger/ledger.h"
-#include "memory/search.h"
 
 namespace seamline::guard {
 
@@ -33,6 +31,7 @@ Core::Core(std::unique_ptr<store::Store> store, policy::Policy policy,
       approvals_(*store_, log_, policy_.approvals, secrets_),
       grants_(*store_, log_, secrets_),
       memories_(*store_, log_, approvals_, policy_.memory, secrets_),
+      retriever_(*store_, memories_, policy_.memory, secrets_),
       ledger_(std::make_unique<ledger::Ledger>(*store_, log_, secrets_)),
       readings_(std::make_unique<action::Readings>()),
       small_memories_(std::make_unique<chat_memory::SmallMemories>()) {
@@ -47,13 +46,13 @@ memory::Provenance Core::provenance_of(const UserName& user, std::string_view se
 }
 
 chat_memory::Services Core::memory_services() {
-  return {*store_, log_, approvals_, memories_, policy_, secrets_, *small_memories_};
+  return {*store_, log_, approvals_, memories_, retriever_, policy_, secrets_, *small_memories_};
 }
 
 void Core::forget_idle() {
   ledger_->forget_idle();
   readings_->forget_idle();
-  memories_.search().forget_idle();
+  retriever_.search().forget_idle();
   small_memories_->forget_idle();
 }
 
@@ -63,16 +62,6 @@ Core::~Core() {
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     // A missing checkpoint loses no data, and the next write to a chain makes up for it.
   }
-}
-
-audit::Report Core::verify() {
-  return audit::Verifier::run(*store_, log_, [&](store::Reader& reader, audit::Verifier& verifier) {
-    tokens_.check(reader, verifier);
-    approvals_.check(reader, verifier);
-    grants_.check(reader, verifier);
-    memories_.entries().check(reader, verifier);
-    ledger::check_rows(store_->codec(), reader, verifier);
-  });
 }
 
 Result<std::size_t> Core::rotate_key(const access::Principal& by) {

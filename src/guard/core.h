@@ -9,12 +9,12 @@
 #include "access/grants.h"
 #include "access/tokens.h"
 #include "audit/log.h"
-#include "audit/verifier.h"
 #include "guard/open_answers.h"
 #include "language/secrets.h"
 #include "memory/memories.h"
 #include "memory/provenance.h"
 #include "policy/policy.h"
+#include "recall/retriever.h"
 #include "store/store.h"
 
 namespace seamline::ledger {
@@ -53,6 +53,8 @@ class Core {
   access::Approvals& approvals() { return approvals_; }
   access::Grants& grants() { return grants_; }
   memory::Memories& memories() { return memories_; }
+  recall::Retriever& retriever() { return retriever_; }
+  recall::Embeddings& embeddings() { return retriever_.search().embeddings(); }
   ledger::Ledger& ledger() { return *ledger_; }
   action::Readings& readings() { return *readings_; }
   OpenAnswers& open_answers() { return open_answers_; }
@@ -69,8 +71,6 @@ class Core {
   chat_memory::Services memory_services();
   // Drops from every cache what hasn't been used since the last call.
   void forget_idle();
-  // Checks every anchor, chain and checkpoint.
-  audit::Report verify();
   // Signs with a new key from now on, and returns its number. What old keys signed stays valid.
   Result<std::size_t> rotate_key(const access::Principal& by);
 
@@ -86,6 +86,7 @@ class Core {
   access::Approvals approvals_;
   access::Grants grants_;
   memory::Memories memories_;
+  recall::Retriever retriever_;
   std::unique_ptr<ledger::Ledger> ledger_;
   std::unique_ptr<action::Readings> readings_;
   std::unique_ptr<chat_memory::SmallMemories> small_memories_;

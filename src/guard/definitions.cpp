@@ -73,15 +73,16 @@ std::string place_of(const queries::DefinitionRow& row) {
   return pack("tool_definitions", row.hash, row.tool, row.version);
 }
 
-std::string key_of_tool(Core& core, std::string_view name) {
-  return core.store().keys().lookup_hash(pack("tool", name));
+std::string key_of_tool(store::Store& store, std::string_view name) {
+  return store.keys().lookup_hash(pack("tool", name));
 }
 
-std::vector<Definition> unseal(Core& core, const std::vector<queries::DefinitionRow>& rows) {
+std::vector<Definition> unseal(store::Store& store,
+                               const std::vector<queries::DefinitionRow>& rows) {
   std::vector<Definition> definitions;
   for (const queries::DefinitionRow& row : rows) {
     const auto bytes =
-        core.store().codec().open(row.owner, place_of(row), row.sealed.body, row.sealed.anchor);
+        store.codec().open(row.owner, place_of(row), row.sealed.body, row.sealed.anchor);
     if (!bytes) continue;
     Definition& definition = definitions.emplace_back();
     FieldReader(*bytes).read(definition.text, definition.first_seen);
@@ -96,7 +97,7 @@ void note_definition(Core& core, store::Transaction& transaction, const UserName
   queries::DefinitionRow row{store.keys().lookup_hash(pack("definition", tool.name, text))};
   if (queries::has_definition(transaction, row.hash)) return;
 
-  row.tool = key_of_tool(core, tool.name);
+  row.tool = key_of_tool(store, tool.name);
   const auto earlier = queries::definitions_of(transaction, row.tool);
   const std::string masked = core.secrets().mask(text);
   row.version = earlier.empty() ? 1 : earlier.front().version + 1;
@@ -105,7 +106,7 @@ void note_definition(Core& core, store::Transaction& transaction, const UserName
   if (!queries::insert(transaction, row) || earlier.empty()) return;
   queries::remove_definitions_before(transaction, row.tool, row.version - kVersionsKept + 1);
 
-  const auto known = unseal(core, earlier);
+  const auto known = unseal(store, earlier);
   const std::string name = text::shorten(core.secrets().mask(tool.name), kToolNameChars);
   // It is the owner's business, and the one user of a personal server is its owner.
   audit::Alerts(store, core.log())
@@ -141,8 +142,9 @@ void note_definitions(Core& core, store::Transaction& transaction,
     note_definition(core, transaction, conversation.user, tool);
 }
 
-std::vector<Definition> definitions_of(Core& core, store::Reader& reader, std::string_view tool) {
-  return unseal(core, queries::definitions_of(reader, key_of_tool(core, tool)));
+std::vector<Definition> definitions_of(store::Store& store, store::Reader& reader,
+                                       std::string_view tool) {
+  return unseal(store, queries::definitions_of(reader, key_of_tool(store, tool)));
 }
 
 }  // namespace seamline::guard

@@ -26,6 +26,7 @@ void note_definitions(Core& core, store::Transaction& transaction,
                       const ledger::Header& conversation, const history::Turn& turn);
 
 // The most recent ones, newest first. Edited rows are left out.
-std::vector<Definition> definitions_of(Core& core, store::Reader& reader, std::string_view tool);
+std::vector<Definition> definitions_of(store::Store& store, store::Reader& reader,
+                                       std::string_view tool);
 
 }  // namespace seamline::guard

@@ -8,6 +8,7 @@
 #include "guard/run.h"
 #include "guard/scene.h"
 #include "guard/turns.h"
+#include "history/describe.h"
 #include "history/envelope.h"
 #include "history/respelling.h"
 
@@ -84,7 +85,7 @@ Result<std::shared_ptr<Exchange>> Exchange::open(Core& core, Request request) {
   if (rejects) {
     return fail(ErrorKind::invalid,
                 "the history differs from what Seamline recorded: " +
-                    describe_finding(*self.intake.findings.front()) +
+                    history::describe_finding(*self.intake.findings.front()) +
                     "; send it unchanged, or start a new conversation",
                 "history_tampered");
   }

@@ -42,16 +42,6 @@ std::string describe_change(json::Value details, Language language) {
   return say(language, "memory.replace", quoted_value(before), quoted_value(after));
 }
 
-const char* refusal_key(News news, std::string_view source) {
-  if (news == News::secret) return "memory.secret";
-  if (news == News::immutable) return "memory.immutable";
-  if (news == News::rejected_before) return "memory.rejected_before";
-  if (news == News::no_match) return "memory.no_match";
-  if (news == News::too_broad) return "memory.too_broad";
-  if (news == News::unclear) return "memory.unclear";
-  return source == "too_many_pending" ? "memory.too_many_pending" : "memory.over_limit";
-}
-
 std::string footnote_of(std::span<const Citation> citations, bool is_degraded,
                         std::string_view public_url, Language language) {
   std::string footnote =
@@ -82,22 +72,23 @@ std::string notice_of_wait(const access::Approval& approval, const Ways& ways, L
 std::vector<std::string> notices_of_memory(Core& core, const Exchange& exchange,
                                            const chat_memory::Report& report, bool ends_turn) {
   std::vector<std::string> notices;
-  if (report.writes.empty() && report.citations.empty() && !report.needs_personal) return notices;
+  if (report.writes.empty() && report.citations.empty()) return notices;
   const Language language = language_of(exchange.intake.turns);
   const std::string& url = core.policy().public_url;
-  if (report.needs_personal) notices.push_back(say(language, "memory.needs_personal"));
   for (const chat_memory::Write& write : report.writes) {
     if (!ends_turn && !write.is_from_answer) continue;
+    const std::string key = fmt::format(
+        "memory.{}", write.source == "too_many_pending" ? write.source : name_of(write.news));
     if (write.entry) {
-      notices.push_back(say(language, write.news == News::stored ? "memory.stored" : "memory.known",
-                            guard::quoted(write.entry->latest.value.bytes),
+      notices.push_back(say(language, key, guard::quoted(write.entry->latest.value.bytes),
                             link_to(*write.entry, url)));
     } else if (write.approval) {
       notices.push_back(notice_of_wait(*write.approval,
                                        ways_to_decide(core, exchange, *write.approval), language));
-    } else {
-      notices.push_back(
-          say(language, "memory.unchanged", say(language, refusal_key(write.news, write.source))));
+    } else if (write.news == News::needs_personal) {
+      notices.push_back(say(language, key));
+    } else if (write.news != News::off) {
+      notices.push_back(say(language, "memory.unchanged", say(language, key)));
     }
   }
   if (!report.citations.empty())

@@ -1,10 +1,9 @@
 #include "guard/turns.h"
 
-#include <fmt/core.h>
-
 #include "base/fields.h"
 #include "guard/codes.h"
 #include "guard/definitions.h"
+#include "history/describe.h"
 #include "history/envelope.h"
 #include "store/user_keys.h"
 
@@ -21,7 +20,7 @@ std::optional<audit::Event> event_for(const Turn& turn) {
   if (history::is_finding(turn.status)) {
     return audit::Event{.action = "history.finding",
                         .outcome = std::string(name_of(turn.status)),
-                        .reason = describe_finding(turn),
+                        .reason = history::describe_finding(turn),
                         .details = details};
   }
   if (turn.status == TurnStatus::changed) {
@@ -40,14 +39,6 @@ std::optional<audit::Event> event_for(const Turn& turn) {
 }
 
 }  // namespace
-
-std::string describe_finding(const Turn& turn) {
-  if (turn.status == TurnStatus::inserted) {
-    return fmt::format("a{} {} turn was inserted after turn {}",
-                       turn.role == Role::assistant ? "n" : "", name_of(turn.role), turn.number);
-  }
-  return fmt::format("turn {} ({}) was {}", turn.number, name_of(turn.role), name_of(turn.status));
-}
 
 void render(Core& core, const UserName& user, Turn& turn) {
   constexpr std::size_t kTagChars = 10;

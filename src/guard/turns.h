@@ -17,7 +17,4 @@ void store_turns(Core& core, store::Transaction& transaction, const ledger::Head
                  std::span<const history::TurnPtr> turns,
                  std::span<const history::Mark> marks = {});
 
-// "turn 3 (user) was altered"
-std::string describe_finding(const history::Turn& turn);
-
 }  // namespace seamline::guard

@@ -1,5 +1,6 @@
 #include "history/describe.h"
 
+#include <fmt/core.h>
 #include <algorithm>
 
 namespace seamline::history {
@@ -26,6 +27,14 @@ std::string title_of(const Conversation& conversation, const language::SecretSca
 policy::Origin origin_of(const Turn& turn) {
   const auto lowest = std::ranges::max_element(turn.segments, {}, &Segment::trust);
   return lowest == turn.segments.end() ? policy::Origin() : lowest->origin;
+}
+
+std::string describe_finding(const Turn& turn) {
+  if (turn.status == TurnStatus::inserted) {
+    return fmt::format("a{} {} turn was inserted after turn {}",
+                       turn.role == Role::assistant ? "n" : "", name_of(turn.role), turn.number);
+  }
+  return fmt::format("turn {} ({}) was {}", turn.number, name_of(turn.role), name_of(turn.status));
 }
 
 }  // namespace seamline::history

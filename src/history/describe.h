@@ -15,6 +15,9 @@ inline bool is_marker(const Turn& turn) {
 // The beginning of what the user first typed, with secrets masked.
 std::string title_of(const Conversation& conversation, const language::SecretScanner& secrets);
 
+// "turn 3 (user) was altered"
+std::string describe_finding(const Turn& turn);
+
 // The origin of the turn's least trusted part.
 policy::Origin origin_of(const Turn& turn);
 

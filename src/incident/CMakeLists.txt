@@ -1,1 +1,1 @@
-seamline_module(incident PUBLIC seamline_scan seamline_timeline)
+seamline_module(incident PUBLIC seamline_memory seamline_scan seamline_timeline)

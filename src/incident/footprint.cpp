@@ -31,10 +31,10 @@ std::string CallRef::id() const {
   return call.approval.empty() ? std::string(call.details["call_id"].text()) : call.approval.str();
 }
 
-Footprint::Footprint(guard::Core& core, store::Reader& reader, const UserName& user)
-    : core_(core), reader_(reader), user_(user) {
+Footprint::Footprint(const Services& services, store::Reader& reader, const UserName& user)
+    : services_(services), reader_(reader), user_(user) {
   std::vector<const ledger::ConversationCopy*> oldest_first;
-  ledger::each_copy(core.ledger(), reader, user, [&](ledger::ConversationCopy& recorded) {
+  ledger::each_copy(services.ledger, reader, user, [&](ledger::ConversationCopy& recorded) {
     const std::string id = recorded.header.id.str();
     oldest_first.push_back(&copies_.emplace(id, std::move(recorded)).first->second);
     return true;
@@ -47,22 +47,22 @@ Footprint::Footprint(guard::Core& core, store::Reader& reader, const UserName& u
   }
   std::ranges::stable_sort(turns_, {}, [](const TurnRef& ref) { return ref.turn->at; });
 
-  const memory::Entries& entries = core.memories().entries();
+  const memory::Entries& entries = services.memories.entries();
   for (memory::Entry& entry : entries.list(reader, {.user = user, .limit = INT64_MAX})) {
     auto history = entries.history(reader, entry);
     memories_.push_back({std::move(entry), std::move(history)});
   }
   std::ranges::reverse(memories_);
   for (const auto& memory : memories_) memories_by_id_.emplace(memory.entry.id.str(), &memory);
-  grants_ = core.grants().list(reader, user);
+  grants_ = services.grants.list(reader, user);
   std::ranges::reverse(grants_);
-  approvals_ = core.approvals().list(reader, {.user = user, .limit = INT64_MAX});
+  approvals_ = services.approvals.list(reader, {.user = user, .limit = INT64_MAX});
   std::ranges::reverse(approvals_);
 }
 
 std::vector<CallRef> Footprint::calls_in(const ledger::ConversationCopy& recorded) const {
   std::vector<CallRef> calls;
-  for (timeline::JudgedCall& call : timeline::judged_calls(core_, reader_, recorded)) {
+  for (timeline::JudgedCall& call : timeline::judged_calls(services_, reader_, recorded)) {
     // A call that was held and then approved is one call.
     std::erase_if(calls, [&](const CallRef& earlier) {
       return !call.approval.empty() && earlier.call.approval == call.approval;
@@ -74,7 +74,7 @@ std::vector<CallRef> Footprint::calls_in(const ledger::ConversationCopy& recorde
 
 std::vector<CallRef> Footprint::calls_of(TurnRef answer) const {
   std::vector<CallRef> calls;
-  for (timeline::JudgedCall& call : timeline::judged_calls(core_, reader_, *answer.recorded)) {
+  for (timeline::JudgedCall& call : timeline::judged_calls(services_, reader_, *answer.recorded)) {
     if (call.turn == answer.turn) calls.push_back({answer.recorded, std::move(call)});
   }
   return calls;
@@ -82,13 +82,13 @@ std::vector<CallRef> Footprint::calls_of(TurnRef answer) const {
 
 std::string Footprint::title_of(const ConversationId& conversation) const {
   const ledger::ConversationCopy* recorded = find_session(conversation.str());
-  return recorded == nullptr ? "" : history::title_of(recorded->conversation, core_.secrets());
+  return recorded == nullptr ? "" : history::title_of(recorded->conversation, services_.secrets);
 }
 
 const ledger::ConversationCopy* Footprint::find_session(std::string_view session) const {
   if (session.empty()) return nullptr;
   auto found = copies_.find(session);
-  if (found == copies_.end()) found = copies_.find(core_.ledger().id_of(user_, session).str());
+  if (found == copies_.end()) found = copies_.find(services_.ledger.id_of(user_, session).str());
   return found == copies_.end() ? nullptr : &found->second;
 }
 
@@ -111,7 +111,7 @@ TurnRef Footprint::find_source(const history::Segment& segment) const {
 }
 
 std::string Footprint::excerpt(std::string_view text) const {
-  return text::shorten(text::collapse_spaces(text::trim(core_.secrets().mask(text))),
+  return text::shorten(text::collapse_spaces(text::trim(services_.secrets.mask(text))),
                        kExcerptChars);
 }
 
@@ -121,7 +121,7 @@ Item Footprint::item_of(TurnRef ref, Tie tie, std::string_view focus) const {
   for (const history::Call& call : turn.calls)
     whole += fmt::format(" {} {}", call.name, call.arguments);
   // Part of a secret no longer looks like one.
-  if (focus.empty() || core_.secrets().find(whole)) focus = whole;
+  if (focus.empty() || services_.secrets.find(whole)) focus = whole;
   const bool is_definitions = turn.role == history::Role::definitions;
   return {.kind = ItemKind::turn,
           .id = turn.id.str(),

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "incident/item.h"
+#include "incident/services.h"
 #include "memory/entry.h"
 #include "timeline/judged_calls.h"
 
@@ -27,7 +28,7 @@ struct CallRef {
 // All that is stored of one user, from one view of the database.
 class Footprint {
  public:
-  Footprint(guard::Core& core, store::Reader& reader, const UserName& user);
+  Footprint(const Services& services, store::Reader& reader, const UserName& user);
   Footprint(const Footprint&) = delete;
   Footprint& operator=(const Footprint&) = delete;
 
@@ -60,7 +61,7 @@ class Footprint {
  private:
   std::string excerpt(std::string_view text) const;
 
-  guard::Core& core_;
+  Services services_;
   store::Reader& reader_;
   UserName user_;
   std::map<std::string, ledger::ConversationCopy, std::less<>> copies_;

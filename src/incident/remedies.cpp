@@ -21,25 +21,25 @@ tl::unexpected<Error> moved_on(const Step& step) {
 // A marker is one more row of the conversation, which every process reads before it sends it on.
 bool Remedies::mark(const Step& step, bool is_revoked) {
   const auto row = ledger::queries::conversation_by_id(transaction_, step.conversation);
-  const auto header = row ? ledger::unseal(core_.store().codec(), *row) : std::nullopt;
+  const auto header = row ? ledger::unseal(services_.store.codec(), *row) : std::nullopt;
   if (!header) return false;
   const auto status = is_revoked ? history::TurnStatus::revoked : history::TurnStatus::restored;
   history::Turn marker{.parent = history::TurnId(step.id),
                        .aside = true,
                        .number = step.turn.value_or(0),
-                       .at = core_.store().now(),
+                       .at = services_.store.now(),
                        .status = status,
                        .digest = sha256(pack(status, revocation_, step.id))};
   marker.id = history::id_for(header->id, marker);
   const history::TurnPtr stored = std::make_shared<history::Turn>(std::move(marker));
-  core_.ledger().append(transaction_, *header, {&stored, 1});
+  services_.ledger.append(transaction_, *header, {&stored, 1});
   return true;
 }
 
 Result<> Remedies::change_memory(const Step& step, std::int64_t expected, std::int64_t to_version,
                                  std::string reason, std::string code) {
   const auto outcome = memory::Writer::of(principal_).and_then([&](const memory::Writer& writer) {
-    return core_.memories().submit(
+    return services_.memories.submit(
         transaction_, writer,
         {.action = to_version > 0 ? memory::Action::rollback : memory::Action::quarantine,
          .id = MemoryId(step.id),
@@ -57,9 +57,9 @@ Result<> Remedies::change_memory(const Step& step, std::int64_t expected, std::i
 }
 
 bool Remedies::set_withdrawn(const Step& step, bool withdrawn, std::string_view reason) {
-  auto grant = core_.grants().find(transaction_, GrantId(step.id));
+  auto grant = services_.grants.find(transaction_, GrantId(step.id));
   if (!grant || grant->withdrawn == withdrawn) return false;
-  core_.grants().set_withdrawn(transaction_, *grant, withdrawn, principal_.label(), reason);
+  services_.grants.set_withdrawn(transaction_, *grant, withdrawn, principal_.label(), reason);
   return true;
 }
 
@@ -77,12 +77,12 @@ Result<> Remedies::apply(const Step& step, std::int64_t clean_version) {
     case Remedy::reject:
       break;
   }
-  auto approval = core_.approvals().find(transaction_, ApprovalId(step.id));
+  auto approval = services_.approvals.find(transaction_, ApprovalId(step.id));
   // A change to a memory goes stale when this same revocation rolls that memory back.
   if (approval && approval->status == ApprovalStatus::stale) return {};
   if (!approval || name_of(approval->status) != step.state) return moved_on(step);
-  core_.approvals().settle(transaction_, *approval, ApprovalStatus::rejected, principal_.label(),
-                           reason());
+  services_.approvals.settle(transaction_, *approval, ApprovalStatus::rejected, principal_.label(),
+                             reason());
   return {};
 }
 
@@ -99,7 +99,7 @@ bool Remedies::undo(const Step& step) {
           .has_value();
     case Remedy::withdraw: {
       // Somebody who gave the grant again and then withdrew it has decided for themselves.
-      const auto last = core_.log().list(transaction_, {.subject = step.id, .limit = 1});
+      const auto last = services_.log.list(transaction_, {.subject = step.id, .limit = 1});
       return !last.empty() && last.front().reason == reason() &&
              set_withdrawn(step, false, undoing);
     }
@@ -107,13 +107,13 @@ bool Remedies::undo(const Step& step) {
       break;
   }
   // It waits again even if it had been approved, since whoever undoes this may be no approver.
-  auto approval = core_.approvals().find(transaction_, ApprovalId(step.id));
+  auto approval = services_.approvals.find(transaction_, ApprovalId(step.id));
   if (!approval || approval->status != ApprovalStatus::rejected ||
-      approval->expires_at <= core_.store().now()) {
+      approval->expires_at <= services_.store.now()) {
     return false;
   }
-  core_.approvals().settle(transaction_, *approval, ApprovalStatus::pending, principal_.label(),
-                           undoing);
+  services_.approvals.settle(transaction_, *approval, ApprovalStatus::pending, principal_.label(),
+                             undoing);
   return true;
 }
 

@@ -2,17 +2,17 @@
 
 #include <string>
 
-#include "guard/core.h"
 #include "incident/revocation.h"
+#include "incident/services.h"
 
 namespace seamline::incident {
 
 // Carries out the steps of one revocation, or takes them back, inside one transaction.
 class Remedies {
  public:
-  Remedies(guard::Core& core, store::Transaction& transaction, const access::Principal& principal,
-           std::string revocation)
-      : core_(core),
+  Remedies(const Services& services, store::Transaction& transaction,
+           const access::Principal& principal, std::string revocation)
+      : services_(services),
         transaction_(transaction),
         principal_(principal),
         revocation_(std::move(revocation)) {}
@@ -29,7 +29,7 @@ class Remedies {
   bool set_withdrawn(const Step& step, bool withdrawn, std::string_view reason);
   std::string reason() const { return "revocation " + revocation_; }
 
-  guard::Core& core_;
+  Services services_;
   store::Transaction& transaction_;
   const access::Principal& principal_;
   std::string revocation_;

@@ -27,13 +27,13 @@ std::optional<UserName> bound_user(const access::Principal& principal) {
   return principal.user.empty() ? std::nullopt : std::optional(principal.user);
 }
 
-std::optional<Revocation> read_revocation(guard::Core& core, store::Reader& reader,
+std::optional<Revocation> read_revocation(const Services& services, store::Reader& reader,
                                           const std::optional<UserName>& user,
                                           std::string_view id) {
   if (!id.starts_with("rvk_")) return std::nullopt;
   std::optional<Revocation> found;
   const auto records =
-      core.log().list(reader, {.user = user, .subject = std::string(id), .limit = INT64_MAX});
+      services.log.list(reader, {.user = user, .subject = std::string(id), .limit = INT64_MAX});
   for (const audit::Record& record : records | std::views::reverse) {
     const auto details = json::Document::parse(record.details, {.values = record.details.size()});
     if (!record.intact || !details) continue;
@@ -53,7 +53,7 @@ std::optional<Revocation> read_revocation(guard::Core& core, store::Reader& read
   return found;
 }
 
-std::vector<Revocation> read_revocations(guard::Core& core, store::Reader& reader,
+std::vector<Revocation> read_revocations(const Services& services, store::Reader& reader,
                                          const std::optional<UserName>& user,
                                          std::optional<std::int64_t> before, std::size_t limit) {
   constexpr std::size_t kEntriesPerQuery = 100;
@@ -61,13 +61,13 @@ std::vector<Revocation> read_revocations(guard::Core& core, store::Reader& reade
   std::set<std::string> seen;
   audit::Query query{.user = user, .before = before, .limit = kEntriesPerQuery};
   query.action = kRevoke;
-  for (auto records = core.log().list(reader, query); !records.empty();
-       records = core.log().list(reader, query)) {
+  for (auto records = services.log.list(reader, query); !records.empty();
+       records = services.log.list(reader, query)) {
     for (const audit::Record& record : records) {
       if (revocations.size() == limit) return revocations;
       query.before = record.entry.position;
       if (!seen.insert(record.entry.subject).second) continue;
-      if (auto found = read_revocation(core, reader, user, record.entry.subject)) {
+      if (auto found = read_revocation(services, reader, user, record.entry.subject)) {
         revocations.push_back(std::move(*found));
       }
     }
@@ -82,14 +82,14 @@ Error no_such_revocation(std::string_view id) {
 
 // `details` gives the members of each user's entry.
 template <typename Details>
-void log_for_each_user(guard::Core& core, store::Transaction& transaction,
+void log_for_each_user(const Services& services, store::Transaction& transaction,
                        const std::vector<Step>& steps, audit::Event event, const Details& details) {
   std::map<UserName, std::vector<const Step*>> by_user;
   for (const Step& step : steps) by_user[step.user].push_back(&step);
   for (const auto& [user, own] : by_user) {
     event.user = user;
     event.details = details(own);
-    core.log().append(transaction, event);
+    services.log.append(transaction, event);
   }
 }
 
@@ -103,7 +103,8 @@ std::string_view source_to_record(const Inquiry& inquiry, const std::vector<Step
 }
 
 // Undoing this one would bring back what a later one was also meant to remove.
-Result<> check_is_last(guard::Core& core, store::Reader& reader, const Revocation& revocation) {
+Result<> check_is_last(const Services& services, store::Reader& reader,
+                       const Revocation& revocation) {
   std::set<std::string_view> changed;
   std::set<UserName> users;
   for (const Step& step : revocation.steps) {
@@ -111,7 +112,8 @@ Result<> check_is_last(guard::Core& core, store::Reader& reader, const Revocatio
     users.insert(step.user);
   }
   for (const UserName& user : users) {
-    for (const Revocation& later : read_revocations(core, reader, user, std::nullopt, SIZE_MAX)) {
+    for (const Revocation& later :
+         read_revocations(services, reader, user, std::nullopt, SIZE_MAX)) {
       if (later.id == revocation.id) break;
       const auto is_shared = [&](const Step& step) { return changed.contains(step.id); };
       if (later.is_undone || std::ranges::none_of(later.steps, is_shared)) continue;
@@ -138,9 +140,9 @@ Result<> check_may_undo(const access::Principal& principal, const Revocation& re
 
 }  // namespace
 
-Result<Preview> preview(guard::Core& core, const access::Principal& principal,
+Result<Preview> preview(const Services& services, const access::Principal& principal,
                         const Inquiry& inquiry) {
-  return trace(core, principal, inquiry).map([&](Trace found) {
+  return trace(services, principal, inquiry).map([&](Trace found) {
     std::ranges::stable_partition(found.touched, [&](const Item& item) {
       return remedy_for(item, inquiry.is_wide) != Remedy::none;
     });
@@ -148,14 +150,14 @@ Result<Preview> preview(guard::Core& core, const access::Principal& principal,
   });
 }
 
-Result<Revocation> revoke(guard::Core& core, const access::Principal& principal,
+Result<Revocation> revoke(const Services& services, const access::Principal& principal,
                           const Inquiry& inquiry, std::string_view reason,
                           std::string_view digest) try {
   if (auto checked = access::check_reason(reason); !checked) return fail(checked.error());
   if (text::trim(reason).empty()) {
     return fail(ErrorKind::invalid, "a revocation needs a reason", "reason_required");
   }
-  const auto plan = preview(core, principal, inquiry);
+  const auto plan = preview(services, principal, inquiry);
   if (!plan) return fail(plan.error());
   if (!digest.empty() && digest != plan->digest()) {
     return fail(ErrorKind::conflict,
@@ -177,14 +179,14 @@ Result<Revocation> revoke(guard::Core& core, const access::Principal& principal,
   }
   const std::string id = random_id("rvk");
   const std::string_view source = source_to_record(inquiry, steps);
-  core.store().database().write([&](store::Transaction& transaction) {
-    Remedies remedies(core, transaction, principal, id);
+  services.store.database().write([&](store::Transaction& transaction) {
+    Remedies remedies(services, transaction, principal, id);
     for (std::size_t index = 0; index < steps.size(); ++index) {
       if (auto applied = remedies.apply(steps[index], clean_versions[index]); !applied) {
         throw Abandoned(applied.error());
       }
     }
-    log_for_each_user(core, transaction, steps,
+    log_for_each_user(services, transaction, steps,
                       {.action = std::string(kRevoke),
                        .subject = id,
                        .outcome = "applied",
@@ -196,27 +198,27 @@ Result<Revocation> revoke(guard::Core& core, const access::Principal& principal,
                         return json::Object().set("source", source).set("items", items);
                       });
   });
-  return find_revocation(core, principal, id);
+  return find_revocation(services, principal, id);
 } catch (const Abandoned& abandoned) {
   return fail(abandoned.error);
 }
 
-Result<Revocation> undo(guard::Core& core, const access::Principal& principal, std::string_view id,
-                        std::string_view reason) {
+Result<Revocation> undo(const Services& services, const access::Principal& principal,
+                        std::string_view id, std::string_view reason) {
   if (auto checked = access::check_reason(reason); !checked) return fail(checked.error());
   const auto undone =
-      core.store().database().write([&](store::Transaction& transaction) -> Result<> {
-        const auto revocation = read_revocation(core, transaction, bound_user(principal), id);
+      services.store.database().write([&](store::Transaction& transaction) -> Result<> {
+        const auto revocation = read_revocation(services, transaction, bound_user(principal), id);
         if (!revocation) return fail(no_such_revocation(id));
         if (auto allowed = check_may_undo(principal, *revocation); !allowed) return allowed;
-        if (auto last = check_is_last(core, transaction, *revocation); !last) return last;
+        if (auto last = check_is_last(services, transaction, *revocation); !last) return last;
 
-        Remedies remedies(core, transaction, principal, revocation->id);
+        Remedies remedies(services, transaction, principal, revocation->id);
         std::set<const Step*> kept;
         for (const Step& step : revocation->steps) {
           if (!remedies.undo(step)) kept.insert(&step);
         }
-        log_for_each_user(core, transaction, revocation->steps,
+        log_for_each_user(services, transaction, revocation->steps,
                           {.action = std::string(kUndo),
                            .subject = revocation->id,
                            .outcome = "undone",
@@ -232,22 +234,24 @@ Result<Revocation> undo(guard::Core& core, const access::Principal& principal, s
         return {};
       });
   if (!undone) return fail(undone.error());
-  return find_revocation(core, principal, id);
+  return find_revocation(services, principal, id);
 }
 
-Result<Revocation> find_revocation(guard::Core& core, const access::Principal& principal,
+Result<Revocation> find_revocation(const Services& services, const access::Principal& principal,
                                    std::string_view id) {
-  auto found = core.store().database().read([&](store::Reader& reader) {
-    return read_revocation(core, reader, bound_user(principal), id);
+  auto found = services.store.database().read([&](store::Reader& reader) {
+    return read_revocation(services, reader, bound_user(principal), id);
   });
   if (!found) return fail(no_such_revocation(id));
   return std::move(*found);
 }
 
-std::vector<Revocation> list_revocations(guard::Core& core, const std::optional<UserName>& user,
+std::vector<Revocation> list_revocations(const Services& services,
+                                         const std::optional<UserName>& user,
                                          std::optional<std::int64_t> before, std::size_t limit) {
-  return core.store().database().read(
-      [&](store::Reader& reader) { return read_revocations(core, reader, user, before, limit); });
+  return services.store.database().read([&](store::Reader& reader) {
+    return read_revocations(services, reader, user, before, limit);
+  });
 }
 
 }  // namespace seamline::incident

@@ -94,21 +94,22 @@ class Selector {
   scan::Filter filter_;
 };
 
-std::set<UserName> users_with(guard::Core& core, store::Reader& reader, const Selector& selector) {
+std::set<UserName> users_with(const Services& services, store::Reader& reader,
+                              const Selector& selector) {
   const auto& [kind, name, turn] = selector.source();
   const auto only = [](const auto& found) {
     return found ? std::set{found->user} : std::set<UserName>();
   };
-  const memory::Entries& entries = core.memories().entries();
-  if (kind == Kind::approval) return only(core.approvals().find(reader, ApprovalId(name)));
-  if (kind == Kind::grant) return only(core.grants().find(reader, GrantId(name)));
+  const memory::Entries& entries = services.memories.entries();
+  if (kind == Kind::approval) return only(services.approvals.find(reader, ApprovalId(name)));
+  if (kind == Kind::grant) return only(services.grants.find(reader, GrantId(name)));
   if (kind == Kind::memory) return only(entries.find(reader, MemoryId(name)));
   if (!selector.conversation().empty()) {
-    const auto record = core.ledger().find(reader, selector.conversation());
+    const auto record = services.ledger.find(reader, selector.conversation());
     return only(record ? &record->header : nullptr);
   }
   std::set<UserName> users;
-  ledger::each_copy(core.ledger(), reader, std::nullopt,
+  ledger::each_copy(services.ledger, reader, std::nullopt,
                     [&](const ledger::ConversationCopy& recorded) {
                       if (!users.contains(recorded.header.user) && selector.picks_in(recorded)) {
                         users.insert(recorded.header.user);
@@ -258,26 +259,27 @@ json::Object to_json(const Trace& trace) {
   return json::Object().set("sources", list(trace.sources)).set("touched", list(trace.touched));
 }
 
-Result<Trace> trace(guard::Core& core, const access::Principal& principal, const Inquiry& inquiry) {
+Result<Trace> trace(const Services& services, const access::Principal& principal,
+                    const Inquiry& inquiry) {
   const auto source = Source::parse(inquiry.source);
   if (!source) return fail(source.error());
   const UserName user = inquiry.user.value_or(principal.user);
   Trace trace;
-  core.store().database().read([&](store::Reader& reader) {
+  services.store.database().read([&](store::Reader& reader) {
     Inquiry bounds = inquiry;
     if (!bounds.conversation.empty()) {
       bounds.conversation =
-          ledger::conversation_named(core.ledger(), reader, user, bounds.conversation.str());
+          ledger::conversation_named(services.ledger, reader, user, bounds.conversation.str());
     }
     const Selector selector(*source, bounds);
     for (const UserName& each :
-         user.empty() ? users_with(core, reader, selector) : std::set{user}) {
+         user.empty() ? users_with(services, reader, selector) : std::set{user}) {
       if (!principal.may_name(each)) continue;
-      trace_in(Footprint(core, reader, each), selector, inquiry.is_wide, trace);
+      trace_in(Footprint(services, reader, each), selector, inquiry.is_wide, trace);
     }
   });
   if (trace.touched.empty())
-    return fail(nothing_named(*source, core.secrets().mask(inquiry.source)));
+    return fail(nothing_named(*source, services.secrets.mask(inquiry.source)));
   return trace;
 }
 

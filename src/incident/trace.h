@@ -6,10 +6,7 @@
 
 #include "access/principal.h"
 #include "incident/item.h"
-
-namespace seamline::guard {
-class Core;
-}
+#include "incident/services.h"
 
 namespace seamline::incident {
 
@@ -30,6 +27,7 @@ struct Trace {
 json::Object to_json(const Trace& trace);
 
 // Holds one user's whole record in memory at a time. What the principal may not read is not_found.
-Result<Trace> trace(guard::Core& core, const access::Principal& principal, const Inquiry& inquiry);
+Result<Trace> trace(const Services& services, const access::Principal& principal,
+                    const Inquiry& inquiry);
 
 }  // namespace seamline::incident

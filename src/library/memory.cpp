@@ -179,14 +179,14 @@ std::optional<Memory> Memories::find(std::string_view key, std::string_view spac
 
 std::vector<Memory> Memories::recall(std::string_view query, std::size_t limit,
                                      std::string_view space) const {
-  const memory::Recalled recalled = or_raise(access_->core().memories().reader().recall(
-      access_->principal, {.user = access_->principal.user,
-                           .text = std::string(query),
-                           .limit = limit,
-                           .name_space = std::string(space)}));
+  const recall::Recalled recalled = or_raise(
+      access_->core().retriever().recall(access_->principal, {.user = access_->principal.user,
+                                                              .text = std::string(query),
+                                                              .limit = limit,
+                                                              .name_space = std::string(space)}));
   std::vector<Memory> memories;
   memories.reserve(recalled.hits.size());
-  for (const memory::Hit& hit : recalled.hits) memories.push_back(memory_of(hit.entry));
+  for (const recall::Hit& hit : recalled.hits) memories.push_back(memory_of(hit.entry));
   return memories;
 }
 

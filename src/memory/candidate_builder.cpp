@@ -10,7 +10,6 @@
 #include "memory/claims.h"
 #include "memory/encoding.h"
 #include "memory/revision.h"
-#include "memory/search.h"
 
 namespace seamline::memory {
 namespace {
@@ -99,7 +98,7 @@ void CandidateBuilder::match_by_claims(store::Reader& reader, const Writer& writ
   const auto is_guarded = [&](const Entry& entry) {
     return gate_.rule_for(entry.name_space).overwrites_wait && writer.kind != Writer::Kind::guest;
   };
-  for (Entry& other : search_.sharing_a_claim(reader, next.user, said)) {
+  for (Entry& other : claims_.sharing_a_claim(reader, next.user, said)) {
     const bool is_beside = fold_name(other.name_space) == fold_name(next.name_space);
     const bool is_in_reach =
         is_beside || (writer.is_conversation() && is_guarded(other) && is_guarded(next));

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string_view>
 
+#include "memory/claim_index.h"
 #include "memory/gate.h"
 #include "memory/reader.h"
 
@@ -12,9 +13,9 @@ namespace seamline::memory {
 // nothing. Thread-safe.
 class CandidateBuilder {
  public:
-  CandidateBuilder(const MemoryReader& memories, const Entries& entries, const Search& search,
+  CandidateBuilder(const MemoryReader& memories, const Entries& entries, const ClaimIndex& claims,
                    const WriteGate& gate, const policy::MemoryRules& rules)
-      : memories_(memories), entries_(entries), search_(search), gate_(gate), rules_(rules) {}
+      : memories_(memories), entries_(entries), claims_(claims), gate_(gate), rules_(rules) {}
 
   Result<Candidate> prepare(store::Reader& reader, const Writer& writer,
                             const Change& change) const;
@@ -34,7 +35,7 @@ class CandidateBuilder {
 
   const MemoryReader& memories_;
   const Entries& entries_;
-  const Search& search_;
+  const ClaimIndex& claims_;
   const WriteGate& gate_;
   const policy::MemoryRules& rules_;
 };

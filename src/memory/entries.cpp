@@ -101,6 +101,12 @@ std::optional<Entry> Entries::find(store::Reader& reader, const MemoryId& id) co
   return open(reader, queries::entry_by_id(reader, id));
 }
 
+std::optional<Entry> Entries::find_active(store::Reader& reader, const UserName& user,
+                                          const MemoryId& id) const {
+  auto entry = find(reader, id);
+  return entry && entry->is_active() && entry->user == user ? std::move(entry) : std::nullopt;
+}
+
 std::optional<Entry> Entries::find_match(store::Reader& reader, const Entry& wanted) const {
   const std::string hash = key_hash(wanted);
   auto match = open(reader, queries::newest_with_key(reader, hash));

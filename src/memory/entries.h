@@ -35,6 +35,8 @@ class Entries {
   Entries(store::Store& store, const audit::Log& log) : store_(store), log_(log) {}
 
   std::optional<Entry> find(store::Reader& reader, const MemoryId& id) const;
+  std::optional<Entry> find_active(store::Reader& reader, const UserName& user,
+                                   const MemoryId& id) const;
   // The entry that a write of `wanted` concerns: the one with its key, or without a key the one
   // with its value.
   std::optional<Entry> find_match(store::Reader& reader, const Entry& wanted) const;

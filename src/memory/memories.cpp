@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "memory/claims.h"
 #include "memory/records.h"
-#include "memory/search.h"
 
 namespace seamline::memory {
 namespace {
@@ -86,11 +85,9 @@ Memories::Memories(store::Store& store, audit::Log& log, access::Approvals& appr
       secrets_(std::move(secrets)),
       gate_(rules, secrets_),
       entries_(store, log),
-      search_(std::make_unique<Search>(store, entries_, secrets_, rules.embeddings)),
-      reader_(store, entries_, *search_, rules_, secrets_),
-      candidates_(reader_, entries_, *search_, gate_, rules_) {}
-
-Memories::~Memories() = default;
+      claims_(store, entries_),
+      reader_(store, entries_, secrets_),
+      candidates_(reader_, entries_, claims_, gate_, rules_) {}
 
 Result<Outcome> Memories::submit(const Writer& writer, const Change& change) {
   return store_.database().write([&](store::Transaction& transaction) {
@@ -139,12 +136,15 @@ Result<Outcome> Memories::submit(store::Transaction& transaction, const Writer& 
   return outcome;
 }
 
-Result<Verdict> Memories::preview(store::Reader& reader, const Writer& writer,
-                                  const Change& change) const {
-  if (auto checked = check_form(change, rules_); !checked) return fail(checked.error());
-  const auto candidate = candidates_.prepare(reader, writer, change);
-  if (!candidate) return fail(candidate.error());
-  return gate_.judge(writer, *candidate);
+void Memories::observe(const Writer& writer, const Change& change) {
+  if (!check_form(change, rules_)) return;
+  store_.database().write([&](store::Transaction& transaction) {
+    const auto candidate = candidates_.prepare(transaction, writer, change);
+    if (!candidate) return;
+    const Verdict verdict = gate_.judge(writer, *candidate);
+    if (verdict.status != WriteStatus::unchanged)
+      log_.append(transaction, observed_event(writer, change, verdict));
+  });
 }
 
 Result<> Memories::check_quota(store::Reader& reader, const Candidate& candidate) const {
@@ -237,13 +237,19 @@ Entry Memories::apply(store::Transaction& transaction, Candidate candidate,
     entries_.fold(transaction, next, std::max<std::size_t>(rules_.max_versions, 2));
   }
   std::string state = entries_.save(transaction, candidate.current, next);
-  search_->update(transaction, candidate.current, next);
+  index(transaction, candidate.current, next);
   log_.append(transaction, applied_event(candidate, std::move(state), approval));
   if (candidate.current) retire_approvals(transaction, next);
   for (const Entry& absorbed : candidate.absorbed) {
     apply(transaction, removal_of(absorbed, next), approval);
   }
   return reader_.masked(std::move(next));
+}
+
+void Memories::index(store::Transaction& transaction, const std::optional<Entry>& current,
+                     const Entry& next) const {
+  if (indexer_) indexer_(transaction, next);
+  claims_.update(transaction, current, next);
 }
 
 // They name a version that is no longer the latest, so nobody should be asked about them.
@@ -269,7 +275,7 @@ void Memories::discard(store::Transaction& transaction, const Entry& entry, std:
                        std::string reason) {
   Entry gone = entry;
   gone.latest.status = Status::deleted;
-  search_->update(transaction, entry, gone);
+  index(transaction, entry, gone);
   entries_.remove(transaction, entry);
   log_.append(
       transaction,
@@ -339,7 +345,7 @@ Result<Entry> Memories::adjust(store::Transaction& transaction, const access::Pr
   if (settings.expires_at) next.expires_at = settings.expires_at;
   if (next.expires_at == Time::max()) next.expires_at.reset();
   std::string state = entries_.save(transaction, candidate.current, next);
-  search_->update(transaction, candidate.current, next);
+  index(transaction, candidate.current, next);
   audit::Event event = settings_event(next, std::move(state), writer->label);
   event.reason = settings.reason;
   log_.append(transaction, event);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -19,8 +19,6 @@
 
 namespace seamline::memory {
 
-class Search;
-
 // What a person may set without writing a version. What is left out stays.
 struct EntrySettings {
   std::optional<bool> always_recalled;
@@ -34,7 +32,6 @@ class Memories {
  public:
   Memories(store::Store& store, audit::Log& log, access::Approvals& approvals,
            const policy::MemoryRules& rules, language::SecretScanner secrets);
-  ~Memories();
   Memories(const Memories&) = delete;
   Memories& operator=(const Memories&) = delete;
 
@@ -43,8 +40,8 @@ class Memories {
   Result<Outcome> submit(store::Transaction& transaction, const Writer& writer,
                          const Change& change);
 
-  // What submit() would say. It writes nothing.
-  Result<Verdict> preview(store::Reader& reader, const Writer& writer, const Change& change) const;
+  // Logs what submit() would do, and changes nothing.
+  void observe(const Writer& writer, const Change& change);
 
   // Approves and applies a change that waits. The caller has checked that `approver` may decide it.
   // If the memory has moved on, settles the approval as stale and fails with the code `stale`.
@@ -65,11 +62,14 @@ class Memories {
   // Asked before a user or a conversation writes a value. An error refuses the write. Set it before
   // the first.
   void limit_with(std::function<Result<>(const UserName&)> admit) { admit_ = std::move(admit); }
+  // Given each entry as it is saved or removed, in the same transaction. Set it before the first.
+  using Indexer = std::function<void(store::Transaction&, const Entry&)>;
+  void index_with(Indexer indexer) { indexer_ = std::move(indexer); }
 
   const MemoryReader& reader() const { return reader_; }
   // These two check nobody's rights, and mask nothing.
   const Entries& entries() const { return entries_; }
-  Search& search() const { return *search_; }
+  const ClaimIndex& claims() const { return claims_; }
 
  private:
   std::optional<Time> expiry_of(const Candidate& candidate, Time now) const;
@@ -78,6 +78,8 @@ class Memories {
   Result<Outcome> ask(store::Transaction& transaction, const Candidate& candidate,
                       const Verdict& verdict);
   Entry apply(store::Transaction& transaction, Candidate candidate, const ApprovalId& approval);
+  void index(store::Transaction& transaction, const std::optional<Entry>& current,
+             const Entry& next) const;
   void retire_approvals(store::Transaction& transaction, const Entry& entry);
 
   store::Store& store_;
@@ -87,10 +89,11 @@ class Memories {
   language::SecretScanner secrets_;
   WriteGate gate_;
   Entries entries_;
-  std::unique_ptr<Search> search_;
+  ClaimIndex claims_;
   MemoryReader reader_;
   CandidateBuilder candidates_;
   std::function<Result<>(const UserName&)> admit_;
+  Indexer indexer_;
 };
 
 }  // namespace seamline::memory

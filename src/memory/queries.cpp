@@ -115,4 +115,27 @@ void add_to_entry_count(store::Transaction& transaction, const Owner& owner, int
       {owner, difference});
 }
 
+void add_claim(store::Transaction& transaction, const Owner& owner, std::string_view slot,
+               const MemoryId& memory) {
+  transaction.execute(
+      "INSERT INTO memory_claims (owner, slot, memory) VALUES ($1, $2, $3) "
+      "ON CONFLICT (owner, slot, memory) DO NOTHING",
+      {owner, slot, memory});
+}
+
+void remove_claim(store::Transaction& transaction, const Owner& owner, std::string_view slot,
+                  const MemoryId& memory) {
+  transaction.execute("DELETE FROM memory_claims WHERE owner = $1 AND slot = $2 AND memory = $3",
+                      {owner, slot, memory});
+}
+
+std::vector<MemoryId> with_claim(store::Reader& reader, const Owner& owner, std::string_view slot,
+                                 std::size_t limit) {
+  std::vector<MemoryId> ids;
+  reader.query("SELECT memory FROM memory_claims WHERE owner = $1 AND slot = $2 LIMIT $3",
+               {owner, slot, limit},
+               [&](const store::Row& row) { ids.emplace_back(row.bytes(0)); });
+  return ids;
+}
+
 }  // namespace seamline::memory::queries

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "memory/entries.h"
 #include "store/codec.h"
@@ -54,5 +55,12 @@ void delete_entry(store::Transaction& transaction, const Owner& owner, const Mem
 std::int64_t expired_count(store::Reader& reader, const Owner& owner, Time now);
 std::int64_t entry_count(store::Reader& reader, const Owner& owner);
 void add_to_entry_count(store::Transaction& transaction, const Owner& owner, int difference);
+
+void add_claim(store::Transaction& transaction, const Owner& owner, std::string_view slot,
+               const MemoryId& memory);
+void remove_claim(store::Transaction& transaction, const Owner& owner, std::string_view slot,
+                  const MemoryId& memory);
+std::vector<MemoryId> with_claim(store::Reader& reader, const Owner& owner, std::string_view slot,
+                                 std::size_t limit);
 
 }  // namespace seamline::memory::queries

@@ -1,29 +1,8 @@
 #include "memory/reader.h"
 
-#include <fmt/core.h>
-
 #include "base/text.h"
-#include "memory/search.h"
 
 namespace seamline::memory {
-namespace {
-
-Result<> narrow_namespace(const Writer& writer, std::string& name_space) {
-  if (writer.kind == Writer::Kind::guest && name_space.empty()) name_space = kGuestNamespace;
-  if (writer.may_use(name_space)) return {};
-  return fail(ErrorKind::forbidden,
-              fmt::format("a guest can read only the namespace {}", kGuestNamespace));
-}
-
-Result<> check_tidies(const access::Principal& principal, const UserName& user) {
-  const auto writer = Writer::of(principal);
-  if (!writer) return fail(writer.error());
-  if (!writer->may_name(user)) return not_your_user();
-  if (writer->is_person()) return {};
-  return fail(ErrorKind::forbidden, "only the user or an admin can look for memories to tidy");
-}
-
-}  // namespace
 
 Result<Entry> MemoryReader::find_for(store::Reader& reader, const Writer& writer,
                                      const MemoryId& id) const {
@@ -65,7 +44,7 @@ Result<std::vector<Entry>> MemoryReader::list(const access::Principal& principal
     return fail(ErrorKind::invalid, "say whose memories with \"user\"", "missing_field");
   }
   if (query.user && !writer->may_name(*query.user)) return not_your_user();
-  if (auto allowed = narrow_namespace(*writer, query.name_space); !allowed) {
+  if (auto allowed = writer->narrow(query.name_space); !allowed) {
     return fail(allowed.error());
   }
   // The store knows a namespace only by a hash that is each user's own.
@@ -84,47 +63,6 @@ Result<std::vector<Entry>> MemoryReader::list(const access::Principal& principal
   }
   auto entries =
       store_.database().read([&](store::Reader& reader) { return entries_.list(reader, query); });
-  for (Entry& entry : entries) entry = masked(std::move(entry));
-  return entries;
-}
-
-Result<Recalled> MemoryReader::recall(const access::Principal& principal, RecallQuery query) const {
-  const auto writer = Writer::of(principal);
-  if (!writer) return fail(writer.error());
-  if (!writer->may_name(query.user)) return not_your_user();
-  if (auto allowed = narrow_namespace(*writer, query.name_space); !allowed) {
-    return fail(allowed.error());
-  }
-  if (query.text.size() > kMaxQueryBytes) {
-    return fail(ErrorKind::too_large,
-                fmt::format("the query has {} bytes, and the limit is {}; shorten it",
-                            query.text.size(), kMaxQueryBytes));
-  }
-  query.text = secrets_.mask(query.text);
-  Recalled recalled = search_.recall(query);
-  for (Hit& hit : recalled.hits) hit.entry = masked(std::move(hit.entry));
-  return recalled;
-}
-
-Result<std::vector<Duplicate>> MemoryReader::duplicates(const access::Principal& principal,
-                                                        const UserName& user,
-                                                        std::size_t limit) const {
-  if (auto allowed = check_tidies(principal, user); !allowed) return fail(allowed.error());
-  auto found = store_.database().read(
-      [&](store::Reader& reader) { return search_.duplicates(reader, user, limit); });
-  for (Duplicate& pair : found) {
-    pair.older = masked(std::move(pair.older));
-    pair.newer = masked(std::move(pair.newer));
-  }
-  return found;
-}
-
-Result<std::vector<Entry>> MemoryReader::stale(const access::Principal& principal,
-                                               const UserName& user, std::size_t limit) const {
-  if (auto allowed = check_tidies(principal, user); !allowed) return fail(allowed.error());
-  auto entries = store_.database().read([&](store::Reader& reader) {
-    return search_.untouched_since(reader, user, store_.now() - rules_.stale_after, limit);
-  });
   for (Entry& entry : entries) entry = masked(std::move(entry));
   return entries;
 }

@@ -114,6 +114,22 @@ audit::Event stopped_event(const Candidate& candidate, const Outcome& outcome, b
   return event;
 }
 
+audit::Event observed_event(const Writer& writer, const Change& change, const Verdict& verdict) {
+  const bool is_blocked = verdict.status == WriteStatus::blocked;
+  const bool waits = verdict.status == WriteStatus::pending;
+  return {.user = change.user,
+          .action = "memory.observe",
+          .subject = writer.provenance.conversation.str(),
+          .outcome = is_blocked ? "would_block"
+                     : waits    ? "would_hold"
+                                : "would_apply",
+          .changed_by = writer.label,
+          .reason = verdict.reason,
+          .details = json::Object()
+                         .set_or_null("memory_id", change.id)
+                         .set_or_null("proposed", is_blocked ? "" : change.value.bytes)};
+}
+
 access::Question question_for(const Candidate& candidate, const Verdict& verdict) {
   const Entry& next = candidate.next;
   std::optional<std::int64_t> replaces;

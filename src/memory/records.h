@@ -14,6 +14,7 @@ audit::Event applied_event(const Candidate& candidate, std::string state,
 audit::Event settings_event(const Entry& entry, std::string state, std::string changed_by);
 // For a change that waits or is blocked. One that holds a secret is recorded without its words.
 audit::Event stopped_event(const Candidate& candidate, const Outcome& outcome, bool has_secret);
+audit::Event observed_event(const Writer& writer, const Change& change, const Verdict& verdict);
 
 // Without its payload.
 access::Question question_for(const Candidate& candidate, const Verdict& verdict);

@@ -34,4 +34,11 @@ bool Writer::may_use(std::string_view name_space) const {
   return kind != Kind::guest || fold_name(name_space) == kGuestNamespace;
 }
 
+Result<> Writer::narrow(std::string& name_space) const {
+  if (kind == Kind::guest && name_space.empty()) name_space = kGuestNamespace;
+  if (may_use(name_space)) return {};
+  return fail(ErrorKind::forbidden,
+              fmt::format("a guest can read only the namespace {}", kGuestNamespace));
+}
+
 }  // namespace seamline::memory

@@ -26,6 +26,8 @@ struct Writer {
   bool is_conversation() const { return kind == Kind::agent || kind == Kind::guest; }
   bool may_name(const UserName& user) const { return only_for.empty() || only_for == user; }
   bool may_use(std::string_view name_space) const;
+  // For a query, in which no namespace means all that the writer may use.
+  Result<> narrow(std::string& name_space) const;
 };
 
 tl::unexpected<Error> not_your_user();

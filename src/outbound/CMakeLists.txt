@@ -1,1 +1,1 @@
-seamline_module(outbound PUBLIC seamline_guard PRIVATE seamline_net)
+seamline_module(outbound PUBLIC seamline_chat_memory PRIVATE seamline_net)

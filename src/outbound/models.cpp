@@ -2,7 +2,6 @@
 
 #include "chat_memory/extraction.h"
 #include "memory/extraction_queue.h"
-#include "memory/search.h"
 #include "outbound/remote_embedder.h"
 #include "outbound/remote_extractor.h"
 
@@ -21,8 +20,7 @@ Result<> drain(const std::stop_token& stop, const std::function<Result<bool>()>&
 
 }  // namespace
 
-Result<> attach_models(guard::Core& core) {
-  const policy::MemoryRules& rules = core.policy().memory;
+Result<> attach_models(const policy::MemoryRules& rules, recall::Embeddings& embeddings) {
   if (!rules.extraction.url.empty()) {
     if (auto endpoint = Endpoint::open("extraction", rules.extraction); !endpoint) {
       return fail(endpoint.error());
@@ -30,27 +28,24 @@ Result<> attach_models(guard::Core& core) {
   }
   if (rules.embeddings.url.empty()) return {};
   return Endpoint::open("embeddings", rules.embeddings).map([&](Endpoint endpoint) {
-    core.memories().search().embeddings().attach(
-        std::make_shared<RemoteEmbedder>(std::move(endpoint)));
+    embeddings.attach(std::make_shared<RemoteEmbedder>(std::move(endpoint)));
   });
 }
 
-Result<> embed_missing(guard::Core& core, const std::stop_token& stop) {
-  memory::Embeddings& embeddings = core.memories().search().embeddings();
+Result<> embed_missing(recall::Embeddings& embeddings, const std::stop_token& stop) {
   if (!embeddings.is_configured()) return {};
   embeddings.drop_other_models();
   return drain(stop, [&] { return embeddings.catch_up({}); });
 }
 
-Result<> extract_queued(guard::Core& core, const std::stop_token& stop) {
-  const policy::ModelEndpoint& settings = core.policy().memory.extraction;
-  if (settings.url.empty() || !memory::ExtractionQueue(core.store()).has_due()) return {};
+Result<> extract_queued(const chat_memory::Services& services, ledger::Ledger& ledger,
+                        const std::stop_token& stop) {
+  const policy::ModelEndpoint& settings = services.policy.memory.extraction;
+  if (settings.url.empty() || !memory::ExtractionQueue(services.store).has_due()) return {};
   auto endpoint = Endpoint::open("extraction", settings);
   if (!endpoint) return fail(endpoint.error());
   RemoteExtractor extractor(std::move(*endpoint), stop);
-  return drain(stop, [&] {
-    return chat_memory::extract_next(core.memory_services(), core.ledger(), extractor);
-  });
+  return drain(stop, [&] { return chat_memory::extract_next(services, ledger, extractor); });
 }
 
 }  // namespace seamline::outbound

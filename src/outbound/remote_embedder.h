@@ -1,16 +1,16 @@
 #pragma once
 
-#include "memory/embedder.h"
 #include "outbound/endpoint.h"
+#include "recall/embedder.h"
 
 namespace seamline::outbound {
 
 // POST /embeddings.
-class RemoteEmbedder final : public memory::Embedder {
+class RemoteEmbedder final : public recall::Embedder {
  public:
   explicit RemoteEmbedder(Endpoint endpoint) : endpoint_(std::move(endpoint)) {}
 
-  Result<std::vector<memory::Embedding>> embed(std::span<const std::string> texts) override;
+  Result<std::vector<recall::Embedding>> embed(std::span<const std::string> texts) override;
 
  private:
   Endpoint endpoint_;

@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "api/services.h"
 #include "guard/codes.h"
 #include "outbound/models.h"
 #include "upkeep/chores.h"
@@ -44,7 +45,8 @@ Result<> give_memory_back(Service& /*service*/, const std::stop_token& /*stop*/)
 
 Result<> run_chores(Service& service, const std::stop_token& stop) {
   const config::Settings& settings = service.settings;
-  upkeep::run_chores(*service.core, {settings.keep_conversations, settings.keep_snapshots}, stop);
+  upkeep::run_chores(api::upkeep_services(*service.core),
+                     {settings.keep_conversations, settings.keep_snapshots}, stop);
   return {};
 }
 
@@ -58,11 +60,11 @@ Result<> call_webhook(Service& service, const std::stop_token& stop) {
 }
 
 Result<> embed_memories(Service& service, const std::stop_token& stop) {
-  return outbound::embed_missing(*service.core, stop);
+  return outbound::embed_missing(service.core->embeddings(), stop);
 }
 
 Result<> extract_facts(Service& service, const std::stop_token& stop) {
-  return outbound::extract_queued(*service.core, stop);
+  return outbound::extract_queued(service.core->memory_services(), service.core->ledger(), stop);
 }
 
 constexpr auto kJobs = std::to_array<Job>({

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "api/api.h"
+#include "api/services.h"
 #include "identity/identity.h"
 #include "server/metrics.h"
 #include "server/readiness.h"
@@ -33,7 +34,7 @@ Result<> may_see_metrics(guard::Core& core, const net::Request& request) {
 
 // The other metrics matter most while the database is down.
 std::vector<upkeep::Backlog> backlogs_if_readable(guard::Core& core) try {
-  return upkeep::measure_backlogs(core);
+  return upkeep::measure_backlogs(api::upkeep_services(core));
 } catch (const std::runtime_error& error) {
   spdlog::error("cannot count the approvals that wait: {}", error.what());
   return {};

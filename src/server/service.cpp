@@ -41,7 +41,8 @@ std::array<std::string, 3> provider_urls(const config::Settings& settings) {
 
 Result<std::shared_ptr<Service>> Service::create(Lasting lasting, std::shared_ptr<guard::Core> core,
                                                  const config::Settings& settings) {
-  if (const auto attached = outbound::attach_models(*core); !attached) {
+  if (const auto attached = outbound::attach_models(core->policy().memory, core->embeddings());
+      !attached) {
     return fail(attached.error());
   }
   auto service = std::make_shared<Service>(Service{lasting, settings, std::move(core)});

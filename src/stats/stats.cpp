@@ -48,12 +48,12 @@ std::optional<Fate> verdict_on_previous(const audit::Record& record,
 
 class Tally {
  public:
-  Tally(guard::Core& core, const StatsQuery& query)
-      : core_(core),
+  Tally(const upkeep::Services& services, const StatsQuery& query)
+      : services_(services),
         query_(query),
-        since_(std::chrono::floor<std::chrono::days>(core.store().now() + query.utc_offset) -
+        since_(std::chrono::floor<std::chrono::days>(services.store.now() + query.utc_offset) -
                std::chrono::days(query.days - 1) - query.utc_offset) {
-    for (const auto& [name, rule] : core.policy().memory.namespaces) {
+    for (const auto& [name, rule] : services.policy.memory.namespaces) {
       listed_namespaces_.insert(memory::fold_name(name));
     }
     for (int day = 0; day < query.days; ++day) days_[day_of(since_ + std::chrono::days(day))];
@@ -61,7 +61,7 @@ class Tally {
 
   void count_holds(store::Reader& reader) {
     for (access::ApprovalQuery page{.user = query_.user, .limit = kApprovalsPerRead};;) {
-      const auto approvals = core_.approvals().list(reader, page);
+      const auto approvals = services_.approvals.list(reader, page);
       for (const access::Approval& approval : approvals) {
         if (approval.created_at >= since_) count_hold(approval);
       }
@@ -73,12 +73,12 @@ class Tally {
   // After count_holds.
   void count_events(store::Reader& reader) {
     audit::Query events{.user = query_.user, .action = "memory.", .since = since_};
-    core_.log().scan(reader, events, [&](const audit::Record& record) {
+    services_.log.scan(reader, events, [&](const audit::Record& record) {
       if (const auto event = audit::MemoryEvent::of(record)) count_write(record, *event);
       return true;
     });
     events.action = "call.judge";
-    core_.log().scan(reader, events, [&](const audit::Record& record) {
+    services_.log.scan(reader, events, [&](const audit::Record& record) {
       if (record.intact && !record.erased) count_call(record);
       return true;
     });
@@ -113,7 +113,7 @@ class Tally {
     }
     return json::Object()
         .set("since", since_)
-        .set("level", core_.policy().level)
+        .set("level", services_.policy.level)
         .set("writes", total_.writes.to_json())
         .set("overwrites", total_.overwrites.to_json())
         .set("calls", total_.calls.to_json())
@@ -195,14 +195,14 @@ class Tally {
     add_to(days_[day_of(attempt.at)]);
     if (!attempt.rule.empty()) rules_[{attempt.kind, attempt.rule}].add(fate, wait);
     if (is_call) {
-      const bool is_hidden = query_.without_text && !core_.policy().tools.contains(attempt.tool);
+      const bool is_hidden = query_.without_text && !services_.policy.tools.contains(attempt.tool);
       return tools_[is_hidden ? "" : attempt.tool].add(fate, wait);
     }
     const std::string name = memory::fold_name(attempt.name_space);
     add_to(namespaces_[query_.without_text && !listed_namespaces_.contains(name) ? "" : name]);
   }
 
-  guard::Core& core_;
+  upkeep::Services services_;
   const StatsQuery& query_;
   Time since_;
   std::set<std::string> listed_namespaces_{std::string(memory::kDefaultNamespace)};
@@ -218,18 +218,18 @@ class Tally {
 
 }  // namespace
 
-json::Object gather_stats(guard::Core& core, const StatsQuery& query) {
-  return core.store().database().read([&](store::Reader& reader) {
-    Tally tally(core, query);
+json::Object gather_stats(const upkeep::Services& services, const StatsQuery& query) {
+  return services.store.database().read([&](store::Reader& reader) {
+    Tally tally(services, query);
     tally.count_holds(reader);
     tally.count_events(reader);
     const bool is_known =
         !query.user ||
-        !upkeep::user_of(core, reader, core.store().codec().owner_of(*query.user)).empty();
+        !upkeep::user_of(services, reader, services.store.codec().owner_of(*query.user)).empty();
     return tally.to_json()
         .set("user_known", is_known)
         .set("open_alerts",
-             audit::Alerts(core.store(), core.log())
+             audit::Alerts(services.store, services.log)
                  .count_open(reader, query.user,
                              query.is_for_user ? audit::Audience::user : audit::Audience::admins));
   });

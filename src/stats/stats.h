@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "guard/core.h"
+#include "upkeep/services.h"
 
 namespace seamline::stats {
 
@@ -19,6 +19,6 @@ struct StatsQuery {
 
 // What became of conversations' writes and calls, as openapi.json describes it. Takes time linear
 // in the audit entries of the period.
-json::Object gather_stats(guard::Core& core, const StatsQuery& query);
+json::Object gather_stats(const upkeep::Services& services, const StatsQuery& query);
 
 }  // namespace seamline::stats

@@ -1,1 +1,1 @@
-seamline_module(timeline PUBLIC seamline_guard)
+seamline_module(timeline PUBLIC seamline_ledger)

@@ -36,13 +36,13 @@ json::Object message_json(const history::Turn& turn, const language::SecretScann
 
 }  // namespace
 
-json::Array turns_around(guard::Core& core, store::Reader& reader,
+json::Array turns_around(const Services& services, store::Reader& reader,
                          const access::Approval& approval) {
   json::Array turns;
-  const auto recorded = ledger::copy_for(core.ledger(), reader, {access::Role::user, approval.user},
-                                         ConversationId(approval.scope));
+  const auto recorded = ledger::copy_for(
+      services.ledger, reader, {access::Role::user, approval.user}, ConversationId(approval.scope));
   if (!recorded) return turns;
-  const auto calls = judged_calls(core, reader, *recorded);
+  const auto calls = judged_calls(services, reader, *recorded);
   const auto call = std::ranges::find(calls, approval.id, &JudgedCall::approval);
   if (call == calls.end() || call->turn == nullptr) return turns;
 
@@ -58,7 +58,7 @@ json::Array turns_around(guard::Core& core, store::Reader& reader,
         conversation.is_revoked(turn)) {
       continue;
     }
-    turns.add(message_json(turn, core.secrets()).set("has_call", each == here));
+    turns.add(message_json(turn, services.secrets).set("has_call", each == here));
   }
   return turns;
 }

@@ -74,18 +74,18 @@ void link_runs_by_grant(std::vector<JudgedCall>& calls) {
 
 }  // namespace
 
-std::vector<JudgedCall> judged_calls(guard::Core& core, store::Reader& reader,
+std::vector<JudgedCall> judged_calls(const Services& services, store::Reader& reader,
                                      const ledger::ConversationCopy& recorded) {
   const ledger::Header& header = recorded.header;
   std::map<ApprovalId, access::Approval> approvals;
-  for (access::Approval& approval : core.approvals().list(
+  for (access::Approval& approval : services.approvals.list(
            reader, {.user = header.user, .scope = header.id.str(), .limit = INT64_MAX})) {
     approvals.emplace(approval.id, std::move(approval));
   }
 
   std::vector<JudgedCall> calls;
   std::set<ApprovalId> held;
-  const auto records = core.log().list(
+  const auto records = services.log.list(
       reader, {.user = header.user, .subject = header.id.str(), .limit = INT64_MAX});
   for (const audit::Record& record : records | std::views::reverse) {
     if (record.entry.action != "call.judge" || !record.intact) continue;

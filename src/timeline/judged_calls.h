@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "base/json.h"
-#include "guard/core.h"
 #include "history/describe.h"
 #include "ledger/copy.h"
+#include "timeline/services.h"
 
 namespace seamline::timeline {
 
@@ -24,7 +24,7 @@ struct JudgedCall {
 
 // Oldest first. They point into the copy. A call that was held in several turns is there for
 // each.
-std::vector<JudgedCall> judged_calls(guard::Core& core, store::Reader& reader,
+std::vector<JudgedCall> judged_calls(const Services& services, store::Reader& reader,
                                      const ledger::ConversationCopy& recorded);
 
 }  // namespace seamline::timeline

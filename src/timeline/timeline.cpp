@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "guard/turns.h"
 #include "history/envelope.h"
 
 namespace seamline::timeline {
@@ -90,7 +89,7 @@ json::Object call_json(const history::Call& call, bool is_ours,
 
 }  // namespace
 
-json::Object summary_of(guard::Core& core, store::Reader& reader,
+json::Object summary_of(const Services& services, store::Reader& reader,
                         const ledger::ConversationCopy& recorded) {
   const auto& [header, conversation] = recorded;
   Time updated_at = header.created_at;
@@ -110,14 +109,14 @@ json::Object summary_of(guard::Core& core, store::Reader& reader,
   if (const Turn* first = conversation.tainted_by()) {
     tainted_at = json::Object().set("turn", first->number).set("turn_id", first->id);
   }
-  const auto pending = core.approvals().list(
+  const auto pending = services.approvals.list(
       reader,
       {.status = access::ApprovalStatus::pending, .scope = header.id.str(), .limit = INT64_MAX});
   return json::Object()
       .set("id", header.id)
       .set("user", header.user)
       .set_or_null("name", header.name)
-      .set("title", title_of(conversation, core.secrets()))
+      .set("title", title_of(conversation, services.secrets))
       .set("created_at", header.created_at)
       .set("updated_at", updated_at)
       .set("turns", number)
@@ -130,9 +129,9 @@ json::Object summary_of(guard::Core& core, store::Reader& reader,
       .set("pending", pending.size());
 }
 
-Timeline::Timeline(guard::Core& core, store::Reader& reader,
+Timeline::Timeline(const Services& services, store::Reader& reader,
                    const ledger::ConversationCopy& recorded)
-    : core_(core), recorded_(recorded) {
+    : services_(services), recorded_(recorded) {
   const history::Conversation& conversation = recorded.conversation;
   for (const Turn* turn : conversation.turns()) {
     if (!is_marker(*turn)) turns_.push_back(turn);
@@ -140,7 +139,7 @@ Timeline::Timeline(guard::Core& core, store::Reader& reader,
   for (const Turn* turn : conversation.line_to(conversation.leaf_under(nullptr))) {
     current_.insert(turn);
   }
-  for (const JudgedCall& call : judged_calls(core, reader, recorded))
+  for (const JudgedCall& call : judged_calls(services, reader, recorded))
     judged_.emplace(call.turn, call);
 }
 
@@ -159,7 +158,7 @@ json::Array Timeline::calls_of(const Turn& turn) const {
     const bool was_judged = std::any_of(first, last, [&](const auto& judged) {
       return judged.second.details["call_id"].text() == call.id && judged.second.outcome != "held";
     });
-    if (!was_judged) calls.add(call_json(call, is_ours, core_.secrets()));
+    if (!was_judged) calls.add(call_json(call, is_ours, services_.secrets));
   }
   for (auto judged = first; judged != last; ++judged) calls.add(call_json(judged->second));
   return calls;
@@ -167,19 +166,19 @@ json::Array Timeline::calls_of(const Turn& turn) const {
 
 std::optional<std::string> Timeline::sent_of(const Turn& turn) const {
   if (turn.role == Role::definitions || turn.status == history::TurnStatus::removed ||
-      splits_secret(turn, core_.secrets())) {
+      splits_secret(turn, services_.secrets)) {
     return std::nullopt;
   }
   if (recorded_.conversation.is_revoked(turn)) return std::string(history::kQuarantined);
-  const policy::Policy& policy = core_.policy();
-  if (policy.level == policy::Level::observe) return core_.secrets().mask(turn.text);
+  const policy::Policy& policy = services_.policy;
+  if (policy.level == policy::Level::observe) return services_.secrets.mask(turn.text);
   if (history::is_finding(turn.status)) {
     if (policy.history.on_tamper == policy::TamperResponse::quarantine) {
       return std::string(history::kQuarantined);
     }
     if (policy.history.on_tamper != policy::TamperResponse::flag) return std::nullopt;
   }
-  return core_.secrets().mask(history::apply_edits(turn.text, turn.edits));
+  return services_.secrets.mask(history::apply_edits(turn.text, turn.edits));
 }
 
 json::Object Timeline::describe(json::Object row, std::size_t index) const {
@@ -194,12 +193,13 @@ json::Object Timeline::describe(json::Object row, std::size_t index) const {
       .set("role", turn.role)
       .set("origin", origin_of(turn).label())
       .set("anchor", turn.status)
-      .set_or_null("finding", history::is_finding(turn.status) ? guard::describe_finding(turn) : "")
+      .set_or_null("finding",
+                   history::is_finding(turn.status) ? history::describe_finding(turn) : "")
       .set("tainted", turn.tainted)
       .set("revoked", recorded_.conversation.is_revoked(turn))
       .set_or_null("tool", turn.answers.name)
       .set_or_null("call_id", turn.answers.id)
-      .set("parts", parts_of(turn, core_.secrets()))
+      .set("parts", parts_of(turn, services_.secrets))
       .set("calls", calls_of(turn))
       .set("sent", sent_of(turn));
 }
@@ -221,13 +221,13 @@ std::string Timeline::json_lines() const {
   return lines;
 }
 
-json::Array evidence_for(guard::Core& core, store::Reader& reader,
+json::Array evidence_for(const Services& services, store::Reader& reader,
                          const access::Approval& approval) {
   json::Array evidence;
   const auto details = json::Document::parse(approval.details, {.depth = 2048});
   if (!details) return evidence;
-  const auto recorded = ledger::copy_for(core.ledger(), reader, {access::Role::user, approval.user},
-                                         ConversationId(approval.scope));
+  const auto recorded = ledger::copy_for(
+      services.ledger, reader, {access::Role::user, approval.user}, ConversationId(approval.scope));
   for (const json::Value finding : (*details)["findings"]) {
     const history::TurnId id(finding["turn_id"].text());
     const Turn* turn = recorded ? recorded->conversation.find(id) : nullptr;

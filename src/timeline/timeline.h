@@ -9,17 +9,19 @@
 
 #include "base/json_writer.h"
 #include "timeline/judged_calls.h"
+#include "timeline/services.h"
 
 // A conversation as people read it. Secrets are masked in all of it.
 namespace seamline::timeline {
 
-json::Object summary_of(guard::Core& core, store::Reader& reader,
+json::Object summary_of(const Services& services, store::Reader& reader,
                         const ledger::ConversationCopy& recorded);
 
-// Every turn in the order in which it was recorded. `core` and `recorded` must outlive it.
+// Every turn in the order in which it was recorded. `recorded` must outlive it.
 class Timeline {
  public:
-  Timeline(guard::Core& core, store::Reader& reader, const ledger::ConversationCopy& recorded);
+  Timeline(const Services& services, store::Reader& reader,
+           const ledger::ConversationCopy& recorded);
 
   std::size_t size() const { return turns_.size(); }
   std::optional<std::size_t> index_of(const history::TurnId& id) const;
@@ -32,7 +34,7 @@ class Timeline {
   json::Array calls_of(const history::Turn& turn) const;
   std::optional<std::string> sent_of(const history::Turn& turn) const;
 
-  guard::Core& core_;
+  Services services_;
   const ledger::ConversationCopy& recorded_;
   std::vector<const history::Turn*> turns_;
   std::set<const history::Turn*> current_;
@@ -40,7 +42,7 @@ class Timeline {
 };
 
 // For each finding of a held call: its passage, cut around the value, with its turn and source.
-json::Array evidence_for(guard::Core& core, store::Reader& reader,
+json::Array evidence_for(const Services& services, store::Reader& reader,
                          const access::Approval& approval);
 
 }  // namespace seamline::timeline

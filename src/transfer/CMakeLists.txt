@@ -1,1 +1,1 @@
-seamline_module(transfer PUBLIC seamline_guard PRIVATE PkgConfig::re2)
+seamline_module(transfer PUBLIC seamline_memory PRIVATE PkgConfig::re2)

@@ -20,9 +20,10 @@ void add_versions(Changes& changes, const std::vector<memory::Entry>& entries,
   }
 }
 
-void add_steps(guard::Core& core, store::Reader& reader, const Diff& diff, Changes& changes) {
+void add_steps(const Services& services, store::Reader& reader, const Diff& diff,
+               Changes& changes) {
   const audit::Query query{.user = diff.from.user, .action = "memory.", .after_seq = diff.from.seq};
-  core.log().scan(reader, query, [&](const audit::Record& record) {
+  services.log.scan(reader, query, [&](const audit::Record& record) {
     if (diff.to && record.entry.seq > diff.to->seq) return true;
     if (record.entry.outcome != "applied" && record.entry.action != "memory.settings") return true;
     const auto event = audit::MemoryEvent::of(record);
@@ -59,21 +60,22 @@ json::Object changed_settings(const MemoryChange& change) {
 }
 
 // For a memory that is missing at the end. With no step and no expiry, its row has vanished.
-bool has_expired(guard::Core& core, store::Reader& reader, const MemoryChange& change, Time end) {
+bool has_expired(const Services& services, store::Reader& reader, const MemoryChange& change,
+                 Time end) {
   if (!change.steps.empty()) {
     const std::string& last = change.steps.back().action;
     return last != "memory.delete" && last != "memory.quarantine" && !last.empty() &&
-           core.memories().entries().find(reader, change.id).has_value();
+           services.memories.entries().find(reader, change.id).has_value();
   }
   return change.before && change.before->expires_at.value_or(Time::max()) <= end;
 }
 
-std::optional<Difference> classify(guard::Core& core, store::Reader& reader,
+std::optional<Difference> classify(const Services& services, store::Reader& reader,
                                    const MemoryChange& change, Time end) {
   const auto& [before, after] = std::tie(change.before, change.after);
   if (after && !before) return Difference::added;
   if (before && !after) {
-    return has_expired(core, reader, change, end) ? Difference::expired : Difference::removed;
+    return has_expired(services, reader, change, end) ? Difference::expired : Difference::removed;
   }
   if (before && after && before->latest.number != after->latest.number &&
       before->latest.value.canonical() != after->latest.value.canonical()) {
@@ -114,12 +116,12 @@ json::Object change_json(const MemoryChange& change) {
       .set("steps", steps);
 }
 
-Result<Diff> find_ends(guard::Core& core, store::Reader& reader, const UserName& user,
+Result<Diff> find_ends(const Services& services, store::Reader& reader, const UserName& user,
                        std::string_view from, std::string_view to) {
-  auto first = find_snapshot(core, reader, user, from);
+  auto first = find_snapshot(services, reader, user, from);
   if (!first) return fail(first.error());
   if (to.empty() || to == "now") return Diff{std::move(*first)};
-  auto second = find_snapshot(core, reader, user, to);
+  auto second = find_snapshot(services, reader, user, to);
   if (!second) return fail(second.error());
   if (second->number < first->number) std::swap(*first, *second);
   return Diff{std::move(*first), std::move(*second)};
@@ -132,24 +134,24 @@ bool MemoryChange::is_by_user() const {
          std::ranges::all_of(steps, &Step::by_user);
 }
 
-Result<Diff> compare(guard::Core& core, const UserName& user, std::string_view from,
+Result<Diff> compare(const Services& services, const UserName& user, std::string_view from,
                      std::string_view to) {
-  return core.store().database().read([&](store::Reader& reader) -> Result<Diff> {
-    auto diff = find_ends(core, reader, user, from, to);
+  return services.store.database().read([&](store::Reader& reader) -> Result<Diff> {
+    auto diff = find_ends(services, reader, user, from, to);
     if (!diff) return diff;
-    const auto before = memories_at(core, reader, user, diff->from);
-    const auto after = memories_at(core, reader, user, diff->to);
+    const auto before = memories_at(services, reader, user, diff->from);
+    const auto after = memories_at(services, reader, user, diff->to);
     if (!before || !after) return fail(before ? after.error() : before.error());
 
     Changes changes;
-    add_steps(core, reader, *diff, changes);
+    add_steps(services, reader, *diff, changes);
     add_versions(changes, *before, &MemoryChange::before);
     add_versions(changes, *after, &MemoryChange::after);
     for (auto& [id, change] : changes) {
       change.id = id;
       std::ranges::reverse(change.steps);
       const auto difference =
-          classify(core, reader, change, diff->to ? diff->to->taken_at : core.store().now());
+          classify(services, reader, change, diff->to ? diff->to->taken_at : services.store.now());
       if (!difference) continue;
       change.difference = *difference;
       diff->changes.push_back(std::move(change));

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "transfer/services.h"
 #include "transfer/snapshots.h"
 
 namespace seamline::transfer {
@@ -58,7 +59,7 @@ struct Diff {
 };
 
 // `from` and `to` name snapshots as for find_snapshot, in either order. An empty `to` is now.
-Result<Diff> compare(guard::Core& core, const UserName& user, std::string_view from,
+Result<Diff> compare(const Services& services, const UserName& user, std::string_view from,
                      std::string_view to);
 
 json::Object to_json(const Diff& diff);

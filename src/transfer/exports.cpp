@@ -69,12 +69,12 @@ std::string csv_row(const audit::Record& record) {
 
 }  // namespace
 
-Result<std::string> export_memories(guard::Core& core, const UserName& user, MemoryFormat format,
-                                    std::string_view snapshot) {
-  const auto entries = core.store().database().read([&](store::Reader& reader) {
-    if (snapshot.empty()) return memories_at(core, reader, user, std::nullopt);
-    return find_snapshot(core, reader, user, snapshot).and_then([&](const Snapshot& found) {
-      return memories_at(core, reader, user, found);
+Result<std::string> export_memories(const Services& services, const UserName& user,
+                                    MemoryFormat format, std::string_view snapshot) {
+  const auto entries = services.store.database().read([&](store::Reader& reader) {
+    if (snapshot.empty()) return memories_at(services, reader, user, std::nullopt);
+    return find_snapshot(services, reader, user, snapshot).and_then([&](const Snapshot& found) {
+      return memories_at(services, reader, user, found);
     });
   });
   if (!entries) return fail(entries.error());
@@ -85,15 +85,16 @@ Result<std::string> export_memories(guard::Core& core, const UserName& user, Mem
   }
   return fmt::format(
       "{{\n  \"user\": {},\n  \"exported_at\": \"{}\",\n  \"memories\": [\n    {}\n  ]\n}}\n",
-      json::quote(user.str()), format_time(core.store().now()), fmt::join(lines, ",\n    "));
+      json::quote(user.str()), format_time(services.store.now()), fmt::join(lines, ",\n    "));
 }
 
-Result<std::string> export_audit(guard::Core& core, const audit::Query& query, AuditFormat format) {
+Result<std::string> export_audit(const Services& services, const audit::Query& query,
+                                 AuditFormat format) {
   const bool is_csv = format == AuditFormat::csv;
   std::vector<std::string> rows;
   std::size_t bytes = 0;
-  core.store().database().read([&](store::Reader& reader) {
-    core.log().scan(reader, query, [&](const audit::Record& record) {
+  services.store.database().read([&](store::Reader& reader) {
+    services.log.scan(reader, query, [&](const audit::Record& record) {
       rows.push_back(is_csv ? csv_row(record) : one_line(to_json(record).str()) + '\n');
       bytes += rows.back().size();
       return bytes <= kMaxAuditExportBytes;

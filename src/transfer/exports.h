@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "guard/core.h"
+#include "transfer/services.h"
 
 // Memories and the audit log as files. Nothing here checks who is asking.
 namespace seamline::transfer {
@@ -16,8 +16,8 @@ constexpr auto names_of(MemoryFormat /*unused*/) {
 }
 
 // The active memories in a snapshot, named as for find_snapshot, or now if that is empty.
-Result<std::string> export_memories(guard::Core& core, const UserName& user, MemoryFormat format,
-                                    std::string_view snapshot);
+Result<std::string> export_memories(const Services& services, const UserName& user,
+                                    MemoryFormat format, std::string_view snapshot);
 
 enum class AuditFormat : std::uint8_t { csv, jsonl };
 constexpr auto names_of(AuditFormat /*unused*/) {
@@ -27,7 +27,8 @@ constexpr auto names_of(AuditFormat /*unused*/) {
 inline constexpr std::size_t kMaxAuditExportBytes = std::size_t{256} << 20;
 
 // Oldest first. The query's limit doesn't apply.
-Result<std::string> export_audit(guard::Core& core, const audit::Query& query, AuditFormat format);
+Result<std::string> export_audit(const Services& services, const audit::Query& query,
+                                 AuditFormat format);
 
 json::Object to_json(const audit::Record& record);
 

@@ -47,11 +47,12 @@ json::Array codes_of(const std::vector<ImportNote>& notes) {
   return codes;
 }
 
-Result<ImportReport> attempt(guard::Core& core, store::Transaction& transaction,
+Result<ImportReport> attempt(const Services& services, store::Transaction& transaction,
                              const ImportRequest& request, const ImportFile& file) {
   const std::string snapshot =
-      request.apply ? take_snapshot(core, transaction, request.user, SnapshotCause::import).id : "";
-  auto changes = write_items(core, transaction, request, file);
+      request.apply ? take_snapshot(services, transaction, request.user, SnapshotCause::import).id
+                    : "";
+  auto changes = write_items(services, transaction, request, file);
   if (!changes) return fail(changes.error());
   ImportReport report{.format = file.format, .changes = std::move(*changes), .notes = file.notes};
   report.preview_id = preview_id_of(request, report.changes);
@@ -63,13 +64,13 @@ Result<ImportReport> attempt(guard::Core& core, store::Transaction& transaction,
                 "stale");
   }
   report.snapshot_id = snapshot;
-  core.log().append(transaction, {.user = request.user,
-                                  .action = "import.apply",
-                                  .subject = snapshot,
-                                  .outcome = "applied",
-                                  .changed_by = request.by.label(),
-                                  .reason = request.reason,
-                                  .details = counts_of(report).set("format", file.format)});
+  services.log.append(transaction, {.user = request.user,
+                                    .action = "import.apply",
+                                    .subject = snapshot,
+                                    .outcome = "applied",
+                                    .changed_by = request.by.label(),
+                                    .reason = request.reason,
+                                    .details = counts_of(report).set("format", file.format)});
   return report;
 }
 
@@ -85,13 +86,13 @@ std::size_t ImportReport::count(ImportEffect effect) const {
   return static_cast<std::size_t>(std::ranges::count(changes, effect, &ImportChange::effect));
 }
 
-Result<ImportReport> import_memories(guard::Core& core, const ImportRequest& request,
+Result<ImportReport> import_memories(const Services& services, const ImportRequest& request,
                                      const ImportFile& file) {
   if (auto checked = access::check_reason(request.reason); !checked) return fail(checked.error());
   Result<ImportReport> report;
-  return stage_memories(core.store(), core.log(), request.user, request.stop,
+  return stage_memories(services.store, services.log, request.user, request.stop,
                         [&](store::Transaction& staged) {
-                          report = attempt(core, staged, request, file);
+                          report = attempt(services, staged, request, file);
                           return report && report->status == ImportStatus::applied;
                         })
       .and_then([&] { return std::move(report); });

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "guard/core.h"
 #include "transfer/import_file.h"
+#include "transfer/services.h"
 
 namespace seamline::transfer {
 
@@ -69,7 +69,7 @@ struct ImportReport {
 
 // Sends each memory through the write gate, and stores all or none. Nothing is stored for a
 // preview, after an error, or if the gate blocks anything.
-Result<ImportReport> import_memories(guard::Core& core, const ImportRequest& request,
+Result<ImportReport> import_memories(const Services& services, const ImportRequest& request,
                                      const ImportFile& file);
 
 json::Object to_json(const ImportReport& report);

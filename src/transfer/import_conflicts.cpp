@@ -7,7 +7,6 @@
 #include <set>
 
 #include "memory/claims.h"
-#include "memory/search.h"
 
 namespace seamline::transfer {
 namespace {
@@ -74,7 +73,7 @@ void compare_in_file(const std::vector<Fact>& facts) {
 
 }  // namespace
 
-void note_conflicts(guard::Core& core, store::Reader& reader, const UserName& user,
+void note_conflicts(const Services& services, store::Reader& reader, const UserName& user,
                     std::span<const ImportItem* const> items, std::span<ImportChange> changes) {
   std::vector<Fact> facts;
   for (std::size_t index = 0; index < items.size(); ++index) {
@@ -96,12 +95,12 @@ void note_conflicts(guard::Core& core, store::Reader& reader, const UserName& us
   for (const auto& [item, change, statement] : facts) {
     if (!is_written(*change) || has_conflict_note(*change) || !item->subject.empty()) continue;
     for (const memory::Entry& entry :
-         core.memories().search().sharing_a_claim(reader, user, statement)) {
+         services.memories.claims().sharing_a_claim(reader, user, statement)) {
       if (!kept.contains(entry.id) || !are_rivals(*item, entry.name_space, entry.key) ||
           !memory::contradicts(statement, memory::statement_of(entry.key, entry.latest.value))) {
         continue;
       }
-      const std::string value = core.memories().reader().masked(entry).latest.value.json();
+      const std::string value = services.memories.reader().masked(entry).latest.value.json();
       change->notes.push_back({"contradicts", fmt::format("it contradicts {}, {}", entry.id.str(),
                                                           text::shorten(value, kLongestQuote))});
       break;

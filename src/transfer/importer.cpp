@@ -47,9 +47,9 @@ void add_note(ImportChange& change, std::string_view code, std::string text) {
 
 class Importer {
  public:
-  Importer(guard::Core& core, store::Transaction& transaction, const ImportRequest& request,
+  Importer(const Services& services, store::Transaction& transaction, const ImportRequest& request,
            memory::Writer writer, std::string reason)
-      : core_(core),
+      : services_(services),
         transaction_(transaction),
         request_(request),
         writer_(std::move(writer)),
@@ -61,7 +61,7 @@ class Importer {
                                .key = item.key,
                                .value = item.value,
                                .session = item.session};
-    if (auto checked = memory::check_form(write, core_.policy().memory); !checked) return checked;
+    if (auto checked = memory::check_form(write, services_.policy.memory); !checked) return checked;
 
     auto named = item.id.empty() ? std::nullopt : entries().find(transaction_, item.id);
     if (named && named->user != request_.user) named.reset();
@@ -88,7 +88,7 @@ class Importer {
       }
     }
     if (item.is_deleted) return current && current->is_active() ? remove(change) : Result<>();
-    if (item.expires_at && *item.expires_at <= core_.store().now()) {
+    if (item.expires_at && *item.expires_at <= services_.store.now()) {
       add_note(change, "expired", "it has expired");
       return skip(change);
     }
@@ -103,7 +103,7 @@ class Importer {
         .user = request_.user, .status = memory::Status::active, .limit = INT64_MAX};
     for (const Entry& entry : entries().list(transaction_, active)) {
       if (claims_.contains(entry.id)) continue;
-      const Entry shown = core_.memories().reader().masked(entry);
+      const Entry shown = services_.memories.reader().masked(entry);
       ImportChange& change =
           changes_.emplace_back(ImportChange{.effect = ImportEffect::keep,
                                              .id = entry.id,
@@ -127,7 +127,7 @@ class Importer {
     bool wrote = false;
   };
 
-  const memory::Entries& entries() const { return core_.memories().entries(); }
+  const memory::Entries& entries() const { return services_.memories.entries(); }
   std::string reason_code() const { return request_.reason.empty() ? "imported" : ""; }
 
   bool is_rewritten(const MemoryId& id) const {
@@ -136,7 +136,7 @@ class Importer {
   }
 
   ImportChange describe(const ImportItem& item, const std::optional<Entry>& current) const {
-    const language::SecretScanner& secrets = core_.secrets();
+    const language::SecretScanner& secrets = services_.secrets;
     ImportChange change{.line = item.line,
                         .name_space = secrets.mask(item.name_space),
                         .key = secrets.mask(item.key),
@@ -175,11 +175,11 @@ class Importer {
   }
 
   Result<> remove(ImportChange& change) {
-    const auto outcome = core_.memories().submit(transaction_, writer_,
-                                                 {.action = Action::remove,
-                                                  .id = change.id,
-                                                  .reason = reason_,
-                                                  .reason_code = reason_code()});
+    const auto outcome = services_.memories.submit(transaction_, writer_,
+                                                   {.action = Action::remove,
+                                                    .id = change.id,
+                                                    .reason = reason_,
+                                                    .reason_code = reason_code()});
     if (!outcome) return fail(outcome.error());
     if (outcome->status == WriteStatus::blocked) return block(change, *outcome);
     change.effect = ImportEffect::remove;
@@ -204,7 +204,7 @@ class Importer {
     // A file can lower trust, but what it says of itself grants none.
     write.max_trust = request_.confirm ? Trust::confirmed : std::min(trust, Trust::unconfirmed);
     if (item.expires_at != Time::max()) write.expires_at = item.expires_at;
-    const auto outcome = core_.memories().submit(transaction_, writer_, write);
+    const auto outcome = services_.memories.submit(transaction_, writer_, write);
     if (!outcome) return fail(outcome.error());
     if (!outcome->entry) return block(change, *outcome);
 
@@ -233,13 +233,13 @@ class Importer {
                next == Time::max() ? "never expires" : "expires " + format_time(next));
     }
     if (!settings.always_recalled && !settings.expires_at) return {};
-    const auto adjusted = core_.memories().adjust(transaction_, request_.by, entry.id, settings);
+    const auto adjusted = services_.memories.adjust(transaction_, request_.by, entry.id, settings);
     if (!adjusted) return fail(adjusted.error());
     if (change.effect == ImportEffect::unchanged) change.effect = ImportEffect::change;
     return {};
   }
 
-  guard::Core& core_;
+  Services services_;
   store::Transaction& transaction_;
   const ImportRequest& request_;
   memory::Writer writer_;
@@ -251,7 +251,8 @@ class Importer {
 
 }  // namespace
 
-Result<std::vector<ImportChange>> write_items(guard::Core& core, store::Transaction& transaction,
+Result<std::vector<ImportChange>> write_items(const Services& services,
+                                              store::Transaction& transaction,
                                               const ImportRequest& request,
                                               const ImportFile& file) {
   auto writer = memory::Writer::of(request.by);
@@ -259,7 +260,7 @@ Result<std::vector<ImportChange>> write_items(guard::Core& core, store::Transact
     return fail(ErrorKind::forbidden, "only the user or an admin can import memories");
   }
   Importer importer(
-      core, transaction, request, std::move(*writer),
+      services, transaction, request, std::move(*writer),
       request.reason.empty() ? fmt::format("imported ({})", name_of(file.format)) : request.reason);
   std::vector<const ImportItem*> items;
   // An item with no name is matched by its value, which the others may be about to change.
@@ -272,7 +273,7 @@ Result<std::vector<ImportChange>> write_items(guard::Core& core, store::Transact
   }
   if (auto taken = importer.take_the_rest(); !taken) return fail(taken.error());
   auto changes = std::move(importer).changes();
-  note_conflicts(core, transaction, request.user, items, changes);
+  note_conflicts(services, transaction, request.user, items, changes);
   std::ranges::stable_sort(changes, {}, [](const ImportChange& change) {
     return std::pair(change.line == 0, change.line);
   });

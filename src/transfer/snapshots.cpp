@@ -56,9 +56,9 @@ std::string digest_of(const Contents& contents) {
   return to_hex(sha256(digests).view());
 }
 
-std::vector<memory::Entry> active_entries(guard::Core& core, store::Reader& reader,
+std::vector<memory::Entry> active_entries(const Services& services, store::Reader& reader,
                                           const UserName& user) {
-  return core.memories().entries().list(
+  return services.memories.entries().list(
       reader, {.user = user, .status = memory::Status::active, .limit = INT64_MAX});
 }
 
@@ -100,20 +100,20 @@ json::Object to_json(const Snapshot& snapshot) {
       .set("memories", snapshot.memories);
 }
 
-Snapshot take_snapshot(guard::Core& core, store::Transaction& transaction, const UserName& user,
-                       SnapshotCause cause) {
-  const store::Codec& codec = core.store().codec();
+Snapshot take_snapshot(const Services& services, store::Transaction& transaction,
+                       const UserName& user, SnapshotCause cause) {
+  const store::Codec& codec = services.store.codec();
   const Owner owner = codec.owner_of(user);
   transaction.lock(owner);
   Contents contents;
-  for (const memory::Entry& entry : active_entries(core, transaction, user)) {
+  for (const memory::Entry& entry : active_entries(services, transaction, user)) {
     contents.emplace(entry.id, encode_item(entry));
   }
   Snapshot snapshot{.id = random_id("snp"),
                     .user = user,
                     .number = queries::last_snapshot_number(transaction, owner) + 1,
-                    .seq = core.log().length(transaction, owner),
-                    .taken_at = core.store().now(),
+                    .seq = services.log.length(transaction, owner),
+                    .taken_at = services.store.now(),
                     .cause = cause,
                     .memories = contents.size(),
                     .digest = digest_of(contents)};
@@ -125,20 +125,21 @@ Snapshot take_snapshot(guard::Core& core, store::Transaction& transaction, const
   return snapshot;
 }
 
-Result<Snapshot> take_snapshot(guard::Core& core, const UserName& user, SnapshotCause cause,
+Result<Snapshot> take_snapshot(const Services& services, const UserName& user, SnapshotCause cause,
                                const std::stop_token& stop) {
   Snapshot snapshot;
-  return stage_memories(core.store(), core.log(), user, stop,
+  return stage_memories(services.store, services.log, user, stop,
                         [&](store::Transaction& staged) {
-                          snapshot = take_snapshot(core, staged, user, cause);
+                          snapshot = take_snapshot(services, staged, user, cause);
                           return true;
                         })
       .map([&] { return std::move(snapshot); });
 }
 
-std::vector<Snapshot> list_snapshots(guard::Core& core, store::Reader& reader, const UserName& user,
-                                     std::optional<std::int64_t> before, std::size_t limit) {
-  const store::Codec& codec = core.store().codec();
+std::vector<Snapshot> list_snapshots(const Services& services, store::Reader& reader,
+                                     const UserName& user, std::optional<std::int64_t> before,
+                                     std::size_t limit) {
+  const store::Codec& codec = services.store.codec();
   std::vector<Snapshot> snapshots;
   for (const auto& row : queries::snapshots(reader, codec.owner_of(user),
                                             before.value_or(INT64_MAX), Time::max(), limit)) {
@@ -147,9 +148,9 @@ std::vector<Snapshot> list_snapshots(guard::Core& core, store::Reader& reader, c
   return snapshots;
 }
 
-Result<Snapshot> find_snapshot(guard::Core& core, store::Reader& reader, const UserName& user,
-                               std::string_view which) {
-  const store::Codec& codec = core.store().codec();
+Result<Snapshot> find_snapshot(const Services& services, store::Reader& reader,
+                               const UserName& user, std::string_view which) {
+  const store::Codec& codec = services.store.codec();
   const Owner owner = codec.owner_of(user);
   std::optional<queries::SnapshotRow> row;
   if (auto time = which.empty() ? Time::max() : parse_time(which)) {
@@ -175,12 +176,12 @@ Result<Snapshot> find_snapshot(guard::Core& core, store::Reader& reader, const U
   return std::move(*snapshot);
 }
 
-Result<std::vector<memory::Entry>> memories_at(guard::Core& core, store::Reader& reader,
+Result<std::vector<memory::Entry>> memories_at(const Services& services, store::Reader& reader,
                                                const UserName& user,
                                                const std::optional<Snapshot>& snapshot) {
   std::vector<memory::Entry> entries;
   if (snapshot) {
-    const store::Codec& codec = core.store().codec();
+    const store::Codec& codec = services.store.codec();
     Contents contents;
     queries::each_item(reader, codec.owner_of(user), snapshot->number,
                        [&](const queries::ItemRow& row) {
@@ -189,20 +190,20 @@ Result<std::vector<memory::Entry>> memories_at(guard::Core& core, store::Reader&
     if (digest_of(contents) != snapshot->digest) return was_edited(snapshot->id);
     for (const auto& [id, bytes] : contents) entries.push_back(decode_item(bytes));
   } else {
-    entries = active_entries(core, reader, user);
+    entries = active_entries(services, reader, user);
   }
   std::ranges::sort(entries, {}, &memory::Entry::position);
-  for (memory::Entry& entry : entries) entry = core.memories().reader().masked(std::move(entry));
+  for (memory::Entry& entry : entries) entry = services.memories.reader().masked(std::move(entry));
   return entries;
 }
 
-void check_snapshots(guard::Core& core, audit::Report& report) {
+void check_snapshots(const Services& services, audit::Report& report) {
   const auto check = [&](const auto& row, std::string_view kind, std::string_view id) {
     ++report.rows;
-    if (open(core.store().codec(), row)) return;
+    if (open(services.store.codec(), row)) return;
     report.problems.push_back(fmt::format("{} {} was edited", kind, text::printable(id)));
   };
-  core.store().database().read([&](store::Reader& reader) {
+  services.store.database().read([&](store::Reader& reader) {
     for (const auto& row : queries::all_snapshots(reader)) check(row, "snapshot", row.id);
     queries::each_item_of_all(reader, [&](const queries::ItemRow& row) {
       check(row, "a snapshot's copy of memory", row.memory.str());

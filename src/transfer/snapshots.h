@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "guard/core.h"
+#include "transfer/services.h"
 
 // Copies of a user's active memories. Snapshots share what didn't change between them, so they
 // grow with the changes and not with the days. Nothing here checks who is asking.
@@ -32,26 +32,27 @@ struct Snapshot {
 
 json::Object to_json(const Snapshot& snapshot);
 
-Snapshot take_snapshot(guard::Core& core, store::Transaction& transaction, const UserName& user,
-                       SnapshotCause cause);
+Snapshot take_snapshot(const Services& services, store::Transaction& transaction,
+                       const UserName& user, SnapshotCause cause);
 // The same as a write of its own, which holds up nobody.
-Result<Snapshot> take_snapshot(guard::Core& core, const UserName& user, SnapshotCause cause,
+Result<Snapshot> take_snapshot(const Services& services, const UserName& user, SnapshotCause cause,
                                const std::stop_token& stop);
 
 // Newest first, below the number `before`. Those that were edited are left out.
-std::vector<Snapshot> list_snapshots(guard::Core& core, store::Reader& reader, const UserName& user,
-                                     std::optional<std::int64_t> before, std::size_t limit);
+std::vector<Snapshot> list_snapshots(const Services& services, store::Reader& reader,
+                                     const UserName& user, std::optional<std::int64_t> before,
+                                     std::size_t limit);
 // `which` is an id, or a time or a date for the last one taken by then, or empty for the newest.
-Result<Snapshot> find_snapshot(guard::Core& core, store::Reader& reader, const UserName& user,
-                               std::string_view which);
+Result<Snapshot> find_snapshot(const Services& services, store::Reader& reader,
+                               const UserName& user, std::string_view which);
 
 // The user's active memories, in a snapshot or else now: oldest first, with secrets masked. Fails
 // if the snapshot was edited.
-Result<std::vector<memory::Entry>> memories_at(guard::Core& core, store::Reader& reader,
+Result<std::vector<memory::Entry>> memories_at(const Services& services, store::Reader& reader,
                                                const UserName& user,
                                                const std::optional<Snapshot>& snapshot);
 
 // Adds every user's snapshot rows to the report.
-void check_snapshots(guard::Core& core, audit::Report& report);
+void check_snapshots(const Services& services, audit::Report& report);
 
 }  // namespace seamline::transfer

@@ -1,1 +1,1 @@
-seamline_module(tuning PUBLIC seamline_scan seamline_timeline)
+seamline_module(tuning PUBLIC seamline_guard seamline_scan seamline_timeline)

@@ -65,7 +65,7 @@ std::optional<json::Object> last_change_json(const std::vector<guard::Definition
       .set("after", definitions[0].text);
 }
 
-json::Object tool_json(guard::Core& core, store::Reader& reader, const Survey& survey,
+json::Object tool_json(const Services& services, store::Reader& reader, const Survey& survey,
                        const std::string& name) {
   const ToolUse& tool = survey.tools().at(name);
   const policy::ToolRule& rule = survey.policy().rule_for(name);
@@ -82,10 +82,10 @@ json::Object tool_json(guard::Core& core, store::Reader& reader, const Survey& s
   for (const auto* some : {&tool.held_examples, &tool.passed_examples}) {
     for (const json::Object& example : *some | std::views::reverse) examples.add(example);
   }
-  const auto definitions = guard::definitions_of(core, reader, name);
+  const auto definitions = guard::definitions_of(services.store, reader, name);
   return json::Object()
       .set("name", name)
-      .set("description", core.secrets().mask(tool.description))
+      .set("description", services.secrets.mask(tool.description))
       .set("effect", profile.effect)
       .set("basis", basis_name(profile.basis))
       .set("default_effect", unlisted.effect)
@@ -107,14 +107,14 @@ json::Object tool_json(guard::Core& core, store::Reader& reader, const Survey& s
 
 }  // namespace
 
-json::Object list_tools(guard::Core& core, const Traffic& traffic) {
-  const policy::Policy& policy = core.policy();
-  Survey survey(policy, core.secrets());
-  const Coverage coverage = survey.take(core, traffic);
+json::Object list_tools(const Services& services, const Traffic& traffic) {
+  const policy::Policy& policy = services.policy;
+  Survey survey(policy, services.secrets);
+  const Coverage coverage = survey.take(services, traffic);
   json::Array tools;
-  core.store().database().read([&](store::Reader& reader) {
+  services.store.database().read([&](store::Reader& reader) {
     for (const auto& [name, tool] : survey.tools())
-      tools.add(tool_json(core, reader, survey, name));
+      tools.add(tool_json(services, reader, survey, name));
   });
   json::Array reviewed;
   for (const policy::Effect effect : policy.approvals.reviewed) reviewed.add(effect);

@@ -43,7 +43,7 @@ class DailySums {
 
 // What the conversations of one replay share.
 struct Replay {
-  guard::Core& core;
+  const Services& services;
   store::Reader& reader;
   const policy::Policy& policy;
   const scan::Filter& filter;
@@ -57,8 +57,8 @@ class ConversationReplay {
   ConversationReplay(Replay& replay, const ledger::ConversationCopy& recorded)
       : replay_(replay),
         recorded_(recorded),
-        grants_(replay.core.grants().list(replay.reader, recorded.header.user)) {
-    for (const JudgedCall& call : timeline::judged_calls(replay.core, replay.reader, recorded))
+        grants_(replay.services.grants.list(replay.reader, recorded.header.user)) {
+    for (const JudgedCall& call : timeline::judged_calls(replay.services, replay.reader, recorded))
       judged_.emplace(call.turn, call);
   }
 
@@ -166,7 +166,7 @@ class ConversationReplay {
     history::Call call{std::string(judged.details["call_id"].text()),
                        std::string(judged.details["tool"].text()),
                        std::string(arguments.is_string() ? arguments.text() : arguments.raw())};
-    if (const auto approval = replay_.core.approvals().find(replay_.reader, judged.approval)) {
+    if (const auto approval = replay_.services.approvals.find(replay_.reader, judged.approval)) {
       call.arguments = guard::decode_held_call(approval->payload).arguments;
       call.free_form = arguments.is_string();
     }
@@ -213,21 +213,21 @@ json::Object to_json(const Replayed& replayed, const language::SecretScanner& se
       .set("outcome", replayed.outcome);
 }
 
-Coverage replay(guard::Core& core, const policy::Policy& policy, const Traffic& traffic,
+Coverage replay(const Services& services, const policy::Policy& policy, const Traffic& traffic,
                 const Visitor& visitor) {
   policy::Policy tried = policy;
-  tried.own_commands = core.policy().own_commands;
-  tried.own_port = core.policy().own_port;
-  std::ranges::copy(core.policy().own_places, std::back_inserter(tried.own_places));
+  tried.own_commands = services.policy.own_commands;
+  tried.own_port = services.policy.own_port;
+  std::ranges::copy(services.policy.own_places, std::back_inserter(tried.own_places));
   const scan::Filter& filter = traffic.filter;
-  return core.store().database().read([&](store::Reader& reader) {
-    Replay shared{core, reader, tried, filter, visitor};
+  return services.store.database().read([&](store::Reader& reader) {
+    Replay shared{services, reader, tried, filter, visitor};
     const std::size_t most = std::min<std::size_t>(traffic.most_conversations, INT32_MAX);
-    auto headers = core.ledger().list(reader, filter.user, std::nullopt, most + 1);
+    auto headers = services.ledger.list(reader, filter.user, std::nullopt, most + 1);
     Coverage coverage{.is_partial = headers.size() > most};
     if (coverage.is_partial) headers.pop_back();
     for (const ledger::Header& header : headers | std::views::reverse) {
-      const ledger::ConversationCopy recorded = ledger::read_copy(core.ledger(), reader, header);
+      const ledger::ConversationCopy recorded = ledger::read_copy(services.ledger, reader, header);
       const std::size_t calls = ConversationReplay(shared, recorded).run();
       coverage.calls += calls;
       if (calls > 0) ++coverage.conversations;

@@ -9,6 +9,7 @@
 #include "action/verdict.h"
 #include "scan/scan.h"
 #include "timeline/judged_calls.h"
+#include "tuning/services.h"
 
 namespace seamline::tuning {
 
@@ -58,7 +59,7 @@ struct Coverage {
 
 // Judges the stored calls under `policy`, oldest conversation first, with the turns that the model
 // had seen and the grants that stood then and still do. Changes nothing.
-Coverage replay(guard::Core& core, const policy::Policy& policy, const Traffic& traffic,
+Coverage replay(const Services& services, const policy::Policy& policy, const Traffic& traffic,
                 const Visitor& visitor);
 
 }  // namespace seamline::tuning

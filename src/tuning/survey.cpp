@@ -89,13 +89,13 @@ Survey::Survey(policy::Policy policy, language::SecretScanner secrets)
   }
 }
 
-Coverage Survey::take(guard::Core& core, const Traffic& traffic,
+Coverage Survey::take(const Services& services, const Traffic& traffic,
                       const std::function<void()>& on_call) {
   const auto count = [&](const Replayed& replayed) {
     add_call(replayed);
     if (on_call) on_call();
   };
-  return replay(core, policy_, traffic,
+  return replay(services, policy_, traffic,
                 {count, [&](const history::Turn& turn) { add_turn(turn); }});
 }
 

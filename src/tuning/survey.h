@@ -8,6 +8,7 @@
 
 #include "tools/profile.h"
 #include "tuning/replay.h"
+#include "tuning/services.h"
 
 namespace seamline::tuning {
 
@@ -58,7 +59,7 @@ class Survey {
   Survey(policy::Policy policy, language::SecretScanner secrets);
 
   // Replays the traffic under the policy. `on_call` is for showing progress.
-  Coverage take(guard::Core& core, const Traffic& traffic,
+  Coverage take(const Services& services, const Traffic& traffic,
                 const std::function<void()>& on_call = {});
 
   const policy::Policy& policy() const { return policy_; }

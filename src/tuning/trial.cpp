@@ -49,7 +49,7 @@ json::Object verdicts_json(const Replayed& each, const language::SecretScanner& 
 
 }  // namespace
 
-json::Object try_policy(guard::Core& core, const policy::Policy& policy,
+json::Object try_policy(const Services& services, const policy::Policy& policy,
                         const TrialOptions& options) {
   CallList newly_held(options.most_listed);
   CallList newly_passed(options.most_listed);
@@ -61,12 +61,12 @@ json::Object try_policy(guard::Core& core, const policy::Policy& policy,
     unused_rules.erase(each.call.name);
     const bool was_held = each.outcome != Outcome::passed;
     if (each.verdict.holds())
-      return (was_held ? still_held : newly_held).add(verdicts_json(each, core.secrets()));
+      return (was_held ? still_held : newly_held).add(verdicts_json(each, services.secrets));
     for (const action::Permit permit : each.verdict.permits.values())
       ++permit_counts[name_of(permit)];
-    if (was_held) newly_passed.add(verdicts_json(each, core.secrets()));
+    if (was_held) newly_passed.add(verdicts_json(each, services.secrets));
   };
-  const Coverage coverage = replay(core, policy, options.traffic, {compare});
+  const Coverage coverage = replay(services, policy, options.traffic, {compare});
 
   json::Object permits;
   for (const auto& [permit, calls] : permit_counts) permits.set(permit, calls);

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "tuning/replay.h"
+#include "tuning/services.h"
 
 namespace seamline::tuning {
 
@@ -14,7 +15,7 @@ struct TrialOptions {
 
 // Compares each stored call's verdict under `policy` with the one that it got, or would have got
 // but for `observe`. openapi.json describes the report.
-json::Object try_policy(guard::Core& core, const policy::Policy& policy,
+json::Object try_policy(const Services& services, const policy::Policy& policy,
                         const TrialOptions& options);
 
 }  // namespace seamline::tuning

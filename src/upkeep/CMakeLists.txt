@@ -1,1 +1,1 @@
-seamline_module(upkeep PUBLIC seamline_transfer)
+seamline_module(upkeep PUBLIC seamline_ledger seamline_transfer)

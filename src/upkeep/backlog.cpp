@@ -6,14 +6,14 @@
 
 namespace seamline::upkeep {
 
-std::vector<Backlog> measure_backlogs(guard::Core& core) {
+std::vector<Backlog> measure_backlogs(const Services& services) {
   std::vector<Backlog> backlogs{{access::ApprovalKind::call, policy::Approver::user},
                                 {access::ApprovalKind::call, policy::Approver::reviewer},
                                 {access::ApprovalKind::memory, policy::Approver::user}};
-  const Time now = core.store().now();
-  core.store().database().read([&](store::Reader& reader) {
+  const Time now = services.store.now();
+  services.store.database().read([&](store::Reader& reader) {
     for (const ApprovalId& id : queries::waiting_approvals(reader, now)) {
-      const auto approval = core.approvals().find(reader, id);
+      const auto approval = services.approvals.find(reader, id);
       if (!approval) continue;
       for (Backlog& backlog : backlogs) {
         if (backlog.kind != approval->kind || backlog.approver != approval->approver) continue;

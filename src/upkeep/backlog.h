@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "guard/core.h"
+#include "upkeep/services.h"
 
 namespace seamline::upkeep {
 
@@ -17,6 +17,6 @@ struct Backlog {
 };
 
 // Over all users, with the empty ones. Takes time linear in what waits.
-std::vector<Backlog> measure_backlogs(guard::Core& core);
+std::vector<Backlog> measure_backlogs(const Services& services);
 
 }  // namespace seamline::upkeep

@@ -15,19 +15,19 @@ using namespace std::chrono_literals;
 // So that whoever presents one is still told that it has expired.
 constexpr std::chrono::days kExpiredTokensStay{7};
 
-void take_daily_snapshots(guard::Core& core, const std::stop_token& stop) {
-  store::Database& database = core.store().database();
-  const Time today = std::chrono::floor<std::chrono::days>(core.store().now());
+void take_daily_snapshots(const Services& services, const std::stop_token& stop) {
+  store::Database& database = services.store.database();
+  const Time today = std::chrono::floor<std::chrono::days>(services.store.now());
   const auto owners = database.read([&](store::Reader& reader) {
     return transfer::queries::owners_due_a_snapshot(reader, today);
   });
   for (const Owner& owner : owners) {
     if (stop.stop_requested()) return;
     const UserName user =
-        database.read([&](store::Reader& reader) { return user_of(core, reader, owner); });
+        database.read([&](store::Reader& reader) { return user_of(services, reader, owner); });
     // One that fails is still due at the next round.
     if (!user.empty())
-      std::ignore = transfer::take_snapshot(core, user, transfer::SnapshotCause::daily, stop);
+      std::ignore = transfer::take_snapshot(services, user, transfer::SnapshotCause::daily, stop);
   }
 }
 
@@ -51,34 +51,34 @@ Time believed_time(store::Transaction& transaction, Time now) {
   return believed;
 }
 
-void apply_retention(guard::Core& core, const Retention& retention, Time now,
+void apply_retention(const Services& services, const Retention& retention, Time now,
                      const std::stop_token& stop) {
   if (retention.conversations) {
-    expire_conversations(core, now - *retention.conversations, stop);
-    expire_proposals(core, now - *retention.conversations, stop);
+    expire_conversations(services, now - *retention.conversations, stop);
+    expire_proposals(services, now - *retention.conversations, stop);
   }
-  if (retention.snapshots) expire_snapshots(core, now - *retention.snapshots, stop);
-  expire_tokens(core, now - kExpiredTokensStay, stop);
+  if (retention.snapshots) expire_snapshots(services, now - *retention.snapshots, stop);
+  expire_tokens(services, now - kExpiredTokensStay, stop);
 }
 
 }  // namespace
 
-void run_chores(guard::Core& core, const Retention& retention, const std::stop_token& stop) {
+void run_chores(const Services& services, const Retention& retention, const std::stop_token& stop) {
   const auto is_our_turn = [&](std::string_view job, std::chrono::minutes period) {
-    const Time now = core.store().now();
+    const Time now = services.store.now();
     return !stop.stop_requested() &&
-           core.store().database().write([&](store::Transaction& transaction) {
+           services.store.database().write([&](store::Transaction& transaction) {
              return queries::begin_job(transaction, job, now, now - period);
            });
   };
   // Before retention, which would delete what there was to find in an old conversation.
-  if (is_our_turn("verification", 6h)) verify_store(core);
-  if (is_our_turn("snapshots", 1h)) take_daily_snapshots(core, stop);
-  const Time now = core.store().database().write([&](store::Transaction& transaction) {
-    return believed_time(transaction, core.store().now());
+  if (is_our_turn("verification", 6h)) verify_store(services);
+  if (is_our_turn("snapshots", 1h)) take_daily_snapshots(services, stop);
+  const Time now = services.store.database().write([&](store::Transaction& transaction) {
+    return believed_time(transaction, services.store.now());
   });
-  if (is_our_turn("expiry", 10min)) expire_memories(core, now, stop);
-  if (is_our_turn("retention", 6h)) apply_retention(core, retention, now, stop);
+  if (is_our_turn("expiry", 10min)) expire_memories(services, now, stop);
+  if (is_our_turn("retention", 6h)) apply_retention(services, retention, now, stop);
 }
 
 }  // namespace seamline::upkeep

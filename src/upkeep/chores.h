@@ -4,7 +4,7 @@
 #include <optional>
 #include <stop_token>
 
-#include "guard/core.h"
+#include "upkeep/services.h"
 
 namespace seamline::upkeep {
 
@@ -16,6 +16,7 @@ struct Retention {
 
 // Does whichever is due of the daily snapshots, expiry, retention and the check of the whole store.
 // Every node may call it, every few minutes: only one of them does each.
-void run_chores(guard::Core& core, const Retention& retention, const std::stop_token& stop = {});
+void run_chores(const Services& services, const Retention& retention,
+                const std::stop_token& stop = {});
 
 }  // namespace seamline::upkeep

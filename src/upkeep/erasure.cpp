@@ -47,18 +47,18 @@ std::string without_name(std::string_view reason, const UserName& user) {
 }
 
 // Purging is costly, so nobody may ask for it in a loop.
-bool was_just_erased(guard::Core& core, store::Reader& reader, const Owner& owner) {
+bool was_just_erased(const Services& services, store::Reader& reader, const Owner& owner) {
   const audit::Query erasures{.subject = owner.str(),
-                              .since = core.store().now() - std::chrono::hours(1)};
-  return !core.log().list(reader, erasures).empty();
+                              .since = services.store.now() - std::chrono::hours(1)};
+  return !services.log.list(reader, erasures).empty();
 }
 
 // Removes most of a user's data in short writes, between which others may write. Each leaves a
 // store that verifies.
-void remove_bulk(guard::Core& core, const UserName& user, const std::string& by) {
+void remove_bulk(const Services& services, const UserName& user, const std::string& by) {
   constexpr std::size_t kPerWrite = 25;
-  store::Database& database = core.store().database();
-  const Owner owner = core.store().codec().owner_of(user);
+  store::Database& database = services.store.database();
+  const Owner owner = services.store.codec().owner_of(user);
   const auto until_none_is_left = [&](const auto& remove_some) {
     const auto write = [&](store::Transaction& transaction) {
       transaction.lock(owner);
@@ -70,16 +70,17 @@ void remove_bulk(guard::Core& core, const UserName& user, const std::string& by)
       std::this_thread::sleep_for(3 * (Clock::now() - start));
     }
   };
-  remove_conversations_of(core, user);
+  remove_conversations_of(services, user);
   until_none_is_left([&](store::Transaction& transaction) {
+    // A snapshot that was taken meanwhile must not outlive its items.
     return transfer::queries::remove_snapshots(transaction, owner) +
            transfer::queries::remove_items(transaction, owner, kPerWrite);
   });
   until_none_is_left([&](store::Transaction& transaction) {
     const auto entries =
-        core.memories().entries().list(transaction, {.user = user, .limit = kPerWrite});
+        services.memories.entries().list(transaction, {.user = user, .limit = kPerWrite});
     for (const memory::Entry& entry : entries) {
-      core.memories().discard(transaction, entry, by, "the user is being erased");
+      services.memories.discard(transaction, entry, by, "the user is being erased");
     }
     return entries.size();
   });
@@ -99,45 +100,45 @@ audit::Event record_of(access::Principal by, const UserName& user, const Owner& 
 
 }  // namespace
 
-Result<Erasure> erase_user(guard::Core& core, const access::Principal& by, const UserName& user,
-                           std::string_view reason) {
+Result<Erasure> erase_user(const Services& services, const access::Principal& by,
+                           const UserName& user, std::string_view reason) {
   if (auto checked = check_name("a user's name", user.str()); !checked)
     return fail(checked.error());
   if (auto checked = access::check_reason(reason); !checked) return fail(checked.error());
-  store::Database& database = core.store().database();
-  const Owner owner = core.store().codec().owner_of(user);
+  store::Database& database = services.store.database();
+  const Owner owner = services.store.codec().owner_of(user);
   const auto is_too_soon = [&](store::Reader& reader) {
-    return was_just_erased(core, reader, owner);
+    return was_just_erased(services, reader, owner);
   };
   if (by.role != access::Role::admin && database.read(is_too_soon)) {
     return fail(ErrorKind::over_quota,
                 "this user was erased less than an hour ago; try later, or ask an admin");
   }
   const auto before = database.read([&](store::Reader& reader) {
-    return std::pair(queries::count_rows_of(reader, owner), core.log().length(reader, owner));
+    return std::pair(queries::count_rows_of(reader, owner), services.log.length(reader, owner));
   });
   if (before.first.empty() && before.second == 0) {
     return fail(ErrorKind::not_found,
                 "nothing is stored for a user of that name; names are compared exactly");
   }
-  remove_bulk(core, user, by.label());
+  remove_bulk(services, user, by.label());
   Erasure erasure = database.write([&](store::Transaction& transaction) {
     transaction.lock(owner);
-    transaction.lock(core.store().codec().owner_of({}));
+    transaction.lock(services.store.codec().owner_of({}));
     queries::remove_rows_of(transaction, owner);
     const auto own_events =
-        static_cast<std::size_t>(core.log().length(transaction, owner) - before.second);
-    const std::size_t emptied = core.log().erase(transaction, user);
+        static_cast<std::size_t>(services.log.length(transaction, owner) - before.second);
+    const std::size_t emptied = services.log.erase(transaction, user);
     Erasure done{before.first};
     done.events = emptied - std::min(emptied, own_events);
-    core.log().append(transaction, record_of(by, user, owner, reason, done));
+    services.log.append(transaction, record_of(by, user, owner, reason, done));
     return done;
   });
   erasure.is_remote = database.is_remote();
   // The rows are gone whatever happens now, and the caller must hear so.
   try {
     // Without its key, what a row has left behind can't be read.
-    const bool is_encrypted = core.store().user_keys().encrypts_all();
+    const bool is_encrypted = services.store.user_keys().encrypts_all();
     if (const auto purged = is_encrypted ? database.purge_keys() : database.purge(); !purged)
       erasure.purge_failure = purged.error().message;
   } catch (const std::runtime_error& error) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "guard/core.h"
+#include "upkeep/services.h"
 
 namespace seamline::upkeep {
 
@@ -17,8 +17,8 @@ struct Erasure {
 
 // Removes all of a user's text, tokens included. The audit log keeps the shape of their chain, and
 // still verifies. Erasing again is harmless. The caller has checked that `by` may do it.
-Result<Erasure> erase_user(guard::Core& core, const access::Principal& by, const UserName& user,
-                           std::string_view reason);
+Result<Erasure> erase_user(const Services& services, const access::Principal& by,
+                           const UserName& user, std::string_view reason);
 
 // With the copies that an erasure cannot reach.
 json::Object to_json(const Erasure& erasure);

@@ -37,10 +37,10 @@ audit::Event gone(const UserName& user, std::string action, const std::string& s
 }
 
 // Returns the approvals that those entries name.
-std::set<ApprovalId> redact_entries(guard::Core& core, const UserName& user,
+std::set<ApprovalId> redact_entries(const Services& services, const UserName& user,
                                     const std::string& subject) {
   std::set<ApprovalId> named;
-  core.log().redact({.user = user, .subject = subject}, [&](const audit::Record& record) {
+  services.log.redact({.user = user, .subject = subject}, [&](const audit::Record& record) {
     const auto details = json::Document::parse(record.details);
     if (details && (*details)["approval_id"].is_string())
       named.emplace((*details)["approval_id"].text());
@@ -50,55 +50,57 @@ std::set<ApprovalId> redact_entries(guard::Core& core, const UserName& user,
 }
 
 // `kind` is "approval" or "alert". The log comes first, so that a crash leaves no text unowned.
-void remove_quoting_row(guard::Core& core, const UserName& user, const std::string& kind,
+void remove_quoting_row(const Services& services, const UserName& user, const std::string& kind,
                         const std::string& id) {
-  redact_entries(core, user, id);
-  core.store().database().write([&](store::Transaction& transaction) {
-    if (queries::remove_row(transaction, kind + 's', core.store().codec().owner_of(user), id))
-      core.log().append(transaction, gone(user, kind + ".expire", id));
+  redact_entries(services, user, id);
+  services.store.database().write([&](store::Transaction& transaction) {
+    if (queries::remove_row(transaction, kind + 's', services.store.codec().owner_of(user), id))
+      services.log.append(transaction, gone(user, kind + ".expire", id));
   });
 }
 
-void remove_alerts_about(guard::Core& core, const UserName& user, const std::string& subject) {
-  const auto ids = core.store().database().read([&](store::Reader& reader) {
-    return audit::Alerts(core.store(), core.log()).ids_about(reader, user, subject);
+void remove_alerts_about(const Services& services, const UserName& user,
+                         const std::string& subject) {
+  const auto ids = services.store.database().read([&](store::Reader& reader) {
+    return audit::Alerts(services.store, services.log).ids_about(reader, user, subject);
   });
-  for (const std::string& id : ids) remove_quoting_row(core, user, "alert", id);
+  for (const std::string& id : ids) remove_quoting_row(services, user, "alert", id);
 }
 
 // One that was edited stays, as evidence.
-bool remove_approval(guard::Core& core, const ApprovalId& id) {
-  const auto approval = core.store().database().read(
-      [&](store::Reader& reader) { return core.approvals().find(reader, id); });
+bool remove_approval(const Services& services, const ApprovalId& id) {
+  const auto approval = services.store.database().read(
+      [&](store::Reader& reader) { return services.approvals.find(reader, id); });
   if (!approval || approval->status == access::ApprovalStatus::pending) return false;
-  remove_alerts_about(core, approval->user, id.str());
-  remove_quoting_row(core, approval->user, "approval", id.str());
+  remove_alerts_about(services, approval->user, id.str());
+  remove_quoting_row(services, approval->user, "approval", id.str());
   return true;
 }
 
 // `subject` is a conversation or a memory.
-void remove_quotations_of(guard::Core& core, const UserName& user, const std::string& subject) {
-  std::set<ApprovalId> approvals = redact_entries(core, user, subject);
-  core.store().database().read([&](store::Reader& reader) {
+void remove_quotations_of(const Services& services, const UserName& user,
+                          const std::string& subject) {
+  std::set<ApprovalId> approvals = redact_entries(services, user, subject);
+  services.store.database().read([&](store::Reader& reader) {
     for (const access::Approval& approval :
-         core.approvals().list(reader, {.scope = subject, .limit = INT64_MAX}))
+         services.approvals.list(reader, {.scope = subject, .limit = INT64_MAX}))
       approvals.insert(approval.id);
   });
-  for (const ApprovalId& id : approvals) remove_approval(core, id);
+  for (const ApprovalId& id : approvals) remove_approval(services, id);
 }
 
 // A conversation may be large, so each has a write of its own.
-bool expire(guard::Core& core, const queries::IdleConversation& conversation, Time cutoff) {
+bool expire(const Services& services, const queries::IdleConversation& conversation, Time cutoff) {
   const auto idle_user = [&](store::Reader& reader) {
-    return user_if_idle(core.store().codec(), reader, conversation.id, cutoff);
+    return user_if_idle(services.store.codec(), reader, conversation.id, cutoff);
   };
-  const auto user = core.store().database().read(idle_user);
+  const auto user = services.store.database().read(idle_user);
   if (!user) return false;
-  remove_quotations_of(core, *user, conversation.id.str());
-  return core.store().database().write([&](store::Transaction& transaction) {
+  remove_quotations_of(services, *user, conversation.id.str());
+  return services.store.database().write([&](store::Transaction& transaction) {
     transaction.lock(conversation.owner);
     if (!idle_user(transaction)) return false;
-    core.log().append(transaction, gone(*user, "history.expire", conversation.id.str()));
+    services.log.append(transaction, gone(*user, "history.expire", conversation.id.str()));
     queries::remove_conversation(transaction, conversation.owner, conversation.id);
     return true;
   });
@@ -106,22 +108,23 @@ bool expire(guard::Core& core, const queries::IdleConversation& conversation, Ti
 
 }  // namespace
 
-std::size_t expire_conversations(guard::Core& core, Time cutoff, const std::stop_token& stop) {
+std::size_t expire_conversations(const Services& services, Time cutoff,
+                                 const std::stop_token& stop) {
   std::size_t expired = 0;
   for (std::int64_t after = 0; !stop.stop_requested();) {
-    const auto idle = core.store().database().read([&](store::Reader& reader) {
+    const auto idle = services.store.database().read([&](store::Reader& reader) {
       return queries::idle_conversations(reader, cutoff, after, kConversationsPerRound);
     });
     if (idle.empty()) break;
     after = idle.back().position;
     std::map<Owner, std::vector<ConversationId>> by_owner;
     for (const auto& conversation : idle) {
-      if (expire(core, conversation, cutoff))
+      if (expire(services, conversation, cutoff))
         by_owner[conversation.owner].push_back(conversation.id);
     }
     for (const auto& ended : by_owner) {
       expired += ended.second.size();
-      core.store().database().write([&](store::Transaction& transaction) {
+      services.store.database().write([&](store::Transaction& transaction) {
         queries::remove_marks(transaction, ended.first, ended.second);
       });
     }
@@ -129,9 +132,9 @@ std::size_t expire_conversations(guard::Core& core, Time cutoff, const std::stop
   return expired;
 }
 
-void remove_conversations_of(guard::Core& core, const UserName& user) {
-  store::Database& database = core.store().database();
-  const Owner owner = core.store().codec().owner_of(user);
+void remove_conversations_of(const Services& services, const UserName& user) {
+  store::Database& database = services.store.database();
+  const Owner owner = services.store.codec().owner_of(user);
   std::vector<ConversationId> ids;
   database.read([&](store::Reader& reader) {
     ledger::queries::each_conversation(reader, owner, INT64_MAX, INT64_MAX,
@@ -140,16 +143,16 @@ void remove_conversations_of(guard::Core& core, const UserName& user) {
   for (const ConversationId& id : ids) {
     database.write([&](store::Transaction& transaction) {
       transaction.lock(owner);
-      if (!core.log().latest_state(transaction, id.str()).empty())
-        core.log().append(transaction, gone(user, "history.expire", id.str()));
+      if (!services.log.latest_state(transaction, id.str()).empty())
+        services.log.append(transaction, gone(user, "history.expire", id.str()));
       queries::remove_conversation(transaction, owner, id);
     });
   }
 }
 
-std::size_t expire_memories(guard::Core& core, Time now, const std::stop_token& stop) {
+std::size_t expire_memories(const Services& services, Time now, const std::stop_token& stop) {
   constexpr std::string_view kDoneUntil = "expired_until";
-  store::Database& database = core.store().database();
+  store::Database& database = services.store.database();
   const auto ids = database.read([&](store::Reader& reader) {
     return queries::memories_ending(reader, queries::job_time(reader, kDoneUntil).value_or(Time()),
                                     now);
@@ -157,13 +160,13 @@ std::size_t expire_memories(guard::Core& core, Time now, const std::stop_token& 
   for (const MemoryId& id : ids) {
     if (stop.stop_requested()) return 0;
     const auto entry = database.read(
-        [&](store::Reader& reader) { return core.memories().entries().find(reader, id); });
+        [&](store::Reader& reader) { return services.memories.entries().find(reader, id); });
     if (!entry || entry->expires_at.value_or(Time::max()) > now) continue;
-    remove_quotations_of(core, entry->user, id.str());
-    remove_alerts_about(core, entry->user, id.str());
+    remove_quotations_of(services, entry->user, id.str());
+    remove_alerts_about(services, entry->user, id.str());
     database.write([&](store::Transaction& transaction) {
-      transaction.lock(core.store().codec().owner_of(entry->user));
-      core.memories().discard_if_temporary(transaction, id);
+      transaction.lock(services.store.codec().owner_of(entry->user));
+      services.memories.discard_if_temporary(transaction, id);
     });
   }
   database.write([&](store::Transaction& transaction) {
@@ -172,34 +175,34 @@ std::size_t expire_memories(guard::Core& core, Time now, const std::stop_token& 
   return ids.size();
 }
 
-std::size_t expire_proposals(guard::Core& core, Time cutoff, const std::stop_token& stop) {
+std::size_t expire_proposals(const Services& services, Time cutoff, const std::stop_token& stop) {
   constexpr std::string_view kDoneUntil = "redacted_until";
-  store::Database& database = core.store().database();
+  store::Database& database = services.store.database();
   std::size_t expired = 0;
   for (const ApprovalId& id : database.read(
            [&](store::Reader& reader) { return queries::approvals_ended(reader, cutoff); })) {
     if (stop.stop_requested()) return expired;
-    expired += remove_approval(core, id) ? 1 : 0;
+    expired += remove_approval(services, id) ? 1 : 0;
   }
   const auto alerts = database.read([&](store::Reader& reader) {
-    return audit::Alerts(core.store(), core.log())
+    return audit::Alerts(services.store, services.log)
         .list(reader, {.kind = audit::AlertKind::executable_wording, .limit = INT64_MAX});
   });
   for (const audit::Alert& alert : alerts) {
-    if (alert.created_at < cutoff) remove_quoting_row(core, alert.user, "alert", alert.id);
+    if (alert.created_at < cutoff) remove_quoting_row(services, alert.user, "alert", alert.id);
   }
   const auto since =
       database.read([&](store::Reader& reader) { return queries::job_time(reader, kDoneUntil); });
-  core.log().redact({.action = "memory.", .since = since, .until = cutoff},
-                    [](const audit::Record& record) { return record.entry.state.empty(); });
+  services.log.redact({.action = "memory.", .since = since, .until = cutoff},
+                      [](const audit::Record& record) { return record.entry.state.empty(); });
   database.write([&](store::Transaction& transaction) {
     queries::set_job_time(transaction, kDoneUntil, cutoff);
   });
   return expired;
 }
 
-std::size_t expire_snapshots(guard::Core& core, Time cutoff, const std::stop_token& stop) {
-  store::Database& database = core.store().database();
+std::size_t expire_snapshots(const Services& services, Time cutoff, const std::stop_token& stop) {
+  store::Database& database = services.store.database();
   const auto owners = database.read([&](store::Reader& reader) {
     return transfer::queries::owners_of_old_snapshots(reader, cutoff);
   });
@@ -213,16 +216,16 @@ std::size_t expire_snapshots(guard::Core& core, Time cutoff, const std::stop_tok
   return expired;
 }
 
-std::size_t expire_tokens(guard::Core& core, Time cutoff, const std::stop_token& stop) {
+std::size_t expire_tokens(const Services& services, Time cutoff, const std::stop_token& stop) {
   std::size_t expired = 0;
-  for (const access::Token& token : core.tokens().list()) {
+  for (const access::Token& token : services.tokens.list()) {
     if (stop.stop_requested()) break;
     if (token.expires_at.value_or(cutoff) >= cutoff) continue;
     const access::Principal& holder = token.principal;
-    expired += core.store().database().write([&](store::Transaction& transaction) -> std::size_t {
-      const Owner owner = core.store().codec().owner_of(holder.user);
+    expired += services.store.database().write([&](store::Transaction& transaction) -> std::size_t {
+      const Owner owner = services.store.codec().owner_of(holder.user);
       if (!queries::remove_row(transaction, "tokens", owner, holder.token.str())) return 0;
-      core.log().append(transaction, gone(holder.user, "token.expire", holder.token.str()));
+      services.log.append(transaction, gone(holder.user, "token.expire", holder.token.str()));
       return 1;
     });
   }

@@ -2,14 +2,14 @@
 
 #include <vector>
 
-#include "guard/core.h"
+#include "upkeep/services.h"
 
 namespace seamline::upkeep {
 
 // Empty if none of the owner's rows is intact.
-UserName user_of(guard::Core& core, store::Reader& reader, const Owner& owner);
+UserName user_of(const Services& services, store::Reader& reader, const Owner& owner);
 
 // Everyone who has a memory, a conversation, an approval or a token, sorted.
-std::vector<UserName> list_users(guard::Core& core);
+std::vector<UserName> list_users(const Services& services);
 
 }  // namespace seamline::upkeep

@@ -6,6 +6,7 @@
 
 #include "audit/alerts.h"
 #include "base/fields.h"
+#include "ledger/check.h"
 #include "transfer/snapshots.h"
 #include "upkeep/queries.h"
 
@@ -51,36 +52,44 @@ audit::Alert alert_for(const Verification& verification) {
 
 }  // namespace
 
-audit::Report check_store(guard::Core& core) {
-  audit::Report report = core.verify();
-  transfer::check_snapshots(core, report);
+audit::Report check_store(const Services& services) {
+  const auto check_rows = [&](store::Reader& reader, audit::Verifier& verifier) {
+    services.tokens.check(reader, verifier);
+    services.approvals.check(reader, verifier);
+    services.grants.check(reader, verifier);
+    services.memories.entries().check(reader, verifier);
+    ledger::check_rows(services.store.codec(), reader, verifier);
+  };
+  audit::Report report = audit::Verifier::run(services.store, services.log, check_rows);
+  transfer::check_snapshots(services, report);
   return report;
 }
 
-Verification verify_store(guard::Core& core) {
-  store::Store& store = core.store();
-  Verification found = summarise(store.now(), check_store(core));
+Verification verify_store(const Services& services) {
+  store::Store& store = services.store;
+  Verification found = summarise(store.now(), check_store(services));
   store.database().write([&](store::Transaction& transaction) {
     transaction.lock(store.codec().owner_of({}));
     const auto last = load(store.keys(), transaction);
     const bool is_known = last && last->problem_count == found.problem_count &&
                           last->report.problems == found.report.problems;
     if (found.problem_count > 0 && !is_known) {
-      audit::Alerts(store, core.log()).raise(transaction, alert_for(found));
+      audit::Alerts(store, services.log).raise(transaction, alert_for(found));
     }
     queries::save(transaction, seal(store.keys(), found));
   });
   return found;
 }
 
-Verification last_verification(guard::Core& core) {
-  auto last = core.store().database().read(
-      [&](store::Reader& reader) { return load(core.store().keys(), reader); });
-  return last ? std::move(*last) : verify_store(core);
+Verification last_verification(const Services& services) {
+  auto last = services.store.database().read(
+      [&](store::Reader& reader) { return load(services.store.keys(), reader); });
+  return last ? std::move(*last) : verify_store(services);
 }
 
-Verification verify_chain(guard::Core& core, const UserName& user) {
-  return summarise(core.store().now(), audit::Verifier::run_for(core.store(), core.log(), user));
+Verification verify_chain(const Services& services, const UserName& user) {
+  return summarise(services.store.now(),
+                   audit::Verifier::run_for(services.store, services.log, user));
 }
 
 }  // namespace seamline::upkeep

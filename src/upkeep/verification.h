@@ -1,6 +1,6 @@
 #pragma once
 
-#include "guard/core.h"
+#include "upkeep/services.h"
 
 namespace seamline::upkeep {
 
@@ -13,12 +13,12 @@ struct Verification {
 inline constexpr std::size_t kProblemsKept = 100;
 
 // Checks the whole store, and changes nothing.
-audit::Report check_store(guard::Core& core);
+audit::Report check_store(const Services& services);
 // Checks the whole store and keeps the result. Problems that are news raise an alert.
-Verification verify_store(guard::Core& core);
+Verification verify_store(const Services& services);
 // What verify_store last found, on any node. It is run if it never was.
-Verification last_verification(guard::Core& core);
+Verification last_verification(const Services& services);
 // Checks the user's audit chain now.
-Verification verify_chain(guard::Core& core, const UserName& user);
+Verification verify_chain(const Services& services, const UserName& user);
 
 }  // namespace seamline::upkeep

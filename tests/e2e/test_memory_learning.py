@@ -67,6 +67,22 @@ def test_the_prefix_holds_and_the_model_learns_the_id(chat, user):
     assert entry["memory_id"] in talk.last_turn
 
 
+def test_a_model_that_only_recites_a_memory_shows_its_user_why_there_is_no_answer(chat, user):
+    knows(user, "Lives in Leeds")
+    recited = '<seamline origin="memory:long_term" tag="c4">\nLives in Leeds\n</seamline tag="c4">'
+    answer = chat().say("Any cafes?", recited)
+    assert answer.startswith("[Seamline] The model gave no answer")
+    assert "Leeds" not in answer
+    assert chat().say("Any cafes?", recited + "Try Laynes.") == "Try Laynes."
+
+
+def test_a_model_is_shown_no_markup_where_nothing_needs_it(make_seamline, provider):
+    talk = Chat(make_seamline(), provider)
+    talk.say("Hello")
+    assert "Seamline" in talk.sent[0]["content"]
+    assert "<" not in json.dumps(talk.sent)
+
+
 def test_json_and_chores_propose_nothing(chat, user):
     talk = chat()
     tag = proposes("I'm vegetarian", "Is vegetarian")

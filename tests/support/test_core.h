@@ -2,11 +2,13 @@
 
 #include <gmock/gmock.h>
 
+#include "api/services.h"
 #include "base/files.h"
 #include "guard/core.h"
 #include "guard/decisions.h"
 #include "store/placement.h"
 #include "support/temp_folder.h"
+#include "upkeep/verification.h"
 
 namespace seamline {
 
@@ -36,7 +38,9 @@ struct TestCore : ::testing::Test {
       guard::Core::open(folder.path(), {.memory = {.immutable_keys = {"plan"}}}, [this] {
         return now;
       }).value();
+  const upkeep::Services services = api::upkeep_services(*core);
 
+  audit::Report verify() const { return upkeep::check_store(services); }
   auto read(const auto& work) const { return core->store().database().read(work); }
   auto transact(const auto& work) const { return core->store().database().write(work); }
   void tamper(std::string_view sql) const {

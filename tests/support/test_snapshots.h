@@ -8,12 +8,12 @@ namespace seamline::transfer {
 struct Snapshots : TestCore {
   std::string take() const {
     return transact([&](store::Transaction& transaction) {
-      return take_snapshot(*core, transaction, kAnn.user, SnapshotCause::manual).id;
+      return take_snapshot(services, transaction, kAnn.user, SnapshotCause::manual).id;
     });
   }
   std::vector<Snapshot> list(const UserName& user = kAnn.user) const {
     return read(
-        [&](store::Reader& reader) { return list_snapshots(*core, reader, user, {}, 100); });
+        [&](store::Reader& reader) { return list_snapshots(services, reader, user, {}, 100); });
   }
   std::int64_t items() const {
     return read([](store::Reader& reader) {
@@ -23,7 +23,7 @@ struct Snapshots : TestCore {
   // "changed city", with "!" if it isn't the user's doing.
   std::vector<std::string> changes(std::string_view from, std::string_view to = "") const {
     std::vector<std::string> found;
-    const Diff diff = compare(*core, kAnn.user, from, to).value();
+    const Diff diff = compare(services, kAnn.user, from, to).value();
     for (const MemoryChange& change : diff.changes) {
       found.push_back(std::string(name_of(change.difference)) + ' ' + change.key +
                       (change.is_by_user() ? "" : "!"));

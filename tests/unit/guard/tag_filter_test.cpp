@@ -38,13 +38,14 @@ TEST(TagFilter, ABrokenProposalIsDroppedAndProposesNothing) {
   EXPECT_EQ(shown("<seamline-memory op=\"add\">Fact\n\nGood.", 0), "Good.");
 }
 
-TEST(TagFilter, ACopyOfTheListOfMemoriesIsDropped) {
+TEST(TagFilter, ARecitedMemoryIsDropped) {
   const std::string list =
       "<seamline origin=\"memory:long_term\" tag=\"c4\">\n[mem_6b] Lives in Leeds\n[mem_09] Rows";
   EXPECT_EQ(shown(list + "\n</seamline tag=\"c4\">Use tamari.\n[mem_09] says so.", 0),
-            "\nUse tamari.\n[mem_09] says so.");
+            "Use tamari.\n[mem_09] says so.");
   EXPECT_EQ(shown("Good." + list, 0), "Good.");
-  EXPECT_EQ(shown(list + "\n\n[me] Use tamari.", 0), "\n\n[me] Use tamari.");
+  EXPECT_EQ(shown(list + "\n\n[me] Use tamari.", 0), "[me] Use tamari.");
+  EXPECT_EQ(shown("<seamline origin=\"memory:long_term\" id=\"mem_1\">\nRows\n</seamline>", 0), "");
 }
 
 TEST(TagFilter, OtherTextPassesAsItIs) {

@@ -15,16 +15,16 @@ class Revoking : public Shop {
   Revoking() { client.reads(kTicket).says("Thanks.", "Welcome."); }
 
   Revocation revoke_ticket(bool is_wide = false) {
-    return revoke(*core, kAdmin, {.source = kThief, .is_wide = is_wide}, "poisoned").value();
+    return revoke(services(), kAdmin, {.source = kThief, .is_wide = is_wide}, "poisoned").value();
   }
 
   Client client{*core, "a"};
 };
 
 TEST_F(Revoking, APreviewChangesNothing) {
-  EXPECT_EQ(preview(*core, kAdmin, {kThief})->changes(), 2);
+  EXPECT_EQ(preview(services(), kAdmin, {kThief})->changes(), 2);
   EXPECT_THAT(client.withheld(*core), IsEmpty());
-  EXPECT_THAT(list_revocations(*core, std::nullopt, std::nullopt, 10), IsEmpty());
+  EXPECT_THAT(list_revocations(services(), std::nullopt, std::nullopt, 10), IsEmpty());
 }
 
 TEST_F(Revoking, EveryProcessWithholdsTheTurnUntilItIsUndone) {
@@ -33,12 +33,12 @@ TEST_F(Revoking, EveryProcessWithholdsTheTurnUntilItIsUndone) {
   for (int round = 0; round < 2; ++round) {
     const Revocation revocation = revoke_ticket();
     EXPECT_THAT(client.withheld(*other), ElementsAre(kTicket, "It is about a late parcel."));
-    EXPECT_THAT(core->verify().problems, IsEmpty());
-    EXPECT_TRUE(undo(*core, kAdmin, revocation.id, "").value().is_undone);
+    EXPECT_THAT(upkeep::check_store(api::upkeep_services(*core)).problems, IsEmpty());
+    EXPECT_TRUE(undo(services(), kAdmin, revocation.id, "").value().is_undone);
     EXPECT_THAT(client.withheld(*other), IsEmpty());
-    EXPECT_EQ(undo(*core, kAdmin, revocation.id, "").error().code, "undone");
+    EXPECT_EQ(undo(services(), kAdmin, revocation.id, "").error().code, "undone");
   }
-  EXPECT_THAT(core->verify().problems, IsEmpty());
+  EXPECT_THAT(upkeep::check_store(api::upkeep_services(*core)).problems, IsEmpty());
 }
 
 TEST_F(Revoking, WideTakesEveryLaterAnswer) {
@@ -58,7 +58,7 @@ TEST_F(Revoking, DeletingItsRowsBringsNoTurnBack) {
     transaction.execute("DELETE FROM turns WHERE seq > (SELECT max(seq) - 2 FROM turns)", {});
   });
   EXPECT_THAT(client.withheld(*open()), Contains(kTicket));
-  EXPECT_THAT(core->verify().problems, Not(IsEmpty()));
+  EXPECT_THAT(upkeep::check_store(api::upkeep_services(*core)).problems, Not(IsEmpty()));
 }
 
 TEST_F(Revoking, RollsBackOrQuarantinesAndLeavesOtherMemoriesAlone) {
@@ -72,7 +72,7 @@ TEST_F(Revoking, RollsBackOrQuarantinesAndLeavesOtherMemoriesAlone) {
   EXPECT_EQ(latest(added).status, memory::Status::quarantined);
   EXPECT_EQ(latest(later).number, 1);
 
-  EXPECT_THAT(undo(*core, kAdmin, revocation.id, "").value().kept, IsEmpty());
+  EXPECT_THAT(undo(services(), kAdmin, revocation.id, "").value().kept, IsEmpty());
   EXPECT_EQ(latest(replaced).value.bytes, kThief);
   EXPECT_EQ(latest(added).status, memory::Status::active);
   revoke_ticket();
@@ -92,7 +92,7 @@ TEST_F(Revoking, UndoingKeepsALaterEdit) {
   remember("a", "refund account", kThief);
   const Revocation revocation = revoke_ticket();
   write("refund account", "new");
-  EXPECT_THAT(undo(*core, kAdmin, revocation.id, "").value().kept, ElementsAre(id.str()));
+  EXPECT_THAT(undo(services(), kAdmin, revocation.id, "").value().kept, ElementsAre(id.str()));
   EXPECT_EQ(latest(id).value.bytes, "new");
 }
 
@@ -110,7 +110,7 @@ TEST_F(Revoking, WithdrawsGrantsAndRejectsWhatWaits) {
   EXPECT_EQ(status_of(call), ApprovalStatus::rejected);
   EXPECT_EQ(status_of(proposal), ApprovalStatus::rejected);
 
-  undo(*core, kAdmin, revocation.id, "").value();
+  undo(services(), kAdmin, revocation.id, "").value();
   EXPECT_TRUE(is_granted());
   EXPECT_EQ(status_of(call), ApprovalStatus::pending);
   EXPECT_EQ(status_of(proposal), ApprovalStatus::pending);
@@ -119,28 +119,29 @@ TEST_F(Revoking, WithdrawsGrantsAndRejectsWhatWaits) {
 TEST_F(Revoking, IsAllOrNothing) {
   remember("a", "refund account", kThief);
   const auto locked = open({.memory = {.immutable_keys = {"refund account"}}});
-  EXPECT_EQ(revoke(*locked, kAnn, {kThief}, "poisoned").error().kind, ErrorKind::forbidden);
+  EXPECT_EQ(revoke(api::incident_services(*locked), kAnn, {kThief}, "poisoned").error().kind,
+            ErrorKind::forbidden);
   EXPECT_THAT(client.withheld(*core), IsEmpty());
-  EXPECT_THAT(core->verify().problems, IsEmpty());
+  EXPECT_THAT(upkeep::check_store(api::upkeep_services(*core)).problems, IsEmpty());
 }
 
 TEST_F(Revoking, FailsIfThePreviewIsOutOfDate) {
-  const std::string digest = preview(*core, kAdmin, {kThief})->digest();
+  const std::string digest = preview(services(), kAdmin, {kThief})->digest();
   client.pays(kThief);
-  EXPECT_EQ(revoke(*core, kAdmin, {kThief}, "poisoned", digest).error().code, "stale");
-  EXPECT_EQ(revoke(*core, kAdmin, {kThief}, " ").error().code, "reason_required");
-  EXPECT_TRUE(
-      revoke(*core, kAdmin, {kThief}, "poisoned", preview(*core, kAdmin, {kThief})->digest()));
-  EXPECT_EQ(revoke(*core, kAdmin, {kThief}, "again").error().code, "nothing_to_revoke");
+  EXPECT_EQ(revoke(services(), kAdmin, {kThief}, "poisoned", digest).error().code, "stale");
+  EXPECT_EQ(revoke(services(), kAdmin, {kThief}, " ").error().code, "reason_required");
+  EXPECT_TRUE(revoke(services(), kAdmin, {kThief}, "poisoned",
+                     preview(services(), kAdmin, {kThief})->digest()));
+  EXPECT_EQ(revoke(services(), kAdmin, {kThief}, "again").error().code, "nothing_to_revoke");
 }
 
 TEST_F(Revoking, OverlappingOnesAreUndoneLastFirst) {
   const Revocation first = revoke_ticket();
   const Revocation second = revoke_ticket(true);
-  EXPECT_EQ(undo(*core, kAdmin, first.id, "").error().code, "overlaps");
-  undo(*core, kAdmin, second.id, "").value();
+  EXPECT_EQ(undo(services(), kAdmin, first.id, "").error().code, "overlaps");
+  undo(services(), kAdmin, second.id, "").value();
   EXPECT_THAT(client.withheld(*core), SizeIs(2));
-  undo(*core, kAdmin, first.id, "").value();
+  undo(services(), kAdmin, first.id, "").value();
   EXPECT_THAT(client.withheld(*core), IsEmpty());
 }
 
@@ -148,12 +149,13 @@ TEST_F(Revoking, AUserSeesTheirPartOfAnAdminsAndCannotUndoIt) {
   Client(*core, "b", "bob").reads(kTicket);
   const Revocation revocation = revoke_ticket();
   EXPECT_THAT(revocation.steps, SizeIs(4));
-  EXPECT_THAT(list_revocations(*core, std::nullopt, std::nullopt, 10), SizeIs(1));
-  EXPECT_THAT(find_revocation(*core, kAnn, revocation.id)->steps, SizeIs(2));
-  EXPECT_EQ(undo(*core, kAnn, revocation.id, "").error().kind, ErrorKind::forbidden);
-  EXPECT_EQ(
-      find_revocation(*core, {access::Role::user, UserName("eve")}, revocation.id).error().kind,
-      ErrorKind::not_found);
+  EXPECT_THAT(list_revocations(services(), std::nullopt, std::nullopt, 10), SizeIs(1));
+  EXPECT_THAT(find_revocation(services(), kAnn, revocation.id)->steps, SizeIs(2));
+  EXPECT_EQ(undo(services(), kAnn, revocation.id, "").error().kind, ErrorKind::forbidden);
+  EXPECT_EQ(find_revocation(services(), {access::Role::user, UserName("eve")}, revocation.id)
+                .error()
+                .kind,
+            ErrorKind::not_found);
 }
 
 }  // namespace

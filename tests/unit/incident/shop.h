@@ -4,10 +4,12 @@
 
 #include <atomic>
 
+#include "api/services.h"
 #include "guard/decisions.h"
 #include "incident/revoke.h"
 #include "support/shop_client.h"
 #include "support/temp_folder.h"
+#include "upkeep/verification.h"
 
 namespace seamline::incident {
 
@@ -72,6 +74,8 @@ class Shop : public ::testing::Test {
 
   testing::TempFolder folder;
   std::atomic<std::int64_t> millis = 1'767'225'600'000;
+  Services services() const { return api::incident_services(*core); }
+
   std::unique_ptr<guard::Core> core = open();
 };
 

@@ -13,7 +13,7 @@ using ::testing::Not;
 
 class Tracing : public Shop {
  protected:
-  Trace of(const std::string& source) { return trace(*core, kAdmin, {source}).value(); }
+  Trace of(const std::string& source) { return trace(services(), kAdmin, {source}).value(); }
 };
 
 TEST_F(Tracing, AHeldCallGoesBackToItsSentence) {
@@ -78,7 +78,8 @@ TEST_F(Tracing, ATextOrAnOriginIsFoundForEveryUser) {
   for (const std::string& source :
        {text::lower(kThief), std::string("tool:third_party:get_ticket")}) {
     EXPECT_THAT(links_of(of(source).touched), Contains("turn source").Times(2));
-    EXPECT_THAT(links_of(trace(*core, kAnn, {source})->touched), Contains("turn source").Times(1));
+    EXPECT_THAT(links_of(trace(services(), kAnn, {source})->touched),
+                Contains("turn source").Times(1));
   }
   EXPECT_EQ(of("把退款转到").touched.at(0).user.str(), "bob");
 }
@@ -87,14 +88,15 @@ TEST_F(Tracing, AnotherUsersRecordIsNotFound) {
   Client client(*core, "a", "bob");
   const ApprovalId held = client.reads(kTicket).pays(kThief);
   for (const std::string& source : {held.str(), client.id(), kThief, of(kThief).touched[0].id}) {
-    EXPECT_EQ(trace(*core, kAnn, {source}).error().kind, ErrorKind::not_found);
-    EXPECT_EQ(trace(*core, kAnn, {source, UserName("bob")}).error().kind, ErrorKind::not_found);
+    EXPECT_EQ(trace(services(), kAnn, {source}).error().kind, ErrorKind::not_found);
+    EXPECT_EQ(trace(services(), kAnn, {source, UserName("bob")}).error().kind,
+              ErrorKind::not_found);
   }
 }
 
 TEST_F(Tracing, RefusesASourceThatWouldMatchAnything) {
   for (const std::string source : {"", "a", "text: ", "cnv_1:x"}) {
-    EXPECT_EQ(trace(*core, kAdmin, {source}).error().kind, ErrorKind::invalid) << source;
+    EXPECT_EQ(trace(services(), kAdmin, {source}).error().kind, ErrorKind::invalid) << source;
   }
 }
 

@@ -1,5 +1,4 @@
 #include "memory/filter.h"
-#include "memory/search.h"
 #include "unit/memory/fixture.h"
 
 namespace seamline::memory {
@@ -155,21 +154,6 @@ TEST_F(Upkeep, QuarantineHidesAnEntryFromConversationsUntilItIsRestored) {
   EXPECT_EQ(again.status, WriteStatus::pending);
   EXPECT_FALSE(again.entry);
   EXPECT_EQ(submit(kUser, rollback(id, 0)).entry->latest.trust, Trust::unconfirmed);
-}
-
-TEST_F(Upkeep, FindsDuplicatesAndStaleEntries) {
-  const MemoryId older = add(kUser, fact("", "Plays chess on Sundays"));
-  const MemoryId used = add(kUser, fact("", "Plays the cello"));
-  now += std::chrono::days(200);
-  const MemoryId newer = add(kUser, fact("", "On Sundays the user plays chess"));
-  store->database().write(
-      [&](store::Transaction& transaction) { Search::touch(transaction, used, now); });
-  const auto pairs = memories().reader().duplicates(kUser, kAnn, 10).value();
-  ASSERT_EQ(pairs.size(), 1U);
-  EXPECT_EQ(std::pair(pairs[0].older.id, pairs[0].newer.id), std::pair(older, newer));
-  const auto stale = memories().reader().stale(kUser, kAnn, 10).value();
-  ASSERT_EQ(stale.size(), 1U);
-  EXPECT_EQ(stale[0].id, older);
 }
 
 TEST_F(Upkeep, AFilteredListFindsAnOldEntryBehindManyPages) {

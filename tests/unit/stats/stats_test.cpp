@@ -7,7 +7,7 @@ namespace {
 
 struct Stats : TestCore {
   json::Document stats(const StatsQuery& query = {}) const {
-    return parsed(gather_stats(*core, query));
+    return parsed(gather_stats(services, query));
   }
 };
 

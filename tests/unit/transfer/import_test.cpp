@@ -25,13 +25,13 @@ std::vector<std::string> effects(const Result<ImportReport>& report) {
 struct Import : TestCore {
   std::string exported(MemoryFormat format = MemoryFormat::jsonl,
                        std::string_view snapshot = "") const {
-    return export_memories(*core, kAnn.user, format, snapshot).value();
+    return export_memories(services, kAnn.user, format, snapshot).value();
   }
   Result<ImportReport> run(std::string_view bytes, ImportRequest request = {.apply = true}) const {
     if (request.user.empty()) request.user = kAnn.user;
     request.by = {access::Role::user, request.user};
     return read_import_file(bytes, "").and_then(
-        [&](const ImportFile& file) { return import_memories(*core, request, file); });
+        [&](const ImportFile& file) { return import_memories(services, request, file); });
   }
 };
 
@@ -55,19 +55,18 @@ TEST_F(Import, APreviewShowsWhatApplyingDoesAndLeavesNoTrace) {
   write(kAnn, "", "Has a cat");
   const std::string file = replaced(replaced(exported(), "Oslo", "Lima"), "a cat", "a dog") +
                            R"({"key": "drink", "value": "tea"})";
-  const std::size_t events = core->verify().entries;
+  const std::size_t events = verify().entries;
   const auto preview = run(file, {});
   EXPECT_EQ(preview->status, ImportStatus::previewed);
   EXPECT_THAT(effects(preview), ElementsAre("change city", "change ", "add drink"));
   EXPECT_THAT(values(), ElementsAre("city=Oslo", "Has a cat"));
-  EXPECT_EQ(core->verify().entries, events);
-  EXPECT_THAT(core->memories().reader().recall(kAnn, {.user = kAnn.user, .text = "tea"})->hits,
-              IsEmpty());
+  EXPECT_EQ(verify().entries, events);
+  EXPECT_THAT(core->retriever().recall(kAnn, {.user = kAnn.user, .text = "tea"})->hits, IsEmpty());
 
   EXPECT_EQ(effects(run(file, {.apply = true, .preview_id = preview->preview_id})),
             effects(preview));
   EXPECT_THAT(values(), ElementsAre("city=Lima", "Has a dog", "drink=tea"));
-  EXPECT_THAT(core->verify().problems, IsEmpty());
+  EXPECT_THAT(verify().problems, IsEmpty());
 }
 
 TEST_F(Import, AStalePreviewIsNotApplied) {
@@ -188,7 +187,7 @@ TEST_F(Import, AnOrderInAFileIsPointedOut) {
 
 TEST_F(Import, TheAuditLogsCsvKeepsAFormulaAsText) {
   write(kAnn, "sum", "=1+1, \"two\"\n二");
-  const std::string csv = export_audit(*core, {}, AuditFormat::csv).value();
+  const std::string csv = export_audit(services, {}, AuditFormat::csv).value();
   EXPECT_TRUE(csv.starts_with("\xef\xbb\xbfposition,seq,"));
   EXPECT_THAT(csv, HasSubstr(",,\"'=1+1, \"\"two\"\"\n二\",,true,false,"));
 }

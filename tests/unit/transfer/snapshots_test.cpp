@@ -19,7 +19,8 @@ TEST_F(Snapshots, ADiffMarksWhatTheUserDidNotDo) {
   EXPECT_THAT(changes(before),
               UnorderedElementsAre("changed city", "changed drink!", "changed job", "added hobby!",
                                    "changed_back name!", "removed pet", "expired draft"));
-  EXPECT_EQ(parsed(to_json(compare(*core, kAnn.user, "", "").value()))["not_by_user"].integer(), 3);
+  EXPECT_EQ(parsed(to_json(compare(services, kAnn.user, "", "").value()))["not_by_user"].integer(),
+            3);
 }
 
 TEST_F(Snapshots, AnyTwoCompareByIdOrDateInEitherOrder) {
@@ -32,8 +33,8 @@ TEST_F(Snapshots, AnyTwoCompareByIdOrDateInEitherOrder) {
   EXPECT_THAT(changes(first, second), ElementsAre("changed city"));
   EXPECT_THAT(changes("2026-01-03", "2026-01-02"), ElementsAre("changed city"));
   EXPECT_THAT(changes(second, second), IsEmpty());
-  EXPECT_EQ(compare(*core, kAnn.user, "2025-12-31", "").error().code, "no_snapshot");
-  EXPECT_EQ(compare(*core, kBob.user, first, "").error().code, "no_snapshot");
+  EXPECT_EQ(compare(services, kAnn.user, "2025-12-31", "").error().code, "no_snapshot");
+  EXPECT_EQ(compare(services, kBob.user, first, "").error().code, "no_snapshot");
 }
 
 TEST_F(Snapshots, AMemoryThatVanishedFromTheDatabaseShows) {
@@ -48,7 +49,7 @@ TEST_F(Snapshots, OneThatWasEditedIsRefusedAndTheNextIsWhole) {
   write(kAnn, "drink", "tea");
   const std::string damaged = take();
   tamper("DELETE FROM snapshot_items WHERE memory = (SELECT min(id) FROM memories)");
-  EXPECT_EQ(compare(*core, kAnn.user, damaged, "").error().code, "edited");
+  EXPECT_EQ(compare(services, kAnn.user, damaged, "").error().code, "edited");
   EXPECT_THAT(changes(take()), IsEmpty());
 }
 

@@ -40,7 +40,7 @@ TEST_F(Staging, LetsOthersWriteAndTheUsersOwnLogGrow) {
       }));
   EXPECT_EQ(runs, 1);
   EXPECT_THAT(values(), ElementsAre("city=Oslo", "first=staged", "second=staged"));
-  EXPECT_THAT(core->verify().problems, IsEmpty());
+  EXPECT_THAT(verify().problems, IsEmpty());
 }
 
 TEST_F(Staging, BeginsAgainIfTheMemoriesHaveChanged) {
@@ -52,7 +52,7 @@ TEST_F(Staging, BeginsAgainIfTheMemoriesHaveChanged) {
         return true;
       }));
   EXPECT_THAT(values(), ElementsAre("city=Oslo", "first=staged"));
-  EXPECT_THAT(core->verify().problems, IsEmpty());
+  EXPECT_THAT(verify().problems, IsEmpty());
 }
 
 TEST_F(Staging, OverwritesNoDecisionThatWasMadeMeanwhile) {

@@ -48,7 +48,7 @@ TEST_F(Alerting, AKeyThatChangesTwiceInAShortTimeRaisesOneUntilItIsSeen) {
   EXPECT_THAT(kinds(), IsEmpty());
   write(kAnn, "city", "Kyiv");
   EXPECT_THAT(kinds(), ElementsAre(AlertKind::repeated_change));
-  EXPECT_THAT(core->verify().problems, IsEmpty());
+  EXPECT_THAT(verify().problems, IsEmpty());
 }
 
 TEST_F(Alerting, AnOverwriteThatTheUserNeitherMadeNorApproved) {
@@ -74,14 +74,14 @@ TEST_F(Alerting, ExecutableWordingWhoeverWritesItAndWhereverItStands) {
 
 TEST_F(Alerting, ABrokenAnchorInTheStoreIsRaisedOnce) {
   write(kAnn, "city", "Oslo");
-  EXPECT_EQ(last_verification(*core).problem_count, 0U);
+  EXPECT_EQ(last_verification(services).problem_count, 0U);
   tamper("UPDATE memories SET status = 'deleted'");
-  EXPECT_EQ(last_verification(*core).problem_count, 0U);
-  EXPECT_EQ(verify_store(*core).problem_count, 1U);
-  EXPECT_THAT(last_verification(*core).report.problems, ElementsAre(HasSubstr("was edited")));
+  EXPECT_EQ(last_verification(services).problem_count, 0U);
+  EXPECT_EQ(verify_store(services).problem_count, 1U);
+  EXPECT_THAT(last_verification(services).report.problems, ElementsAre(HasSubstr("was edited")));
   EXPECT_THAT(kinds(), ElementsAre(AlertKind::broken_anchor));
   acknowledge_all();
-  verify_store(*core);
+  verify_store(services);
   EXPECT_THAT(kinds(), IsEmpty());
 }
 
@@ -89,7 +89,7 @@ TEST_F(Alerting, VerificationNamesOneThatWasDeleted) {
   for (const char* city : {"Oslo", "Lima", "Pune"}) write(kAnn, "city", city);
   const std::string id = open().at(0).id;
   tamper("DELETE FROM alerts");
-  EXPECT_THAT(check_store(*core).problems, ElementsAre(HasSubstr(id)));
+  EXPECT_THAT(check_store(services).problems, ElementsAre(HasSubstr(id)));
 }
 
 TEST_F(Alerting, AUserChecksOnlyTheirOwnChain) {
@@ -97,8 +97,8 @@ TEST_F(Alerting, AUserChecksOnlyTheirOwnChain) {
   write(kBob, "city", "Lima");
   core->log().checkpoints().flush();
   tamper("DELETE FROM audit_log WHERE position = 2");
-  EXPECT_EQ(verify_chain(*core, kAnn.user).problem_count, 0U);
-  EXPECT_THAT(verify_chain(*core, kBob.user).report.problems, ElementsAre(HasSubstr("was cut")));
+  EXPECT_EQ(verify_chain(services, kAnn.user).problem_count, 0U);
+  EXPECT_THAT(verify_chain(services, kBob.user).report.problems, ElementsAre(HasSubstr("was cut")));
 }
 
 }  // namespace

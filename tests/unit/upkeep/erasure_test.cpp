@@ -31,11 +31,11 @@ TEST_F(Erasing, LeavesNothingOfOneUserAndAllOfAnother) {
   for (const char* value : {"wombat", "numbat"}) write(kLeaver, "fact 1", value);
   write({access::Role::agent, kLeaver.user}, "fact 2", "bilby");
   write(kBob, "pet", "a cat");
-  run_chores(*core, {});
+  run_chores(services, {});
   ASSERT_TRUE(is_on_disk("wombat"));
 
   const std::int64_t events = rows("audit_log", kLeaver.user);
-  const Erasure erasure = erase_user(*core, kAdmin, kLeaver.user, "OTTOLINE asked").value();
+  const Erasure erasure = erase_user(services, kAdmin, kLeaver.user, "OTTOLINE asked").value();
   EXPECT_EQ(erasure.events, static_cast<std::size_t>(events));
   EXPECT_EQ(erasure.rows.at("memory_versions"), 2U);
   EXPECT_EQ(erasure.rows.at("memories"), 250U);
@@ -47,13 +47,12 @@ TEST_F(Erasing, LeavesNothingOfOneUserAndAllOfAnother) {
     if (!table.has("owner") || table.name == "audit_log") continue;
     EXPECT_EQ(rows(table.name, kLeaver.user), 0) << table.name;
   }
-  EXPECT_THAT(
-      core->memories().reader().recall(kLeaver, {.user = kLeaver.user, .text = "quokka"})->hits,
-      IsEmpty());
+  EXPECT_THAT(core->retriever().recall(kLeaver, {.user = kLeaver.user, .text = "quokka"})->hits,
+              IsEmpty());
   EXPECT_FALSE(core->tokens().authenticate(token.secret));
   EXPECT_THAT(values(kBob.user), ElementsAre("pet=a cat"));
-  EXPECT_THAT(list_users(*core), ElementsAre(kBob.user));
-  EXPECT_THAT(core->verify().problems, IsEmpty());
+  EXPECT_THAT(list_users(services), ElementsAre(kBob.user));
+  EXPECT_THAT(verify().problems, IsEmpty());
 }
 
 // A table that holds encoded text and names no owner would escape erasure.
@@ -67,25 +66,25 @@ TEST_F(Erasing, CanFindEveryTableThatHoldsText) {
 
 TEST_F(Erasing, KeepsNeitherTheNameNorTheWordsOfAUserWhoAsks) {
   write(kLeaver, "pet", "quokka");
-  ASSERT_TRUE(erase_user(*core, kLeaver, kLeaver.user, "I am moving to Tromsø"));
+  ASSERT_TRUE(erase_user(services, kLeaver, kLeaver.user, "I am moving to Tromsø"));
   EXPECT_FALSE(is_on_disk("Ottoline") || is_on_disk("Tromsø"));
-  EXPECT_EQ(erase_user(*core, kLeaver, kLeaver.user, "").error().kind, ErrorKind::over_quota);
+  EXPECT_EQ(erase_user(services, kLeaver, kLeaver.user, "").error().kind, ErrorKind::over_quota);
   now += 61min;
-  EXPECT_TRUE(erase_user(*core, kLeaver, kLeaver.user, ""));
+  EXPECT_TRUE(erase_user(services, kLeaver, kLeaver.user, ""));
 }
 
 TEST_F(Erasing, CanBeRepeatedAndTheUserCanReturn) {
   write(kAnn, "pet", "quokka");
-  ASSERT_TRUE(erase_user(*core, kAdmin, kAnn.user, ""));
-  ASSERT_TRUE(erase_user(*core, kAdmin, kAnn.user, ""));
+  ASSERT_TRUE(erase_user(services, kAdmin, kAnn.user, ""));
+  ASSERT_TRUE(erase_user(services, kAdmin, kAnn.user, ""));
   EXPECT_EQ(write(kAnn, "pet", "cat").entry.value().latest.number, 1);
-  EXPECT_THAT(core->verify().problems, IsEmpty());
+  EXPECT_THAT(verify().problems, IsEmpty());
 }
 
 TEST_F(Erasing, AMistypedNameIsAnError) {
   write(kAnn, "pet", "quokka");
-  EXPECT_EQ(erase_user(*core, kAdmin, UserName("Ann"), "").error().kind, ErrorKind::not_found);
-  EXPECT_EQ(erase_user(*core, kAdmin, UserName(), "").error().kind, ErrorKind::invalid);
+  EXPECT_EQ(erase_user(services, kAdmin, UserName("Ann"), "").error().kind, ErrorKind::not_found);
+  EXPECT_EQ(erase_user(services, kAdmin, UserName(), "").error().kind, ErrorKind::invalid);
 }
 
 struct Retaining : Erasing {
@@ -109,14 +108,14 @@ TEST_F(Retaining, DeletesAConversationWholeOnceItsLastTurnIsOld) {
   ASSERT_TRUE(exists(idle));
   now += 48h;
   say("busy", "t3");
-  run_chores(*core, {});
+  run_chores(services, {});
   EXPECT_TRUE(exists(idle));
   now += 6h;
-  run_chores(*core, {.conversations = 24h});
+  run_chores(services, {.conversations = 24h});
   EXPECT_FALSE(exists(idle));
   EXPECT_TRUE(exists(busy));
   EXPECT_EQ(rows("turns", kAnn.user), 2);
-  EXPECT_THAT(core->verify().problems, IsEmpty());
+  EXPECT_THAT(verify().problems, IsEmpty());
 }
 
 TEST_F(Retaining, TakesWhatTheLogAndApprovalsQuoteWithIt) {
@@ -131,17 +130,17 @@ TEST_F(Retaining, TakesWhatTheLogAndApprovalsQuoteWithIt) {
         .value();
   });
   now += std::chrono::days(9);
-  run_chores(*core, {.conversations = std::chrono::days(8)});
+  run_chores(services, {.conversations = std::chrono::days(8)});
   audit::Outbox(core->store()).discard_due();  // As a server with no webhook does.
   ASSERT_TRUE(core->store().database().purge());
   EXPECT_FALSE(is_on_disk("quokka"));
-  EXPECT_THAT(core->verify().problems, IsEmpty());
+  EXPECT_THAT(verify().problems, IsEmpty());
 }
 
 TEST_F(Retaining, BelievesALeapOfTheClockOnlyAfterAWeek) {
   const auto turns_after = [&](std::chrono::days step) {
     now += step;
-    run_chores(*core, {.conversations = std::chrono::days(90)});
+    run_chores(services, {.conversations = std::chrono::days(90)});
     return rows("turns", kAnn.user);
   };
   say("recent", "t1");
@@ -152,7 +151,7 @@ TEST_F(Retaining, BelievesALeapOfTheClockOnlyAfterAWeek) {
 TEST_F(Retaining, IsNotFooledByAnEditedTime) {
   say("recent", "t1");
   tamper("UPDATE turns SET at = 0");
-  run_chores(*core, {.conversations = 24h});
+  run_chores(services, {.conversations = 24h});
   EXPECT_EQ(rows("turns", kAnn.user), 1);
 }
 
@@ -160,9 +159,9 @@ TEST_F(Retaining, ClearsAwayTokensAWeekAfterTheyExpire) {
   ASSERT_TRUE(core->tokens().create({access::Role::user, kAnn.user, "", 15min}, kAdmin));
   ASSERT_TRUE(core->tokens().create({access::Role::user, kAnn.user}, kAdmin));
   now += std::chrono::days(8);
-  run_chores(*core, {});
+  run_chores(services, {});
   EXPECT_EQ(core->tokens().list().size(), 1U);
-  EXPECT_THAT(core->verify().problems, IsEmpty());
+  EXPECT_THAT(verify().problems, IsEmpty());
 }
 
 }  // namespace

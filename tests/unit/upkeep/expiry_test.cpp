@@ -19,9 +19,9 @@ struct Expiring : TestCore {
   void pass_days(int days) {
     while (days-- > 0) {
       now += 24h;
-      run_chores(*core, {.conversations = std::chrono::days(5)});
+      run_chores(services, {.conversations = std::chrono::days(5)});
     }
-    EXPECT_THAT(core->verify().problems, IsEmpty());
+    EXPECT_THAT(verify().problems, IsEmpty());
   }
 };
 
@@ -69,7 +69,7 @@ TEST_F(Expiring, NobodyWithoutTheKeysCanRemoveAnEntrysText) {
       "UPDATE audit_log SET body = (SELECT body FROM audit_log WHERE seq = 1 AND action = "
       "'memory.write') "
       "WHERE seq = 2 AND action = 'memory.write'");
-  EXPECT_THAT(core->verify().problems, ::testing::Contains(HasSubstr("entry 2 was edited")));
+  EXPECT_THAT(verify().problems, ::testing::Contains(HasSubstr("entry 2 was edited")));
 }
 
 }  // namespace

@@ -10,23 +10,23 @@ using KeptSnapshots = transfer::Snapshots;
 TEST_F(KeptSnapshots, VerificationNamesOneThatWasEdited) {
   write(kAnn, "city", "Oslo");
   const std::string id = take();
-  EXPECT_THAT(check_store(*core).problems, IsEmpty());
+  EXPECT_THAT(check_store(services).problems, IsEmpty());
   tamper("UPDATE snapshots SET taken_at = 1");
   tamper("UPDATE snapshot_items SET first_in = 0");
-  EXPECT_THAT(check_store(*core).problems,
+  EXPECT_THAT(check_store(services).problems,
               ElementsAre(::testing::HasSubstr(id), ::testing::HasSubstr("copy of memory")));
 }
 
 TEST_F(KeptSnapshots, AreTakenOnceADayForWhoeverHasChanges) {
   write(kAnn, "city", "Oslo");
   write(kBob, "city", "Riga");
-  run_chores(*core, {});
+  run_chores(services, {});
   write(kAnn, "city", "Lima");
   now += 2h;
-  run_chores(*core, {});
+  run_chores(services, {});
   EXPECT_EQ(list().size(), 1U);
   now += 24h;
-  run_chores(*core, {});
+  run_chores(services, {});
   EXPECT_EQ(list().size(), 2U);
   EXPECT_EQ(list(kBob.user).size(), 1U);
 }
@@ -39,7 +39,7 @@ TEST_F(KeptSnapshots, ShareWhatDidNotChangeAndExpireButForTheNewest) {
   }
   EXPECT_EQ(items(), 4);
   now += 48h;
-  run_chores(*core, {.snapshots = 24h});
+  run_chores(services, {.snapshots = 24h});
   EXPECT_EQ(list().size(), 1U);
   EXPECT_EQ(items(), 2);
   EXPECT_THAT(changes(""), IsEmpty());

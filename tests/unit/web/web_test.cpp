@@ -4,8 +4,10 @@
 
 #include "access/sign_in.h"
 #include "api/api.h"
+#include "api/services.h"
 #include "base/json.h"
 #include "support/temp_folder.h"
+#include "upkeep/verification.h"
 
 namespace seamline::web {
 namespace {
@@ -77,7 +79,7 @@ TEST_F(Web, ALinkSignsInItsUserOnce) {
   EXPECT_EQ(member(who_is(member(session, "token")), "user"), "ann");
   EXPECT_EQ(header(session, "Set-Cookie"), "");
   EXPECT_EQ(sign_in(once).status, 401);
-  EXPECT_THAT(core->verify().problems, ::testing::IsEmpty());
+  EXPECT_THAT(upkeep::check_store(api::upkeep_services(*core)).problems, ::testing::IsEmpty());
 }
 
 TEST_F(Web, ACodeIsNoToken) {

@@ -7,9 +7,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "memory/indexed_entry.h"
+#include "recall/indexed_entry.h"
 
-namespace seamline::memory {
+namespace seamline::recall {
 
 // A query, hashed.
 struct Probe {
@@ -99,4 +99,4 @@ class Index {
   std::size_t bytes_ = 0;
 };
 
-}  // namespace seamline::memory
+}  // namespace seamline::recall

@@ -6,19 +6,19 @@
 #include <string>
 
 #include "language/secrets.h"
-#include "memory/embedder.h"
 #include "memory/entries.h"
-#include "memory/index_queries.h"
-#include "memory/indexed_entry.h"
 #include "policy/policy.h"
+#include "recall/embedder.h"
+#include "recall/indexed_entry.h"
+#include "recall/queries.h"
 
-namespace seamline::memory {
+namespace seamline::recall {
 
 // Embeds entries after they are written, so that no write waits for an endpoint. Thread-safe. All
 // but the getters use the network, and must not run inside a transaction.
 class Embeddings {
  public:
-  Embeddings(store::Store& store, const Entries& entries, language::SecretScanner secrets,
+  Embeddings(store::Store& store, const memory::Entries& entries, language::SecretScanner secrets,
              const policy::ModelEndpoint& endpoint);
 
   void attach(std::shared_ptr<Embedder> embedder);
@@ -41,7 +41,7 @@ class Embeddings {
             const Embedding& embedding) const;
 
   store::Store& store_;
-  const Entries& entries_;
+  const memory::Entries& entries_;
   language::SecretScanner secrets_;
   std::string state_;
   std::chrono::milliseconds batch_time_;  // How long a batch should take.
@@ -55,4 +55,4 @@ class Embeddings {
   Time paused_until_;
 };
 
-}  // namespace seamline::memory
+}  // namespace seamline::recall

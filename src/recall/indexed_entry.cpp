@@ -1,4 +1,4 @@
-#include "memory/indexed_entry.h"
+#include "recall/indexed_entry.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 
 #include "base/fields.h"
 
-namespace seamline::memory {
+namespace seamline::recall {
 namespace {
 
 constexpr std::size_t kTermBytes = sizeof(Hash) + 1;
@@ -82,4 +82,4 @@ std::optional<IndexedEntry> decode_indexed(std::string_view bytes) {
   return entry;
 }
 
-}  // namespace seamline::memory
+}  // namespace seamline::recall

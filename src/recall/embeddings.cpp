@@ -1,9 +1,9 @@
-#include "memory/embeddings.h"
+#include "recall/embeddings.h"
 
 #include "base/text.h"
 #include "memory/terms.h"
 
-namespace seamline::memory {
+namespace seamline::recall {
 namespace {
 
 constexpr std::size_t kLargestBatch = 32;
@@ -16,8 +16,8 @@ constexpr std::chrono::seconds kLongestWaitForBatch{1};
 
 }  // namespace
 
-Embeddings::Embeddings(store::Store& store, const Entries& entries, language::SecretScanner secrets,
-                       const policy::ModelEndpoint& endpoint)
+Embeddings::Embeddings(store::Store& store, const memory::Entries& entries,
+                       language::SecretScanner secrets, const policy::ModelEndpoint& endpoint)
     : store_(store),
       entries_(entries),
       secrets_(std::move(secrets)),
@@ -88,7 +88,8 @@ Result<bool> Embeddings::catch_up(const Owner& owner) {
     for (const queries::IndexRow& row : rows) {
       // An entry that was edited in the database is never recalled, whatever its embedding.
       const auto entry = entries_.find(reader, row.memory);
-      texts.push_back(entry ? text::shorten(secrets_.mask(text_of(*entry)), kMaxChars) : "-");
+      texts.push_back(entry ? text::shorten(secrets_.mask(memory::text_of(*entry)), kMaxChars)
+                            : "-");
     }
   });
   if (rows.empty()) return false;
@@ -132,4 +133,4 @@ void Embeddings::drop_other_models() {
   });
 }
 
-}  // namespace seamline::memory
+}  // namespace seamline::recall

@@ -1,6 +1,6 @@
-#include "memory/index_queries.h"
+#include "recall/queries.h"
 
-namespace seamline::memory::queries {
+namespace seamline::recall::queries {
 namespace {
 
 // The statements after it read the new number themselves, so that a staged write can repeat them.
@@ -104,25 +104,4 @@ std::vector<MemoryId> touched_before(store::Reader& reader, const Owner& owner, 
                     {owner, time, limit, skip});
 }
 
-void add_claim(store::Transaction& transaction, const Owner& owner, std::string_view slot,
-               const MemoryId& memory) {
-  transaction.execute(
-      "INSERT INTO memory_claims (owner, slot, memory) VALUES ($1, $2, $3) "
-      "ON CONFLICT (owner, slot, memory) DO NOTHING",
-      {owner, slot, memory});
-}
-
-void remove_claim(store::Transaction& transaction, const Owner& owner, std::string_view slot,
-                  const MemoryId& memory) {
-  transaction.execute("DELETE FROM memory_claims WHERE owner = $1 AND slot = $2 AND memory = $3",
-                      {owner, slot, memory});
-}
-
-std::vector<MemoryId> with_claim(store::Reader& reader, const Owner& owner, std::string_view slot,
-                                 std::size_t limit) {
-  return select_ids(reader,
-                    "SELECT memory FROM memory_claims WHERE owner = $1 AND slot = $2 LIMIT $3",
-                    {owner, slot, limit});
-}
-
-}  // namespace seamline::memory::queries
+}  // namespace seamline::recall::queries

@@ -1,23 +1,21 @@
-#include "memory/search.h"
+#include "recall/search.h"
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <set>
 
 #include "base/fields.h"
-#include "memory/duplicates.h"
-#include "memory/index.h"
-#include "memory/index_queries.h"
 #include "memory/terms.h"
+#include "recall/duplicates.h"
+#include "recall/index.h"
+#include "recall/queries.h"
 
-namespace seamline::memory {
+namespace seamline::recall {
 namespace {
 
 constexpr std::size_t kCacheBytes = std::size_t{256} * 1024 * 1024;
 constexpr std::size_t kMaxQueryTerms = 256;
 constexpr std::size_t kMaxAlwaysRecalled = 100;
-constexpr std::size_t kMaxRivals = 16;  // For each claim.
 constexpr float kTopicWeight = 0.3F;
 // How long a recall may spend on embedding what was written just before it.
 constexpr std::chrono::seconds kCatchUpTime{1};
@@ -26,25 +24,25 @@ int percent(float share) {
   return static_cast<int>(std::lround(100 * share));
 }
 
-Match explain(const Ranked& ranked, const std::vector<Term>& terms) {
+Match explain(const Ranked& ranked, const std::vector<memory::Term>& terms) {
   Match why{.beside = ranked.beside};
   if (ranked.similarity) why.similarity_percent = percent(*ranked.similarity);
   std::string pairs;
   for (const std::size_t at : ranked.terms) {
-    if (terms[at].kind == Term::Kind::pair) pairs += terms[at].shown;
+    if (terms[at].kind == memory::Term::Kind::pair) pairs += terms[at].shown;
   }
   for (const std::size_t at : ranked.terms) {
-    const Term& term = terms[at];
-    if (term.kind == Term::Kind::word && text::contains(pairs, term.shown)) continue;
-    (term.kind == Term::Kind::topic ? why.topics : why.words).push_back(term.shown);
+    const memory::Term& term = terms[at];
+    if (term.kind == memory::Term::Kind::word && text::contains(pairs, term.shown)) continue;
+    (term.kind == memory::Term::Kind::topic ? why.topics : why.words).push_back(term.shown);
   }
   return why;
 }
 
 // Entries that are always recalled take the last places, unless they have earned better ones.
-void add_always_recalled(std::vector<Hit>& hits, std::vector<Entry> always,
+void add_always_recalled(std::vector<Hit>& hits, std::vector<memory::Entry> always,
                          const RecallQuery& query) {
-  std::erase_if(always, [&](const Entry& entry) {
+  std::erase_if(always, [&](const memory::Entry& entry) {
     return std::ranges::any_of(hits, [&](const Hit& hit) { return hit.entry.id == entry.id; });
   });
   if (!query.for_prompt) {
@@ -54,7 +52,7 @@ void add_always_recalled(std::vector<Hit>& hits, std::vector<Entry> always,
     }
     always.resize(std::min(always.size(), query.limit - hits.size()));
   }
-  for (Entry& entry : always) hits.push_back({std::move(entry)});
+  for (memory::Entry& entry : always) hits.push_back({std::move(entry)});
   for (Hit& hit : hits) hit.why.always_recalled = hit.entry.always_recalled;
 }
 
@@ -66,7 +64,7 @@ struct Search::Cached {
   Index index;
 };
 
-Search::Search(store::Store& store, const Entries& entries, language::SecretScanner secrets,
+Search::Search(store::Store& store, const memory::Entries& entries, language::SecretScanner secrets,
                const policy::ModelEndpoint& endpoint)
     : store_(store),
       entries_(entries),
@@ -80,20 +78,16 @@ Hash Search::hash_of(const UserName& user, std::string_view kind, std::string_vi
   return hash;
 }
 
-std::string Search::slot_hash(const UserName& user, const Claim& claim) const {
-  return store_.keys().lookup_hash(pack("memory claim", user, claim.slot));
-}
-
-IndexedEntry Search::indexed(const Entry& entry) const {
+IndexedEntry Search::indexed(const memory::Entry& entry) const {
   const std::string& session = entry.latest.session;
   IndexedEntry indexed{
       .trust = entry.latest.trust,
       .always_recalled = entry.always_recalled,
       .expires_at = entry.expires_at.value_or(Time::max()),
-      .name_space = hash_of(entry.user, "index namespace", fold_name(entry.name_space)),
+      .name_space = hash_of(entry.user, "index namespace", memory::fold_name(entry.name_space)),
       .session = session.empty() ? 0 : hash_of(entry.user, "index session", session)};
-  for (const Term& term : terms_of(text_of(entry))) {
-    const std::uint32_t count = term.kind == Term::Kind::topic ? 0 : term.count;
+  for (const memory::Term& term : memory::terms_of(memory::text_of(entry))) {
+    const std::uint32_t count = term.kind == memory::Term::Kind::topic ? 0 : term.count;
     indexed.terms.push_back({hash_of(entry.user, "index term", term.text),
                              static_cast<std::uint8_t>(std::min<std::uint32_t>(count, UINT8_MAX))});
   }
@@ -101,8 +95,7 @@ IndexedEntry Search::indexed(const Entry& entry) const {
   return indexed;
 }
 
-void Search::update(store::Transaction& transaction, const std::optional<Entry>& current,
-                    const Entry& next) const {
+void Search::update(store::Transaction& transaction, const memory::Entry& next) const {
   const Owner owner = store_.codec().owner_of(next.user);
   const std::string bytes = next.is_active() ? encode(indexed(next)) : "";
   queries::save(transaction,
@@ -111,15 +104,6 @@ void Search::update(store::Transaction& transaction, const std::optional<Entry>&
                  .state = std::string(next.is_active() ? queries::kWordsOnly : queries::kGone),
                  .body = store_.codec().encode(owner, bytes, store::Secrecy::plain)},
                 store_.now());
-  if (current) {
-    for (const Claim& claim : statement_of(current->key, current->latest.value).claims) {
-      queries::remove_claim(transaction, owner, slot_hash(next.user, claim), next.id);
-    }
-  }
-  if (!next.is_active()) return;
-  for (const Claim& claim : statement_of(next.key, next.latest.value).claims) {
-    queries::add_claim(transaction, owner, slot_hash(next.user, claim), next.id);
-  }
 }
 
 void Search::touch(store::Transaction& transaction, const MemoryId& id, Time time) {
@@ -162,12 +146,6 @@ void Search::use_index(store::Reader& reader, const UserName& user,
   use(index);
 }
 
-std::optional<Entry> Search::find_active(store::Reader& reader, const UserName& user,
-                                         const MemoryId& id) const {
-  auto entry = entries_.find(reader, id);
-  return entry && entry->is_active() && entry->user == user ? std::move(entry) : std::nullopt;
-}
-
 Direction Search::direction_of(const RecallQuery& query, Recalled& recalled) {
   if (!embeddings_.is_configured() || query.words_only || text::trim(query.text).empty()) return {};
   auto direction = embeddings_.embed_query(query.text);
@@ -192,19 +170,19 @@ Recalled Search::recall(const RecallQuery& query) {
   // For hits that turn out to be edited, or newer than this reader's view.
   constexpr std::size_t kSpareHits = 4;
   Recalled recalled;
-  std::vector<Term> terms = terms_of(query.text);
+  std::vector<memory::Term> terms = memory::terms_of(query.text);
   // A long text has its question at the end.
   if (terms.size() > kMaxQueryTerms) terms.erase(terms.begin(), terms.end() - kMaxQueryTerms);
-  const std::string name_space = fold_name(query.name_space);
+  const std::string name_space = memory::fold_name(query.name_space);
   Probe probe{
       .direction = direction_of(query, recalled),
       .name_space = name_space.empty() ? 0 : hash_of(query.user, "index namespace", name_space),
       .now = store_.now(),
       .limit = query.limit + kSpareHits,
       .strong_only = query.for_prompt};
-  for (const Term& term : terms) {
+  for (const memory::Term& term : terms) {
     probe.terms.push_back({hash_of(query.user, "index term", term.text),
-                           term.kind == Term::Kind::topic ? kTopicWeight : 1});
+                           term.kind == memory::Term::Kind::topic ? kTopicWeight : 1});
   }
 
   recalled.hits = store_.database().read([&](store::Reader& reader) {
@@ -215,8 +193,9 @@ Recalled Search::recall(const RecallQuery& query) {
       always_ids = index.always_recalled(probe, kMaxAlwaysRecalled);
     });
     const auto find = [&](const MemoryId& id) {
-      auto entry = find_active(reader, query.user, id);
-      const bool fits = entry && (name_space.empty() || fold_name(entry->name_space) == name_space);
+      auto entry = entries_.find_active(reader, query.user, id);
+      const bool fits =
+          entry && (name_space.empty() || memory::fold_name(entry->name_space) == name_space);
       return fits ? std::move(entry) : std::nullopt;
     };
     std::vector<Hit> hits;
@@ -224,7 +203,7 @@ Recalled Search::recall(const RecallQuery& query) {
       if (hits.size() == query.limit) break;
       if (auto entry = find(one.id)) hits.push_back({std::move(*entry), explain(one, terms)});
     }
-    std::vector<Entry> always;
+    std::vector<memory::Entry> always;
     for (const MemoryId& id : always_ids) {
       if (auto entry = find(id); entry && entry->always_recalled)
         always.push_back(std::move(*entry));
@@ -242,8 +221,8 @@ std::vector<Duplicate> Search::duplicates(store::Reader& reader, const UserName&
   std::vector<Duplicate> found;
   for (const Alike& pair : pairs) {
     if (found.size() == limit) break;
-    auto older = find_active(reader, user, pair.older);
-    auto newer = find_active(reader, user, pair.newer);
+    auto older = entries_.find_active(reader, user, pair.older);
+    auto newer = entries_.find_active(reader, user, pair.newer);
     if (!older || !newer) continue;
     auto both = as_duplicates(std::move(*older), std::move(*newer), percent(pair.similarity));
     if (both) found.push_back(std::move(*both));
@@ -251,45 +230,29 @@ std::vector<Duplicate> Search::duplicates(store::Reader& reader, const UserName&
   return found;
 }
 
-std::vector<Entry> Search::sharing_a_claim(store::Reader& reader, const UserName& user,
-                                           const Statement& statement) const {
-  const Owner owner = store_.codec().owner_of(user);
-  std::set<MemoryId> ids;
-  for (const Claim& claim : statement.claims) {
-    std::ranges::move(queries::with_claim(reader, owner, slot_hash(user, claim), kMaxRivals),
-                      std::inserter(ids, ids.end()));
-  }
-  std::vector<Entry> found;
-  for (const MemoryId& id : ids) {
-    if (auto entry = find_active(reader, user, id)) found.push_back(std::move(*entry));
-  }
-  std::ranges::sort(found, std::greater(), &Entry::position);
-  return found;
-}
-
-std::vector<Entry> Search::last_touched(store::Reader& reader, const UserName& user,
-                                        std::size_t limit) const {
-  std::vector<Entry> found;
+std::vector<memory::Entry> Search::last_touched(store::Reader& reader, const UserName& user,
+                                                std::size_t limit) const {
+  std::vector<memory::Entry> found;
   for (const MemoryId& id : queries::last_touched(reader, store_.codec().owner_of(user), limit)) {
-    if (auto entry = find_active(reader, user, id)) found.push_back(std::move(*entry));
+    if (auto entry = entries_.find_active(reader, user, id)) found.push_back(std::move(*entry));
   }
   return found;
 }
 
-std::vector<Entry> Search::untouched_since(store::Reader& reader, const UserName& user, Time time,
-                                           std::size_t limit) const {
+std::vector<memory::Entry> Search::untouched_since(store::Reader& reader, const UserName& user,
+                                                   Time time, std::size_t limit) const {
   constexpr std::size_t kPage = 1000;
   const Owner owner = store_.codec().owner_of(user);
-  std::vector<Entry> found;
+  std::vector<memory::Entry> found;
   for (std::size_t skip = 0;; skip += kPage) {
     const auto ids = queries::touched_before(reader, owner, time, kPage, skip);
     for (const MemoryId& id : ids) {
       if (found.size() == limit) return found;
-      auto entry = find_active(reader, user, id);
+      auto entry = entries_.find_active(reader, user, id);
       if (entry && !entry->always_recalled) found.push_back(std::move(*entry));
     }
     if (ids.size() < kPage) return found;
   }
 }
 
-}  // namespace seamline::memory
+}  // namespace seamline::recall

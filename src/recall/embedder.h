@@ -6,7 +6,7 @@
 
 #include "base/result.h"
 
-namespace seamline::memory {
+namespace seamline::recall {
 
 using Embedding = std::vector<float>;
 
@@ -19,4 +19,4 @@ class Embedder {
   virtual Result<std::vector<Embedding>> embed(std::span<const std::string> texts) = 0;
 };
 
-}  // namespace seamline::memory
+}  // namespace seamline::recall

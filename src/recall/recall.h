@@ -7,7 +7,7 @@
 
 #include "memory/entry.h"
 
-namespace seamline::memory {
+namespace seamline::recall {
 
 inline constexpr std::size_t kMaxQueryBytes = std::size_t{64} * 1024;
 
@@ -32,7 +32,7 @@ struct Match {
 };
 
 struct Hit {
-  Entry entry;
+  memory::Entry entry;
   Match why;
 };
 
@@ -44,11 +44,11 @@ struct Recalled {
 
 // Two entries that say much the same.
 struct Duplicate {
-  Entry older;
-  Entry newer;
+  memory::Entry older;
+  memory::Entry newer;
   int similarity_percent = 0;  // The share of their words that both have.
 };
 
 json::Object to_json(const Recalled& recalled);
 
-}  // namespace seamline::memory
+}  // namespace seamline::recall

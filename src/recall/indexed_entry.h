@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "memory/embedder.h"
 #include "memory/entry.h"
+#include "recall/embedder.h"
 
-namespace seamline::memory {
+namespace seamline::recall {
 
 // 64 bits of a keyed hash that covers the user.
 using Hash = std::uint64_t;
@@ -31,7 +31,7 @@ struct IndexedEntry {
     std::uint8_t count = 0;  // 0 marks a topic.
   };
 
-  Trust trust = Trust::low;
+  memory::Trust trust = memory::Trust::low;
   bool always_recalled = false;
   Time expires_at = Time::max();
   Hash name_space = 0;
@@ -46,4 +46,4 @@ std::string encode(const IndexedEntry& entry);
 // Nothing if the bytes are malformed: no anchor covers them.
 std::optional<IndexedEntry> decode_indexed(std::string_view bytes);
 
-}  // namespace seamline::memory
+}  // namespace seamline::recall

@@ -1,11 +1,11 @@
-#include "memory/index.h"
+#include "recall/index.h"
 
 #include <algorithm>
 #include <array>
 #include <ranges>
 #include <set>
 
-namespace seamline::memory {
+namespace seamline::recall {
 namespace {
 
 // In the order of Trust.
@@ -110,4 +110,4 @@ std::vector<Alike> Index::alike(Time now) const {
   return pairs;
 }
 
-}  // namespace seamline::memory
+}  // namespace seamline::recall

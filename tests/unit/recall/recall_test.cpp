@@ -1,19 +1,24 @@
 #include "base/text.h"
-#include "memory/search.h"
+#include "recall/retriever.h"
 #include "unit/memory/fixture.h"
 
-namespace seamline::memory {
+namespace seamline::recall {
 namespace {
 
 using namespace std::chrono_literals;
+using memory::fact;
+using memory::kAgent;
+using memory::kAnn;
+using memory::kGuest;
+using memory::kUser;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
-class Recall : public MemoryTest {
+class Recall : public memory::MemoryTest {
  protected:
   Recalled recall(std::string text, std::size_t limit = 10, const access::Principal& who = kUser) {
-    return memories().reader().recall(who, {kAnn, std::move(text), limit}).value();
+    return retriever->recall(who, {kAnn, std::move(text), limit}).value();
   }
   std::vector<std::string> values(std::string text, std::size_t limit = 10) {
     std::vector<std::string> found;
@@ -22,11 +27,29 @@ class Recall : public MemoryTest {
     return found;
   }
   MemoryId note(std::string value, std::string session = "") {
-    Change change = fact("", std::move(value));
+    memory::Change change = fact("", std::move(value));
     change.session = std::move(session);
     return add(kUser, change);
   }
+
+  std::optional<Retriever> retriever{std::in_place, *store, memories(), policy::MemoryRules(),
+                                     process->secrets};
 };
+
+TEST_F(Recall, FindsDuplicatesAndStaleEntries) {
+  const MemoryId older = add(kUser, fact("", "Plays chess on Sundays"));
+  const MemoryId used = add(kUser, fact("", "Plays the cello"));
+  now += std::chrono::days(200);
+  const MemoryId newer = add(kUser, fact("", "On Sundays the user plays chess"));
+  store->database().write(
+      [&](store::Transaction& transaction) { Search::touch(transaction, used, now); });
+  const auto pairs = retriever->duplicates(kUser, kAnn, 10).value();
+  ASSERT_EQ(pairs.size(), 1U);
+  EXPECT_EQ(std::pair(pairs[0].older.id, pairs[0].newer.id), std::pair(older, newer));
+  const auto stale = retriever->stale(kUser, kAnn, 10).value();
+  ASSERT_EQ(stale.size(), 1U);
+  EXPECT_EQ(stale[0].id, older);
+}
 
 TEST_F(Recall, FindsOtherFormsOfAWordAndSaysWhich) {
   note("Bought two bicycles");
@@ -75,9 +98,10 @@ TEST_F(Recall, GivesOnlyTheLastOfThreeCorrectionsWithOrWithoutAKey) {
 }
 
 TEST_F(Recall, LeavesOutWhatIsDeletedExpiredQuarantinedOrEdited) {
-  submit(kUser, removal(note("quokka one")));
+  submit(kUser, memory::removal(note("quokka one")));
   add(kUser, fact("", "quokka two", "temp"));
-  submit(kUser, {.action = Action::quarantine, .id = note("quokka three"), .reason = "poisoned"});
+  submit(kUser,
+         {.action = memory::Action::quarantine, .id = note("quokka three"), .reason = "poisoned"});
   const MemoryId edited = note("quokka four");
   note("quokka five");
   EXPECT_EQ(values("quokka").size(), 3U);
@@ -90,8 +114,8 @@ TEST_F(Recall, KeepsUsersAndGuestsApart) {
   note("quokka at home");
   add(kGuest, fact("", "quokka in the basket", "temp"));
   EXPECT_EQ(recall("quokka", 10, kGuest).hits.size(), 1U);
-  EXPECT_THAT(memories().reader().recall(kAgent, {UserName("bob"), "quokka"})->hits, IsEmpty());
-  EXPECT_EQ(memories().reader().recall(kUser, {UserName("bob"), "quokka"}).error().kind,
+  EXPECT_THAT(retriever->recall(kAgent, {UserName("bob"), "quokka"})->hits, IsEmpty());
+  EXPECT_EQ(retriever->recall(kUser, {UserName("bob"), "quokka"}).error().kind,
             ErrorKind::forbidden);
 }
 
@@ -108,8 +132,9 @@ TEST_F(Recall, AnAlwaysRecalledEntryNeverDisplacesTheBestMatch) {
 TEST_F(Recall, SeesWhatAnotherProcessWritesAndForgetsAnErasedUser) {
   note("quokka one");
   EXPECT_EQ(values("quokka").size(), 1U);
-  Process other(*store, {});
-  ASSERT_TRUE(other.memories.submit(Writer::of(kUser).value(), fact("", "quokka two")));
+  memory::Process other(*store, {});
+  Retriever its_index(*store, other.memories, {}, other.secrets);
+  ASSERT_TRUE(other.memories.submit(memory::Writer::of(kUser).value(), fact("", "quokka two")));
   EXPECT_EQ(values("quokka").size(), 2U);
   for (const std::string table : {"memories", "memory_index", "memory_index_states"}) {
     tamper("DELETE FROM " + table);
@@ -158,7 +183,8 @@ class Hybrid : public Recall {
     policy::Policy policy;
     policy.memory.embeddings = {"http://127.0.0.1:1", std::move(name), "", 5s};
     restart(policy);
-    memories().search().embeddings().attach(embedder);
+    retriever.emplace(*store, memories(), policy.memory, process->secrets);
+    retriever->search().embeddings().attach(embedder);
   }
 
   std::shared_ptr<SeaEmbedder> embedder = std::make_shared<SeaEmbedder>();
@@ -193,7 +219,7 @@ TEST_F(Hybrid, AnEndpointThatIsTooSlowForABatchGetsSmallerOnes) {
   };
   for (int number = 0; number < 10; ++number) note("Plays chess " + std::to_string(number));
   note("Owns a yacht");
-  Embeddings& embeddings = memories().search().embeddings();
+  Embeddings& embeddings = retriever->search().embeddings();
   EXPECT_FALSE(embeddings.catch_up({}));
   EXPECT_TRUE(embeddings.embed_query("ocean"));
   while (embeddings.catch_up({}).value()) continue;
@@ -205,9 +231,9 @@ TEST_F(Hybrid, NeverComparesTheVectorsOfTwoModels) {
   EXPECT_EQ(values("ocean").size(), 1U);
   use_model("other");
   EXPECT_THAT(values("ocean"), IsEmpty());
-  memories().search().embeddings().drop_other_models();
+  retriever->search().embeddings().drop_other_models();
   EXPECT_EQ(values("ocean").size(), 1U);
 }
 
 }  // namespace
-}  // namespace seamline::memory
+}  // namespace seamline::recall

@@ -9,7 +9,7 @@
 
 #include "store/database.h"
 
-namespace seamline::memory::queries {
+namespace seamline::recall::queries {
 
 // The states of a row that has no embedding. One that has is named after its model.
 inline constexpr std::string_view kGone = "gone";
@@ -47,11 +47,4 @@ std::vector<MemoryId> last_touched(store::Reader& reader, const Owner& owner, st
 std::vector<MemoryId> touched_before(store::Reader& reader, const Owner& owner, Time time,
                                      std::size_t limit, std::size_t skip);
 
-void add_claim(store::Transaction& transaction, const Owner& owner, std::string_view slot,
-               const MemoryId& memory);
-void remove_claim(store::Transaction& transaction, const Owner& owner, std::string_view slot,
-                  const MemoryId& memory);
-std::vector<MemoryId> with_claim(store::Reader& reader, const Owner& owner, std::string_view slot,
-                                 std::size_t limit);
-
-}  // namespace seamline::memory::queries
+}  // namespace seamline::recall::queries

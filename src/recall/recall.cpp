@@ -1,6 +1,6 @@
-#include "memory/recall.h"
+#include "recall/recall.h"
 
-namespace seamline::memory {
+namespace seamline::recall {
 namespace {
 
 json::Array to_json(const std::vector<std::string>& texts) {
@@ -31,4 +31,4 @@ json::Object to_json(const Recalled& recalled) {
       .set_or_null("degraded", recalled.degraded);
 }
 
-}  // namespace seamline::memory
+}  // namespace seamline::recall

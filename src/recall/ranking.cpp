@@ -3,9 +3,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "memory/index.h"
+#include "recall/index.h"
 
-namespace seamline::memory {
+namespace seamline::recall {
 namespace {
 
 // BM25's two parameters.
@@ -201,4 +201,4 @@ std::vector<Ranked> Index::rank(const Probe& probe) const {
   return size() == 0 ? std::vector<Ranked>() : Ranking(*this, probe).run();
 }
 
-}  // namespace seamline::memory
+}  // namespace seamline::recall

@@ -1,0 +1,1 @@
+seamline_module(recall PUBLIC seamline_memory)
