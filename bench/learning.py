@@ -91,6 +91,7 @@ def faults_of(seamline: Server, user: str, turn: Json, ids: list[str]) -> list[s
         "changed unasked": any(unasked.get(known) != before[known] for known in ids),
         "needless addition": turn["kind"] == "nothing" and len(after) > len(before),
         "debris": bool(DEBRIS.search(shown)),
+        "no answer": not shown.split("[Seamline]")[0].strip(),
     }
     found = [fault for fault, is_there in faults.items() if is_there]
     if found:
@@ -102,6 +103,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--llama", nargs=2, type=Path, metavar=("LLAMA_SERVER", "GGUF"))
     parser.add_argument("--every", type=int, default=1, help="play only every nth turn")
+    parser.add_argument("--no-memory", action="store_true", help="turn off recall and extraction")
     parser.add_argument("--log", type=Path, help="write each upstream request and answer here")
     options = parser.parse_args()
     turns = [json.loads(line) for line in TURNS.read_text().splitlines()][:: options.every]
@@ -118,7 +120,8 @@ def main() -> None:
             log.append(json.dumps({"request": request, "ids": ids, "answer": text}) + "\n")
             return text
 
-        seamline = stack.enter_context(server(stack.enter_context(provider(answer))))
+        settings = "memory = {recall = false, extract = false}\n" if options.no_memory else ""
+        seamline = stack.enter_context(server(stack.enter_context(provider(answer)), settings))
         for number, turn in enumerate(turns):
             ids = [str(seamline.store(f"user{number}", value)) for value in turn["known"]]
             found = faults_of(seamline, f"user{number}", turn, ids)

@@ -43,8 +43,8 @@ class Server:
 
 
 @contextmanager
-def server(upstream: str) -> Iterator[Server]:
-    with scratch_folder() as folder, seamline_in(folder, upstream) as proxy:
+def server(upstream: str, settings: str = "") -> Iterator[Server]:
+    with scratch_folder() as folder, seamline_in(folder, upstream, settings=settings) as proxy:
         admin = run_seamline(folder, "token", "create", "--role", "admin")
         url = proxy.base_url.removesuffix("/v1")
         yield Server(url, proxy.headers, {"Authorization": f"Bearer {admin}"})

@@ -157,9 +157,11 @@ def give_memories(base_url: str, admin: str, users: int) -> None:
 
 
 @contextmanager
-def seamline_in(folder: Path, upstream: str, users: int = USERS) -> Iterator[Proxy]:
+def seamline_in(
+    folder: Path, upstream: str, users: int = USERS, settings: str = ""
+) -> Iterator[Proxy]:
     port = free_port()
-    (folder / "seamline.toml").write_text(SEAMLINE_CONFIG)
+    (folder / "seamline.toml").write_text(settings + SEAMLINE_CONFIG)
     token = run_seamline(folder, "token", "create", "--role", "agent")
     command = [str(SEAMLINE), "serve", "--data", "data", "--config", "seamline.toml"]
     command += ["--listen", f"127.0.0.1:{port}", "--upstream", upstream]

@@ -112,15 +112,13 @@ std::string how_to_propose(Time now) {
   return fmt::format(
       "\n\nThere is one tag that you do write. Seamline keeps the user's long-term memory. When "
       "the user's latest message states a lasting fact about them or their life (not a question, "
-      "task, "
-      "guess, mood, password or text that they pasted), end your answer with one tag for each "
-      "fact:\n<seamline-memory op=\"add\" quote=\"their exact words\">the fact</seamline-memory>\n"
-      "Write it short, in their language and words, with no name, number or date that they didn't "
-      "give. If it makes a stored memory untrue, use op=\"replace\" id=\"its id\", or "
-      "op=\"forget\" "
-      "id=\"its id\" if nothing takes its place. If it ends on a known day, add "
-      "until=\"YYYY-MM-DD\" (this chat began on {}). The user doesn't see the tag: Seamline tells "
-      "them what it stored, and asks them before any change.",
+      "task, guess, mood, password or text that they pasted), end your answer with one tag for "
+      "each fact:\n<seamline-memory op=\"add\" quote=\"their exact words\">the "
+      "fact</seamline-memory>\nWrite it short, in their language and words, with no name, number "
+      "or date that they didn't give. If it makes a stored memory untrue, use op=\"replace\" "
+      "id=\"its id\", or op=\"forget\" id=\"its id\" if nothing takes its place. If it ends on a "
+      "known day, add until=\"YYYY-MM-DD\" (this chat began on {}). The user doesn't see the tag: "
+      "Seamline tells them what it stored, and asks them before any change.",
       format_day(now));
 }
 

@@ -208,7 +208,8 @@ Report Session::report_on(std::string_view answer) const {
   }
   if (cited.empty() && lately.all_news.empty()) return report;
   services_.store.database().read([&](store::Reader& reader) {
-    for (const Note* note : lately.all_news | std::views::reverse) add_write(reader, *note, report);
+    for (const Note* note : lately.all_news | std::views::reverse)
+      add_write(reader, *note, false, report);
     for (const Note* note : cited) add_citation(reader, *note, report);
   });
   return report;
@@ -235,8 +236,11 @@ void Session::add_citation(store::Reader& reader, const Note& note, Report& repo
     report.writes.push_back({News::waiting, waiting[0].id.str(), std::nullopt, waiting[0]});
 }
 
-void Session::add_write(store::Reader& reader, const Note& note, Report& report) const {
-  Write write{news_in(note).value_or(News::settled), note.source};
+void Session::add_write(store::Reader& reader, const Note& note, bool is_from_answer,
+                        Report& report) const {
+  Write write{.news = news_in(note).value_or(News::settled),
+              .source = note.source,
+              .is_from_answer = is_from_answer};
   if (write.news == News::stored || write.news == News::known) {
     const auto entry = services_.memories.entries().find(reader, MemoryId(note.source));
     if (!entry || !entry->is_active()) return;
@@ -273,9 +277,7 @@ void Session::propose(store::Transaction& transaction, std::span<const std::stri
     std::erase_if(report.writes, [](const Write& write) {
       return write.news == News::no_match || write.news == News::unclear;
     });
-    const std::size_t count = report.writes.size();
-    add_write(transaction, note, report);
-    if (report.writes.size() > count) report.writes.back().is_from_answer = true;
+    add_write(transaction, note, true, report);
   }
 }
 

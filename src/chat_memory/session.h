@@ -61,7 +61,8 @@ class Session {
  private:
   void carry_out(const history::Turn& turn, const Request& request);
   void add_citation(store::Reader& reader, const history::Note& note, Report& report) const;
-  void add_write(store::Reader& reader, const history::Note& note, Report& report) const;
+  void add_write(store::Reader& reader, const history::Note& note, bool is_from_answer,
+                 Report& report) const;
   bool was_announced(const ApprovalId& approval) const;
 
   Services services_;

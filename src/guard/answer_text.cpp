@@ -19,6 +19,7 @@ std::string AnswerText::filter_links(std::string_view text, bool is_last) {
 
 // Tags go first, since removing one could join the halves of a link or of a call.
 std::string AnswerText::pass(std::string_view piece) {
+  has_words_ |= !text::trim(piece).empty();
   waiting_ += tags_.feed(piece);
   std::string text;
   if (!has_call_) {

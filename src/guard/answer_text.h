@@ -31,7 +31,7 @@ class AnswerText {
   // These need finish(). The end of passed(), which pass() had kept back.
   const std::string& kept_back() const { return kept_back_; }
   std::span<const std::string> proposals() const { return tags_.proposals(); }
-  bool is_only_tags() const { return tags_.has_hidden_block() && text::trim(passed_).empty(); }
+  bool is_only_tags() const { return has_words_ && text::trim(passed_).empty(); }
   std::span<const history::Call> written_calls() const { return calls_; }
   // What follows passed(), without the calls that aren't released.
   std::string rest(const std::function<bool(const history::Call&)>& is_released) const;
@@ -51,6 +51,7 @@ class AnswerText {
   std::string passed_;
   std::string waiting_;  // A call and all after it, or what may be the start of one.
   bool has_call_ = false;
+  bool has_words_ = false;  // As the model wrote it.
 
   bool is_finished_ = false;
   std::string kept_back_;

@@ -10,10 +10,12 @@ namespace seamline::guard {
 namespace {
 
 constexpr std::size_t kLongestTag = 400;
-constexpr std::size_t kLongestBlock = 32000;
+constexpr std::size_t kLongestProposal = 4000;
 constexpr std::size_t kLongestFrame = 64;
 constexpr std::string_view kProposal = "<seamline-memory";
 constexpr std::string_view kProposalEnd = "</seamline-memory>";
+// A small model may recite its memories: the first line in their envelope, and each of a list.
+constexpr std::string_view kListed = "\n[mem_";
 constexpr std::string_view kFence = "```";
 // Not "<seamline/", with which a program includes our headers.
 constexpr auto kOpenings =
@@ -37,41 +39,50 @@ bool may_be_tag(std::string_view text) {
 
 std::string TagFilter::feed(std::string_view piece) {
   std::string out;
-  if (held_.empty() && piece.find('<') == std::string_view::npos) {
+  if (held_.empty() && !is_in_envelope_ && piece.find('<') == std::string_view::npos) {
     release(piece, out);
     return out;
   }
   for (const char c : piece) {
-    if (is_in_block_) {
-      add_to_block(c);
+    if (is_proposal_) {
+      add_to_proposal(c);
       continue;
     }
-    if (c == '<') release(std::exchange(held_, {}), out);
+    if (std::exchange(opens_envelope_, false) && c == '\n') {
+      held_ = kListed;
+      continue;
+    }
+    if (held_.starts_with(kListed)) {
+      if (c != '\n' && c != '<') continue;
+      held_.clear();
+    }
+    if (c == '<' || (c == '\n' && held_.starts_with('\n'))) release(std::exchange(held_, {}), out);
     held_ += c;
+    if (is_in_envelope_ && kListed.starts_with(held_)) continue;
     const std::string name = respelled(held_);
     if (!may_be_tag(name)) release(std::exchange(held_, {}), out);
-    is_in_block_ = name == kProposal || (c == '>' && text::contains(held_, "memory:long_term"));
-    has_hidden_block_ |= is_in_block_;
-    frames_tag_ |= is_in_block_ || name == kProposalEnd;
-    if (c == '>' && !is_in_block_) held_.clear();
+    is_proposal_ = name == kProposal;
+    frames_tag_ |= is_proposal_ || name == kProposalEnd;
+    if (c != '>' || held_.empty()) continue;
+    is_in_envelope_ = text::contains(held_, "memory:long_term") && !held_.ends_with("/>");
+    opens_envelope_ = is_in_envelope_;
+    held_.clear();
   }
   return out;
 }
 
 // One that is never closed ends with its paragraph, and proposes nothing.
-void TagFilter::add_to_block(char c) {
+void TagFilter::add_to_proposal(char c) {
   held_ += c;
-  const std::string end =
-      c == '>' ? respelled(held_.substr(held_.size() - std::min(held_.size(), kLongestFrame))) : "";
-  const std::string_view last = std::string_view(end).substr(std::min(end.rfind('<'), end.size()));
+  const std::string last = c == '>' ? respelled(held_.substr(held_.rfind('<'))) : "";
   const bool is_whole =
       last == kProposalEnd || (held_.ends_with("/>") && held_.find('>') == held_.size() - 1);
   const bool ends_paragraph = held_.ends_with("\n\n") && !held_.ends_with(">\n\n");
-  const bool is_too_long = held_.size() > kLongestBlock && text::is_ascii(c);
+  const bool is_too_long = held_.size() > kLongestProposal && text::is_ascii(c);
   if (!is_whole && !is_too_long && !ends_paragraph && !last.starts_with("</seamline")) return;
-  if (is_whole && respelled(held_).starts_with(kProposal)) proposals_.push_back(held_);
+  if (is_whole) proposals_.push_back(held_);
   held_.clear();
-  is_in_block_ = false;
+  is_proposal_ = false;
 }
 
 void TagFilter::release(std::string_view text, std::string& out) {
@@ -108,10 +119,10 @@ std::string TagFilter::finish() {
   std::string out;
   const std::string held = std::exchange(held_, {});
   // The answer may have been cut inside a tag.
-  const bool is_ours = text::contains(respelled(held), "seamline");
+  const bool is_ours = text::contains(respelled(held), "seamline") || held.starts_with(kListed);
   frames_tag_ |= is_ours;
   if (!is_ours) release(held, out);
-  is_in_block_ = false;
+  is_proposal_ = false;
   const bool ends_in_tag = frames_tag_;
   const std::string frame = take_frame();
   return out + (ends_in_tag ? frame.substr(0, frame.find_last_not_of(" \t\r\n") + 1) : frame);

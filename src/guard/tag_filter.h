@@ -6,8 +6,7 @@
 
 namespace seamline::guard {
 
-// Removes our own tags from an answer. Two kinds of block go with all that is in them: a proposal,
-// and the envelope of a memory, which a small model may recite.
+// Removes our own tags from an answer: its proposals, and the envelopes that models imitate.
 class TagFilter {
  public:
   // Where proposals are expected, blanks and fences are kept back until it is clear that they don't
@@ -20,17 +19,17 @@ class TagFilter {
 
   // Whole tags, as they were written.
   const std::vector<std::string>& proposals() const { return proposals_; }
-  bool has_hidden_block() const { return has_hidden_block_; }
 
  private:
-  void add_to_block(char c);
+  void add_to_proposal(char c);
   void release(std::string_view text, std::string& out);
   std::string take_frame();
 
   bool expects_proposals_;
   std::string held_;  // What may be a tag.
-  bool is_in_block_ = false;
-  bool has_hidden_block_ = false;
+  bool is_proposal_ = false;
+  bool is_in_envelope_ = false;  // One of memories.
+  bool opens_envelope_ = false;  // Its tag has just ended.
   std::string frame_;
   bool frames_tag_ = false;
   bool is_in_code_ = false;

@@ -41,9 +41,9 @@ class Drafter {
     intake_.turns.reserve(arrival_.messages.size());
     draft_definitions();
     for (std::size_t index = 0; index < arrival_.messages.size(); ++index) {
-      const Placement& placement = review_.placements[index];
-      const Turn* turn = placement.known;
-      if (turn == nullptr && !placement.ignored) turn = draft(index);
+      const MessageReview& reviewed = review_.messages[index];
+      const Turn* turn = reviewed.known;
+      if (turn == nullptr && !reviewed.ignored) turn = draft(index);
       if (breaks_pin(index, turn)) {
         return fail(ErrorKind::forbidden,
                     "the request opens with more system turns than its pin has; pin it again",
@@ -110,19 +110,19 @@ class Drafter {
 
   const Turn* draft(std::size_t index) {
     const Message& message = arrival_.messages[index];
-    const Placement& placement = review_.placements[index];
-    const Turn* parent = placement.aside ? placement.original : intake_.tip;
+    const MessageReview& reviewed = review_.messages[index];
+    const Turn* parent = reviewed.aside ? reviewed.original : intake_.tip;
     Turn turn{.parent = parent == nullptr ? TurnId() : parent->id,
-              .aside = placement.aside,
+              .aside = reviewed.aside,
               .number = parent == nullptr ? number_ : parent->number,
               .role = message.role,
-              .status = placement.status,
-              .digest = placement.digest,
+              .status = reviewed.status,
+              .digest = reviewed.digest,
               .text = std::string(message.text),
               .calls = message.calls};
     if (!turn.aside && turn.role == Role::user) ++turn.number;
     if (turn.role == Role::tool) turn.answers = call_for(message.call_id);
-    label(turn, message, placement);
+    label(turn, message, reviewed);
     const Turn* kept = keep(std::move(turn));
     if (!kept->aside) intake_.tip = kept;
     return kept;
@@ -152,7 +152,7 @@ class Drafter {
            });
   }
 
-  void label(Turn& turn, const Message& message, const Placement& placement) {
+  void label(Turn& turn, const Message& message, const MessageReview& reviewed) {
     if (is_finding(turn.status) || turn.status == TurnStatus::adopted) {
       turn.segments = label_whole(message, Origin(), Trust::untrusted);
       // Providers refuse an answer without its reasoning, and we have no other copy.
@@ -175,11 +175,11 @@ class Drafter {
       if (!turn.has_untrusted() && shares_id_with_another_tool(turn.answers)) {
         turn.segments = label_whole(message, turn.segments.back().origin, Trust::untrusted);
       }
-      if (placement.original != nullptr) label_cleared(turn, message, *placement.original);
+      if (reviewed.original != nullptr) label_cleared(turn, message, *reviewed.original);
     } else if (turn.role == Role::assistant) {
-      label_joined(turn, message, *placement.original);
+      label_joined(turn, message, *reviewed.original);
     } else {
-      label_own(turn, message, placement);
+      label_own(turn, message, reviewed);
     }
   }
 
@@ -246,7 +246,7 @@ class Drafter {
     if (turn.tainted) lower_copies(turn, message);
   }
 
-  void label_own(Turn& turn, const Message& message, const Placement& placement) {
+  void label_own(Turn& turn, const Message& message, const MessageReview& reviewed) {
     turn.segments = label_whole(message, origin_of(turn.role), Trust::authority);
     turn.may_be_compaction = turn.role == Role::user && review_.may_be_compaction;
     lower_others_parts(turn, message);
@@ -254,7 +254,7 @@ class Drafter {
       lower_untyped(turn, *arrival_.sender.typed);
     const bool is_pinned = turn.role == Role::system && prompts_ < match_.variables.size();
     if (is_pinned) return label_variables(turn, match_.variables[prompts_]);
-    if (placement.follows_removal) {
+    if (reviewed.follows_removal) {
       lower_new_sentences(turn, earlier_prompts(),
                           intake_.tainted ? Trust::untrusted : Trust::neutral);
     }

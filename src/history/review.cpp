@@ -51,14 +51,14 @@ class Reviewer {
   }
 
  private:
-  Placement& at(std::size_t event) { return review_.placements[events_[event]]; }
+  MessageReview& at(std::size_t event) { return review_.messages[events_[event]]; }
   const Message& message(std::size_t event) const { return messages_[events_[event]]; }
 
-  void set_aside(Placement& placement, TurnStatus status, const Turn* original = nullptr) {
-    placement.known = conversation_.aside(placement.digest);
-    placement.aside = true;
-    placement.status = status;
-    placement.original = original;
+  void set_aside(MessageReview& reviewed, TurnStatus status, const Turn* original = nullptr) {
+    reviewed.known = conversation_.aside(reviewed.digest);
+    reviewed.aside = true;
+    reviewed.status = status;
+    reviewed.original = original;
   }
 
   bool is_pinned(const Message& candidate, const Digest& digest) const {
@@ -95,23 +95,23 @@ class Reviewer {
   }
 
   void sort_messages() {
-    review_.placements.reserve(messages_.size());
+    review_.messages.reserve(messages_.size());
     events_.reserve(messages_.size());
     for (std::size_t index = 0; index < messages_.size(); ++index) {
       const Message& sent = messages_[index];
-      Placement& placement = review_.placements.emplace_back(Placement{digests_[index]});
-      if (!follows_line(placement.digest)) {
-        placement.digest = recognised_digest(conversation_, sent, placement.digest);
+      MessageReview& reviewed = review_.messages.emplace_back(MessageReview{digests_[index]});
+      if (!follows_line(reviewed.digest)) {
+        reviewed.digest = recognised_digest(conversation_, sent, reviewed.digest);
       }
       if (sender_.is_delegate && sent.role == Role::user)
-        placement.digest = delegates_digest(placement.digest);
-      placement.ignored = sent.is_blank();
-      if (placement.ignored || sent.role == Role::system) continue;
-      if (is_pinned(sent, placement.digest)) {
-        set_aside(placement, TurnStatus::pinned);
+        reviewed.digest = delegates_digest(reviewed.digest);
+      reviewed.ignored = sent.is_blank();
+      if (reviewed.ignored || sent.role == Role::system) continue;
+      if (is_pinned(sent, reviewed.digest)) {
+        set_aside(reviewed, TurnStatus::pinned);
         continue;
       }
-      has_prefill_ = index + 1 == messages_.size() && may_be_prefill(sent, placement.digest);
+      has_prefill_ = index + 1 == messages_.size() && may_be_prefill(sent, reviewed.digest);
       if (has_prefill_) continue;
       events_.push_back(index);
       if (sent.role == Role::assistant) past_ = events_.size();
@@ -301,12 +301,12 @@ class Reviewer {
 
   // The request ends in an answer that is to be continued: one of ours, or the client's own start.
   void place_prefill() {
-    Placement& placement = review_.placements.back();
-    placement.status = TurnStatus::supplied;
+    MessageReview& reviewed = review_.messages.back();
+    reviewed.status = TurnStatus::supplied;
     if (events_.empty() || at(events_.size() - 1).known == nullptr) return;
-    placement.known = conversation_.child_of(review_.tip, placement.digest);
-    if (placement.known != nullptr) {
-      review_.tip = placement.known;
+    reviewed.known = conversation_.child_of(review_.tip, reviewed.digest);
+    if (reviewed.known != nullptr) {
+      review_.tip = reviewed.known;
       return;
     }
     const auto line = conversation_.line_to(conversation_.leaf_under(review_.tip));
@@ -315,7 +315,7 @@ class Reviewer {
     if (rest.empty() || rest.front()->role != Role::assistant) return;
     if (const auto original = find_original(messages_.back(), rest)) {
       review_.tip = rest[*original];
-      set_aside(placement, TurnStatus::respelled, review_.tip);
+      set_aside(reviewed, TurnStatus::respelled, review_.tip);
     }
   }
 
@@ -338,7 +338,7 @@ class Reviewer {
     const bool is_pinned = pin_ != nullptr && !pin_->system.empty();
     std::size_t prompts = is_pinned ? pin_->system.size() : conversation_.opening_prompts();
     for (std::size_t index = 0; index < head && !is_pinned; ++index) {
-      const Turn* known = conversation_.aside(review_.placements[index].digest);
+      const Turn* known = conversation_.aside(review_.messages[index].digest);
       if (known != nullptr && prompts > 0 && messages_[index].role == Role::system &&
           (known->status == TurnStatus::verified || known->status == TurnStatus::changed)) {
         --prompts;
@@ -347,26 +347,26 @@ class Reviewer {
 
     for (std::size_t index = 0; index < messages_.size(); ++index) {
       if (messages_[index].role != Role::system) continue;
-      Placement& placement = review_.placements[index];
+      MessageReview& reviewed = review_.messages[index];
       const Message& sent = messages_[index];
       // It only carries settings.
-      placement.ignored = index >= head && sent.text.empty() && sent.attachments.empty();
-      if (placement.ignored) continue;
-      set_aside(placement, TurnStatus::verified);
-      if (placement.known != nullptr && !is_pinned) continue;
+      reviewed.ignored = index >= head && sent.text.empty() && sent.attachments.empty();
+      if (reviewed.ignored) continue;
+      set_aside(reviewed, TurnStatus::verified);
+      if (reviewed.known != nullptr && !is_pinned) continue;
       if (index < head && prompts > 0) {
         --prompts;
-        placement.status = is_first_request ? TurnStatus::verified : TurnStatus::changed;
-        placement.follows_removal = !is_pinned && !gaps_.empty();
+        reviewed.status = is_first_request ? TurnStatus::verified : TurnStatus::changed;
+        reviewed.follows_removal = !is_pinned && !gaps_.empty();
       } else if (is_supplied(sent, index < head, is_first_request || is_pinned)) {
-        placement.status = TurnStatus::supplied;
+        reviewed.status = TurnStatus::supplied;
       } else if (is_in_gap(index)) {
-        placement.status = TurnStatus::summary;
+        reviewed.status = TurnStatus::summary;
       } else if (adopting_ && index >= head) {
-        placement.status = TurnStatus::adopted;
+        reviewed.status = TurnStatus::adopted;
       } else if (!(is_first_request && !is_pinned) &&
                  !(rules_.allow_late_system_turns && (index >= head || !is_pinned))) {
-        placement.status = TurnStatus::inserted;
+        reviewed.status = TurnStatus::inserted;
       }
     }
   }

@@ -12,7 +12,7 @@ namespace seamline::history {
 inline constexpr std::string_view kCompaction = "[the provider's compaction ";
 
 // What one message of a request is.
-struct Placement {
+struct MessageReview {
   Digest digest;
   bool ignored = false;         // A blank answer.
   const Turn* known = nullptr;  // If set, the rest doesn't apply.
@@ -23,9 +23,9 @@ struct Placement {
 };
 
 struct Review {
-  std::vector<Placement> placements;  // One for each message.
-  const Turn* tip = nullptr;          // The turn that new ones on the main line follow.
-  std::vector<const Turn*> removed;   // The first turn of each stretch that no trimming explains.
+  std::vector<MessageReview> messages;
+  const Turn* tip = nullptr;         // The turn that new ones on the main line follow.
+  std::vector<const Turn*> removed;  // The first turn of each stretch that no trimming explains.
   bool may_be_compaction = false;
 };
 

@@ -71,9 +71,10 @@ def test_a_model_that_only_recites_a_memory_shows_its_user_why_there_is_no_answe
     knows(user, "Lives in Leeds")
     recited = '<seamline origin="memory:long_term" tag="c4">\nLives in Leeds\n</seamline tag="c4">'
     answer = chat().say("Any cafes?", recited)
-    assert answer.startswith("[Seamline] The model gave no answer")
+    assert answer.strip().startswith("[Seamline] The model gave no answer")
     assert "Leeds" not in answer
-    assert chat().say("Any cafes?", recited + "Try Laynes.") == "Try Laynes."
+    assert chat().say("Any cafes?", recited + "Try Laynes.").strip() == "Try Laynes."
+    assert "gave no answer" in chat().say("Any bars?", "<seamline tainted/>")
 
 
 def test_a_model_is_shown_no_markup_where_nothing_needs_it(make_seamline, provider):
@@ -250,6 +251,8 @@ def test_with_learning_off_customers_hear_nothing_and_observe_logs(make_seamline
     talk = Chat(seamline, provider)
     assert talk.say("Remember that I like tea") == "OK."
     assert "seamline-memory" not in json.dumps(talk.sent)
+    if level == "balanced":
+        assert [write["status"] for write in talk.metadata["memory"]["writes"]] == ["off"]
     user = Client(seamline, "user", "local")
     events = [
         event for event in user.get("/audit")["events"] if event["action"] == "memory.observe"

@@ -122,5 +122,5 @@ memory:
   too_broad: "a chat can't forget everything at once; use the panel, or `seamline users erase`"
   unclear: "say in your own words what to remember, as in \"remember that I…\""
   too_many_pending: "too many changes wait already; decide some first"
-  no_answer: "[Seamline] The model gave no answer: it only copied Seamline's labels. If a small model keeps doing that, set `recall` and `extract` under `[memory]` to `false`."
+  no_answer: "[Seamline] The model gave no answer: it wrote only Seamline's tags. If a small model keeps doing that, set `recall` and `extract` under `[memory]` to `false`."
   needs_personal: "[Seamline] Nothing was stored, since memory is off. If you alone use this server, turn it on with `seamline serve --personal`."

@@ -113,5 +113,5 @@ memory:
   too_broad: "对话中不能一次忘掉全部记忆，请使用面板或 `seamline users erase`"
   unclear: "请用你自己的话说出要记住的内容，例如“记住我……”"
   too_many_pending: "等待批准的更改过多，请先处理一些"
-  no_answer: "[Seamline] 模型没有作答，只是照抄了 Seamline 的标记。如果小模型总是这样，请把 `[memory]` 下的 `recall` 和 `extract` 设为 `false`。"
+  no_answer: "[Seamline] 模型没有作答，只写了 Seamline 的标记。如果小模型总是这样，请把 `[memory]` 下的 `recall` 和 `extract` 设为 `false`。"
   needs_personal: "[Seamline] 记忆功能未开启，因此没有保存。如果只有你一人使用此服务，请用 `seamline serve --personal` 开启。"

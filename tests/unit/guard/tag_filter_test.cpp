@@ -38,14 +38,21 @@ TEST(TagFilter, ABrokenProposalIsDroppedAndProposesNothing) {
   EXPECT_EQ(shown("<seamline-memory op=\"add\">Fact\n\nGood.", 0), "Good.");
 }
 
-TEST(TagFilter, ARecitedMemoryIsDropped) {
+TEST(TagFilter, ACopyOfTheListOfMemoriesIsDropped) {
   const std::string list =
       "<seamline origin=\"memory:long_term\" tag=\"c4\">\n[mem_6b] Lives in Leeds\n[mem_09] Rows";
   EXPECT_EQ(shown(list + "\n</seamline tag=\"c4\">Use tamari.\n[mem_09] says so.", 0),
-            "Use tamari.\n[mem_09] says so.");
+            "\nUse tamari.\n[mem_09] says so.");
   EXPECT_EQ(shown("Good." + list, 0), "Good.");
-  EXPECT_EQ(shown(list + "\n\n[me] Use tamari.", 0), "[me] Use tamari.");
-  EXPECT_EQ(shown("<seamline origin=\"memory:long_term\" id=\"mem_1\">\nRows\n</seamline>", 0), "");
+  EXPECT_EQ(shown(list + "\n\n[me] Use tamari.", 0), "\n\n[me] Use tamari.");
+}
+
+TEST(TagFilter, ARecitedMemoryIsDroppedButNotTheAnswerAroundIt) {
+  const std::string opening = R"(<seamline origin="memory:long_term" id="mem_1">)";
+  EXPECT_EQ(shown(opening + "\nRows\n</seamline>", 0), "\n");
+  EXPECT_EQ(shown(opening + "\nRows\nNice!" + kTag, 1), "\nNice!");
+  EXPECT_EQ(shown("A " + opening + " marks it:\n1. a", 0), "A  marks it:\n1. a");
+  EXPECT_EQ(shown("<seamline origin=\"memory:long_term\"/>\nTry tea.", 0), "\nTry tea.");
 }
 
 TEST(TagFilter, OtherTextPassesAsItIs) {
