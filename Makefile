@@ -11,13 +11,14 @@ BOOST := $(if $(shell grep -s '^12' /etc/debian_version),1.81)
 BUILD_PACKAGES := g++ cmake ninja-build mold pkg-config libboost$(BOOST)-dev libcli11-dev \
   libexpected-dev libfmt-dev libicu-dev libre2-dev libsimdjson-dev libspdlog-dev libsqlite3-dev \
   libpq-dev libpugixml-dev libssl-dev libstemmer-dev libtomlplusplus-dev libyaml-cpp-dev \
-  libboost-url$(BOOST)-dev libcctz-dev libpsl-dev libzstd-dev zlib1g-dev ca-certificates
+  libboost-url$(BOOST)-dev libcctz-dev libpsl-dev libzstd-dev zlib1g-dev ca-certificates \
+  python3-dev python3-venv
 # Any Node.js from 18 on will do, and other builds of it conflict with Debian's npm.
 BUILD_PACKAGES += $(if $(shell command -v npm),,nodejs npm)
 TEST_PACKAGES := bubblewrap ccache chromium git libgmock-dev libgtest-dev librapidcheck-dev openssl \
-  pgbouncer postgresql pybind11-dev python3-dev python3-venv shfmt
+  pgbouncer postgresql pybind11-dev shfmt
 LINT_PACKAGES := clang-format-19 clang-tidy-19
-BENCH_PACKAGES := nginx postgresql python3-venv
+BENCH_PACKAGES := nginx postgresql
 # Clang compiles with sanitizers much more quickly than GCC does.
 CLANG_PACKAGES := clang-19 libclang-rt-19-dev
 
@@ -46,7 +47,6 @@ install-library: build
 	cmake --install build/release --component library --prefix $(PREFIX)
 
 wheel: build-tools
-	@scripts/install-packages python3-dev python3-venv
 	python/build-wheel dist
 
 test: test-unit test-e2e
@@ -145,8 +145,7 @@ lint-tools: test-tools
 panel/node_modules/.package-lock.json: panel/package-lock.json | build-tools
 	npm --prefix panel ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
-build/venv/installed: requirements-dev.txt
-	@scripts/install-packages $(TEST_PACKAGES)
+build/venv/installed: requirements-dev.txt | build-tools
 	python3 -m venv --clear build/venv
 	$(VENV)/pip install --quiet --no-compile --disable-pip-version-check --requirement $<
 	touch $@

@@ -95,8 +95,9 @@ def test_the_data_folder_is_hidden_or_that_is_said_once(home):
     ("send", "number"), [(os.kill, signal.SIGTERM), (os.killpg, signal.SIGINT)]
 )
 def test_a_signal_reaches_the_program(home, send, number):
-    script = "trap 'exit 9' TERM INT QUIT; echo ready; while :; do sleep 0.05; done"
-    command = [BINARY, "run", "sh", "-c", script]
+    script = "trap 'exit 9' TERM INT QUIT; echo ready; for _ in $(seq 600); do sleep 0.05; done"
+    # A shell starts background jobs with SIGINT ignored, and their children inherit that.
+    command = ["env", "--default-signal", BINARY, "run", "sh", "-c", script]
     options = {"env": home.env, "cwd": home.folder, "start_new_session": True}
     with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as running:
         running.stdout.readline()
