@@ -10,6 +10,14 @@ if(MOLD)
   add_link_options(-fuse-ld=mold)
 endif()
 
+# GCC spends a fifth of its time collecting garbage, which can wait where each core has 4 GiB.
+cmake_host_system_information(RESULT mebibytes QUERY TOTAL_PHYSICAL_MEMORY)
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+math(EXPR mebibytes_per_core "${mebibytes} / ${cores}")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND mebibytes_per_core GREATER_EQUAL 4096)
+  add_compile_options(--param=ggc-min-heapsize=2097152)
+endif()
+
 # A precompiled header fits only code that has its options, and RE2 brings this one.
 add_compile_options(-pthread)
 

@@ -99,6 +99,8 @@ def main() -> int:
     if not units:
         parser.error("the build has no source there; run `make lint` once")
     options = ["--checks=-*,clang-analyzer-*"] if arguments.analyzer else []
+    # Huge pages make clang-tidy a little quicker.
+    os.environ.setdefault("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")
 
     failed = 0
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
